@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(dowser VERSION 0.1.0 LANGUAGES CXX)
+
+option(DOWSER_TESTS "Build the tests" OFF)
+option(DOWSER_WERROR "Treat compiler warnings as errors" OFF)
+option(DOWSER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(DOWSER_GOOGLEAPIS "" CACHE PATH "A googleapis checkout, used instead of npm's google-proto-files")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/libraries.cmake)
+include(cmake/datastore_protos.cmake)
+
+# Each layer may include only itself and the layers it links.
+dowser_layer(suggest dowser_libraries)
+dowser_layer(emulator dowser_suggest dowser_protos)
+dowser_layer(persistence dowser_emulator)
+dowser_layer(web dowser_persistence)
+dowser_layer(cli dowser_web)
+
+add_executable(dowser cli/main.cc)
+target_link_libraries(dowser PRIVATE dowser_cli dowser_warnings)
+target_compile_definitions(dowser PRIVATE DOWSER_VERSION="${PROJECT_VERSION}")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT DOWSER_SANITIZE)
+  # Loading shared libraries would take longer than all the rest of start-up.
+  target_link_options(dowser PRIVATE -static -Wl,--gc-sections)
+endif()
+install(TARGETS dowser)
+
+if(DOWSER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,49 @@
+# Compiler settings, and the functions that turn a source folder into a target.
+
+include(CheckLinkerFlag)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+check_linker_flag(CXX -fuse-ld=lld DOWSER_HAS_LLD)
+if(DOWSER_HAS_LLD)
+  add_link_options(-fuse-ld=lld)
+endif()
+
+add_compile_options(-ffunction-sections -fdata-sections)
+if(DOWSER_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_library(dowser_warnings INTERFACE)
+target_compile_options(dowser_warnings INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers
+  # GCC 12 reports these falsely inside std::string and std::optional (GCC bugs 105329, 80635).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  $<$<BOOL:${DOWSER_WERROR}>:-Werror>)
+
+# Adds every .cc file under `folder` to `target`. In a unity build, which scripts/lint uses so that
+# library headers are parsed once, each folder is one unit.
+function(dowser_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${parent} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Makes the library dowser_`folder`, which stands on the remaining arguments.
+function(dowser_layer folder)
+  add_library(dowser_${folder} STATIC)
+  dowser_add_sources(dowser_${folder} ${PROJECT_SOURCE_DIR}/${folder})
+  target_link_libraries(dowser_${folder} PUBLIC ${ARGN} PRIVATE dowser_warnings)
+endfunction()

@@ -1,0 +1,63 @@
+#include "emulator/store/table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dowser::store {
+
+RecordPtr Table::Put(const RecordPtr& row) {
+  RecordPtr before = rows_.Put(row);
+  Reindex(before.get(), row.get());
+  return before;
+}
+
+RecordPtr Table::Erase(std::string_view key) {
+  RecordPtr before = rows_.Erase(key);
+  Reindex(before.get(), nullptr);
+  return before;
+}
+
+void Table::Reindex(const Record* before, const Record* after) {
+  std::vector<std::string> old_keys;
+  std::vector<std::string> new_keys;
+  for (Index& index : indexes_) {
+    old_keys.clear();
+    new_keys.clear();
+    if (before != nullptr) index.indexer->AppendEntryKeys(*before, old_keys);
+    if (after != nullptr) index.indexer->AppendEntryKeys(*after, new_keys);
+    if (old_keys != new_keys) {
+      for (const std::string& key : old_keys) index.entries.Erase(key);
+    }
+    for (const std::string& key : new_keys) index.entries.Put(Record::Entry(key, *after));
+  }
+}
+
+const Records* Table::FindIndex(std::string_view name) const {
+  for (const Index& index : indexes_) {
+    if (index.name == name) return &index.entries;
+  }
+  return nullptr;
+}
+
+const Records& Table::BuildIndex(std::string name, std::shared_ptr<const Indexer> indexer) const {
+  std::vector<RecordPtr> sorted;
+  sorted.reserve(rows_.size());
+  std::vector<std::string> keys;
+  rows_.ForEach([&](const Record& row) {
+    keys.clear();
+    indexer->AppendEntryKeys(row, keys);
+    for (const std::string& key : keys) sorted.push_back(Record::Entry(key, row));
+  });
+  std::sort(sorted.begin(), sorted.end(),
+            [](const RecordPtr& a, const RecordPtr& b) { return a->key() < b->key(); });
+
+  Records entries;
+  for (RecordPtr& entry : sorted) entries.Put(std::move(entry));
+  return indexes_.emplace_back(Index{std::move(name), std::move(indexer), entries}).entries;
+}
+
+void Table::DropIndex(std::string_view name) const {
+  indexes_.remove_if([name](const Index& index) { return index.name == name; });
+}
+
+}  // namespace dowser::store

@@ -1,0 +1,94 @@
+# Shared by the scripts in this folder.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each entry is a Debian package, then (after a colon) a command that makes it unnecessary.
+build_packages=(
+  g++:g++ cmake:cmake ninja-build:ninja ccache:ccache pkg-config:pkg-config npm:npm
+  protobuf-compiler:protoc libabsl-dev libboost-dev libboost-filesystem-dev libcli11-dev
+  libnghttp2-dev libprotobuf-dev libprotozero-dev libpugixml-dev libyaml-cpp-dev rapidjson-dev
+  zlib1g-dev
+)
+test_packages=(
+  clang-format:clang-format clang-tidy:clang-tidy git:git shellcheck:shellcheck
+  libcpp-httplib-dev libgmock-dev libgtest-dev librapidcheck-dev
+)
+
+say() { printf '%s\n' "$*" >&2; }
+
+# Installs those of the given entries that are missing.
+install_packages() {
+  local entry missing=()
+  for entry in "$@"; do
+    if [[ $entry == *:* ]]; then
+      command -v "${entry#*:}" >/dev/null || missing+=("${entry%:*}")
+    elif command -v dpkg-query >/dev/null; then
+      [[ $(dpkg-query -W -f='${db:Status-Status}' "$entry" 2>/dev/null) == installed* ]] ||
+        missing+=("$entry")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  local as_root=(env)
+  ((EUID == 0)) || as_root=(sudo env)
+  if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]}" >/dev/null; then
+    say "Please install these packages (as Debian names them): ${missing[*]}"
+    exit 2
+  fi
+  say "Installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Configures the build folder $1; further arguments go to CMake.
+configure() {
+  local folder=$1 generator=(-G Ninja)
+  shift
+  [[ ! -e $folder/CMakeCache.txt ]] || generator=()
+  if ! cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null; then
+    say "Dowser's build needs these packages (as Debian names them): ${build_packages[*]%:*}"
+    exit 2
+  fi
+}
+
+install_build_packages() { install_packages "${build_packages[@]}"; }
+
+# Makes the clients and linters that tests and benchmarks use, and puts them on PATH.
+install_test_tools() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  install_python_tools
+  local folder
+  for folder in "$root"/tests/clients "$root"/examples/*; do
+    [[ -e $folder/package-lock.json ]] || continue
+    [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && continue
+    say "Installing with npm: the dependencies of ${folder#"$root"/}"
+    npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund --silent >&2
+  done
+}
+
+# From conda-forge where micromamba is present, otherwise with pip.
+install_python_tools() {
+  local folder=$root/build/python requirements=$root/tests/requirements.txt
+  if ! cmp -s "$requirements" "$folder/requirements.txt"; then
+    say "Installing into build/python: $(xargs <"$requirements")"
+    rm -rf "$folder"
+    if command -v micromamba >/dev/null; then
+      micromamba create -y -q -p "$folder" -c conda-forge python=3.12 -f "$requirements" >&2
+    else
+      install_packages python3-venv
+      python3 -m venv "$folder"
+      "$folder/bin/pip" install -q -r "$requirements" >&2
+    fi
+    cp "$requirements" "$folder/requirements.txt"
+  fi
+  # Only these commands: the environment's own protoc and libraries must not reach the C++ build.
+  local tool
+  mkdir -p "$root/build/tools"
+  for tool in python mypy ruff aws; do
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$folder/bin/$tool" >"$root/build/tools/$tool"
+    chmod +x "$root/build/tools/$tool"
+  done
+  PATH=$root/build/tools:$PATH
+}

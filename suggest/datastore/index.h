@@ -1,0 +1,52 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dowser::datastore {
+
+inline constexpr std::string_view kKeyProperty = "__key__";
+
+enum class Direction { kAscending, kDescending };
+
+// A property in a query's order.
+struct Sort {
+  std::string property;
+  Direction direction = Direction::kAscending;
+
+  auto operator<=>(const Sort&) const = default;
+
+  template <typename H>
+  friend H AbslHashValue(H hash, const Sort& sort) {
+    return H::combine(std::move(hash), sort.property, sort.direction);
+  }
+};
+
+struct IndexColumn {
+  std::string property;
+  Direction direction = Direction::kAscending;
+  int vector_dimension = 0;  // Above 0 in a vector column.
+  bool geospatial = false;
+
+  auto operator<=>(const IndexColumn&) const = default;
+};
+
+// A composite index.
+struct Index {
+  std::string kind;
+  bool ancestor = false;
+  std::vector<IndexColumn> columns;
+
+  auto operator<=>(const Index&) const = default;
+};
+
+// The index as an item of index.yaml's list, ending in a newline: the form in which production
+// recommends one.
+std::string ToYamlItem(const Index& index);
+
+// One line for messages, such as `Task(ancestor, done, -priority)`.
+std::string Describe(const Index& index);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+
+#include "suggest/datastore/index.h"
+
+namespace dowser::datastore {
+
+enum class FilterOp {
+  kEqual,
+  kIn,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kNotEqual,
+  kNotIn,
+};
+
+inline bool IsInequality(FilterOp op) { return op != FilterOp::kEqual && op != FilterOp::kIn; }
+
+struct FilterShape {
+  std::string property;
+  FilterOp op = FilterOp::kEqual;
+
+  auto operator<=>(const FilterShape&) const = default;
+
+  template <typename H>
+  friend H AbslHashValue(H hash, const FilterShape& filter) {
+    return H::combine(std::move(hash), filter.property, filter.op);
+  }
+};
+
+// A valid query without its values, namespace, cursors, offset and limit.
+struct QueryShape {
+  std::string kind;  // Empty in a kindless query.
+  bool ancestor = false;
+  // The filter as an OR of ANDs. Both levels are sorted; a branch has no repeats, but two branches
+  // are alike if only their values differ. There is at least one branch, which may be empty.
+  std::vector<std::vector<FilterShape>> branches{1};
+  std::vector<Sort> sorts;               // As the query gave them.
+  std::vector<std::string> projection;   // Sorted, without __key__.
+  std::vector<std::string> distinct_on;  // Sorted.
+  std::vector<std::string> aggregated;   // The properties summed or averaged, sorted.
+  bool keys_only = false;
+  bool counted = false;
+  std::string vector_property;  // Set in a nearest-neighbour search.
+  int vector_dimension = 0;
+
+  auto operator<=>(const QueryShape&) const = default;
+
+  template <typename H>
+  friend H AbslHashValue(H hash, const QueryShape& shape) {
+    return H::combine(std::move(hash), shape.kind, shape.ancestor, shape.branches, shape.sorts,
+                      shape.projection, shape.distinct_on, shape.aggregated, shape.keys_only,
+                      shape.counted, shape.vector_property, shape.vector_dimension);
+  }
+};
+
+// The shape as GQL, with placeholders for its values.
+std::string ToGql(const QueryShape& shape);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from tests.support.program import SHARED_DATA, Server, offline_environment
+
+# Before any client library is imported, so that none finds real credentials.
+_environment = offline_environment()
+os.environ.clear()
+os.environ.update(_environment)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts servers in the test's own folder, and stops them afterwards."""
+    servers = []
+
+    def start(*options):
+        servers.append(Server(tmp_path, *options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        if server.process.poll() is None:
+            assert server.stop() == 0, server.output()
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip(f"no test data in {SHARED_DATA}")
+    return SHARED_DATA

@@ -1,0 +1,109 @@
+"""Runs the built program, in an environment from which no client can reach a real cloud."""
+
+from __future__ import annotations
+
+import http.client
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+DOWSER = Path(os.environ.get("TEST_DOWSER", ROOT / "build" / "dowser"))
+SHARED_DATA = ROOT.parent / "shared" / "data"
+
+OFFLINE = {
+    "METADATA_SERVER_DETECTION": "none",
+    "NO_GCE_CHECK": "true",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_REGION": "us-east-1",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "NO_PROXY": "127.0.0.1,localhost",
+    "no_proxy": "127.0.0.1,localhost",
+}
+
+
+def offline_environment(**extra: str) -> dict[str, str]:
+    foreign = ("AWS_", "DATASTORE_", "DOWSER_", "GCLOUD_", "GOOGLE_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    return inherited | OFFLINE | extra
+
+
+def run(folder: Path, *arguments: str | Path, **extra: str) -> subprocess.CompletedProcess[str]:
+    """Runs `dowser ARGUMENTS` in `folder` to its end, with `extra` in its environment."""
+    return subprocess.run(
+        [DOWSER, *arguments],
+        cwd=folder,
+        env=offline_environment(**extra),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+class Server:
+    """`dowser serve` on a free loopback port, working in `folder`."""
+
+    def __init__(self, folder: Path, *options: str | Path) -> None:
+        self.folder = folder
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [DOWSER, "serve", "--port", "0", *options],
+            cwd=folder,
+            env=offline_environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=self._output,
+            stderr=self._output,
+        )
+        deadline = time.monotonic() + 60
+        while not (found := re.search(r"API endpoint: http://(\S+):(\d+)\n", self.output())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"dowser did not start: {self.output()}")
+            time.sleep(0.002)
+        self.port = int(found[2])
+        self.host = f"{found[1]}:{self.port}"
+        self.url = f"http://{self.host}"
+
+    def output(self) -> str:
+        """All that the server has printed so far."""
+        size = os.fstat(self._output.fileno()).st_size
+        return os.pread(self._output.fileno(), size, 0).decode(errors="replace")
+
+    def client_environment(self, **extra: str) -> dict[str, str]:
+        return offline_environment(
+            DATASTORE_EMULATOR_HOST=self.host,
+            DATASTORE_PROJECT_ID="test",
+            AWS_ENDPOINT_URL=self.url,
+            **extra,
+        )
+
+    def request(
+        self, method: str, path: str, body: bytes = b"", headers: dict[str, str] | None = None
+    ) -> tuple[http.client.HTTPResponse, bytes]:
+        connection = http.client.HTTPConnection(self.host, timeout=60)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return response, response.read()
+        finally:
+            connection.close()
+
+    def datastore(self, verb: str, body: Any, project: str = "test") -> Any:
+        """One Datastore REST call. A failure comes back as `{"error": ...}`."""
+        path = f"/v1/projects/{project}:{verb}"
+        headers = {"Content-Type": "application/json"}
+        return json.loads(self.request("POST", path, json.dumps(body).encode(), headers)[1])
+
+    def stop(self) -> int:
+        self.process.terminate()
+        return self.process.wait(timeout=60)
