@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ struct IndexColumn {
   int vector_dimension = 0;  // Above 0 in a vector column.
   bool geospatial = false;
 
+  bool ordered() const { return vector_dimension == 0 && !geospatial; }
+
   auto operator<=>(const IndexColumn&) const = default;
 };
 
@@ -41,6 +44,18 @@ struct Index {
 
   auto operator<=>(const Index&) const = default;
 };
+
+// The columns that production builds: all but a final ascending __key__, which every index has.
+std::span<const IndexColumn> DeployedColumns(const Index& index);
+
+// Whether production would take the two for one index.
+bool SameIndex(const Index& a, const Index& b);
+
+// Whether gcloud, which reads YAML 1.1, takes `name` without quotes for something other than text.
+bool YamlMisreads(std::string_view name);
+
+// A kind or property name as a YAML scalar, in quotes unless it is plainly text.
+std::string ToYamlScalar(std::string_view name);
 
 // The index as an item of index.yaml's list, ending in a newline: the form in which production
 // recommends one.

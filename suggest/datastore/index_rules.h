@@ -3,10 +3,13 @@
 // Which indexes a query needs. Everything that refuses, suggests or explains asks these functions.
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "suggest/datastore/index.h"
+#include "suggest/datastore/index_need.h"
 #include "suggest/datastore/query_shape.h"
 
 namespace dowser::datastore {
@@ -26,7 +29,7 @@ struct Plan {
   // The order of the results: the query's sorts that matter, then its other inequality,
   // distinct-on, projected and aggregated properties, arranged as the serving index has them (or
   // else the perfect one). No property comes twice. Ties are broken by ascending key, which is not
-  // listed.
+  // listed. Declaring `missing`, or any other index after those that serve, does not change it.
   std::vector<Sort> order;
   // Whether the verdict rests on rules inferred for features that Google's SDK lacks.
   bool inferred = false;
@@ -36,5 +39,38 @@ struct Plan {
 std::vector<Index> PerfectIndexes(const QueryShape& shape);
 
 Plan MakePlan(std::span<const Index> declared, const QueryShape& shape);
+
+// A list of indexes, arranged for planning many queries.
+class Planner {
+ public:
+  // How one need is met.
+  struct Match {
+    Verdict verdict = Verdict::kUnserved;
+    std::vector<size_t> used;  // More than one in a merge join.
+  };
+
+  Planner() = default;
+  explicit Planner(std::span<const Index> indexes);
+
+  void Add(Index index);
+  const std::vector<Index>& indexes() const { return indexes_; }
+
+  Plan MakePlan(const QueryShape& shape) const;
+  // Plans as if the indexes marked in `absent`, which may be empty, were not there.
+  Match Meet(const IndexNeed& need, const std::vector<bool>& absent = {}) const;
+
+  // The positions, ascending, of the indexes that could take part in meeting `need`.
+  std::vector<size_t> Usable(const IndexNeed& need) const;
+
+ private:
+  struct Ending {
+    size_t position;
+    uint64_t prefix_bits;  // One bit for each name before the ending, for quick rejection.
+  };
+
+  std::vector<Index> indexes_;
+  // Each index under a hash of its kind and the names of its last n columns, for every n.
+  absl::flat_hash_map<uint64_t, std::vector<Ending>> endings_;
+};
 
 }  // namespace dowser::datastore

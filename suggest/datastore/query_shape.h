@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "suggest/datastore/index.h"
@@ -20,6 +21,9 @@ enum class FilterOp {
 };
 
 inline bool IsInequality(FilterOp op) { return op != FilterOp::kEqual && op != FilterOp::kIn; }
+
+// As GQL writes it.
+std::string_view Symbol(FilterOp op);
 
 struct FilterShape {
   std::string property;
@@ -61,5 +65,8 @@ struct QueryShape {
 
 // The shape as GQL, with placeholders for its values.
 std::string ToGql(const QueryShape& shape);
+
+// The properties whose indexed values the query reads, sorted, without __key__.
+std::vector<std::string> QueriedProperties(const QueryShape& shape);
 
 }  // namespace dowser::datastore

@@ -1,0 +1,163 @@
+#include "suggest/datastore/index_rules.h"
+
+#include <algorithm>
+#include <bitset>
+#include <functional>
+
+namespace dowser::datastore {
+namespace {
+
+uint64_t NameHash(const std::string& name) { return std::hash<std::string>()(name); }
+uint64_t NameBit(const std::string& name) { return uint64_t{1} << (NameHash(name) % 64); }
+
+// One bit for each equality of a need, and one for its ancestor. A query has at most 100 filters.
+using Parts = std::bitset<128>;
+constexpr size_t kAncestorPart = 127;
+
+Parts PartsGiven(const Index& index, const IndexNeed& need) {
+  Parts parts;
+  parts[kAncestorPart] = index.ancestor;
+  for (const IndexColumn& column : PrefixOf(index, need)) {
+    const size_t at = std::ranges::find(need.equalities, column.property) - need.equalities.begin();
+    if (at < kAncestorPart) parts[at] = true;
+  }
+  return parts;
+}
+
+// Usable indexes that end in the same columns, so that they can be merged.
+struct MergeGroup {
+  std::span<const IndexColumn> postfix;
+  std::vector<std::pair<size_t, Parts>> members;
+  Parts given;
+  size_t complete_at = 0;  // How many members it took to meet the need; 0 while it is not met.
+};
+
+// Few of `members` that together give all that they all give: the widest first.
+std::vector<size_t> FewestMembers(std::span<const std::pair<size_t, Parts>> members) {
+  std::vector<size_t> chosen;
+  Parts given;
+  while (true) {
+    const auto best = std::ranges::max_element(
+        members, {}, [&](const auto& member) { return (member.second & ~given).count(); });
+    if (!chosen.empty() && (best->second & ~given).none()) break;
+    chosen.push_back(best->first);
+    given |= best->second;
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+// Google's emulators disagree on an inequality with distinct-on and no sort. Only the perfect
+// arrangement is trusted there.
+bool OnlyPerfectIsTrusted(const QueryShape& shape, const IndexNeed& need) {
+  return !shape.distinct_on.empty() && need.postfix[0].role == Role::kLeadingRange;
+}
+
+}  // namespace
+
+std::vector<Index> PerfectIndexes(const QueryShape& shape) { return MakePlan({}, shape).missing; }
+
+Plan MakePlan(std::span<const Index> declared, const QueryShape& shape) {
+  Planner planner;
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < declared.size(); ++i) {
+    if (declared[i].kind != shape.kind) continue;
+    planner.Add(declared[i]);
+    positions.push_back(i);
+  }
+  Plan plan = planner.MakePlan(shape);
+  for (size_t& position : plan.used) position = positions[position];
+  return plan;
+}
+
+Planner::Planner(std::span<const Index> indexes) {
+  indexes_.reserve(indexes.size());
+  for (const Index& index : indexes) Add(index);
+}
+
+void Planner::Add(Index index) {
+  const std::span<const IndexColumn> columns = DeployedColumns(index);
+  uint64_t hash = ~NameHash(index.kind);
+  for (const IndexColumn& column : columns) hash += NameHash(column.property);
+  uint64_t prefix_bits = 0;
+  for (const IndexColumn& column : columns) {
+    endings_[hash].push_back({indexes_.size(), prefix_bits});
+    hash -= NameHash(column.property);
+    prefix_bits |= NameBit(column.property);
+  }
+  indexes_.push_back(std::move(index));
+}
+
+std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
+  uint64_t hash = ~NameHash(need.kind);
+  for (const NeededColumn& needed : need.postfix) hash += NameHash(needed.column.property);
+  const auto found = endings_.find(hash);
+  if (found == endings_.end()) return {};
+  uint64_t allowed_bits = 0;
+  for (const std::string& name : need.equalities) allowed_bits |= NameBit(name);
+  std::vector<size_t> usable;
+  for (const Ending& ending : found->second) {
+    if ((ending.prefix_bits & ~allowed_bits) == 0 && IsUsable(indexes_[ending.position], need)) {
+      usable.push_back(ending.position);
+    }
+  }
+  return usable;
+}
+
+Planner::Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) const {
+  const size_t wanted = need.equalities.size() + (need.ancestor ? 1 : 0);
+  std::vector<MergeGroup> groups;
+  std::vector<size_t> completed;
+  for (const size_t position : Usable(need)) {
+    if (!absent.empty() && absent[position]) continue;
+    const std::span<const IndexColumn> postfix = PostfixOf(indexes_[position], need);
+    auto group = std::ranges::find_if(groups, [&](const MergeGroup& other) {
+      return std::ranges::equal(other.postfix, postfix);
+    });
+    if (group == groups.end()) group = groups.insert(group, {postfix});
+    const Parts parts = PartsGiven(indexes_[position], need);
+    group->members.emplace_back(position, parts);
+    group->given |= parts;
+    if (group->complete_at == 0 && (need.mergeable ? group->given : parts).count() == wanted) {
+      group->complete_at = group->members.size();
+      completed.push_back(group - groups.begin());
+    }
+  }
+  if (!completed.empty()) {
+    // The arrangement that was complete first wins, so that adding an index reorders no results.
+    const MergeGroup& group = groups[completed[0]];
+    const size_t eligible = completed.size() > 1 ? group.complete_at : group.members.size();
+    return {Verdict::kServed, FewestMembers(std::span(group.members).first(eligible))};
+  }
+  for (const MergeGroup& group : groups) {
+    if (group.given.count() == wanted && need.postfix.back().role != Role::kVector) {
+      return {Verdict::kDisputed, FewestMembers(group.members)};
+    }
+  }
+  return {};
+}
+
+Plan Planner::MakePlan(const QueryShape& shape) const {
+  Plan plan{.inferred = RestsOnInference(shape)};
+  std::span<const IndexColumn> served_by;
+  for (const IndexNeed& need : NeedsOf(shape)) {
+    Match match = Meet(need);
+    if (match.verdict == Verdict::kServed && OnlyPerfectIsTrusted(shape, need)) {
+      const Match perfect = Meet(ArrangedAs(PerfectIndex(need), need));
+      match = perfect.verdict == Verdict::kServed ? perfect : Match{Verdict::kDisputed, match.used};
+    }
+    plan.verdict = std::max(plan.verdict, match.verdict);
+    for (const size_t position : match.used) {
+      if (std::ranges::count(plan.used, position) == 0) plan.used.push_back(position);
+    }
+    if (match.verdict == Verdict::kServed) {
+      served_by = PostfixOf(indexes_[match.used[0]], need);
+    } else if (Index index = PerfectIndex(need); std::ranges::count(plan.missing, index) == 0) {
+      plan.missing.push_back(std::move(index));
+    }
+  }
+  plan.order = ResultOrder(shape, served_by);
+  return plan;
+}
+
+}  // namespace dowser::datastore

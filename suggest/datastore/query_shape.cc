@@ -1,0 +1,112 @@
+#include "suggest/datastore/query_shape.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "suggest/text.h"
+
+namespace dowser::datastore {
+namespace {
+
+bool IsGqlKeyword(const std::string& name) {
+  static constexpr std::string_view kKeywords =
+      " AGGREGATE ALL ANCESTOR AND ANY ARRAY AS ASC AVG BETWEEN BINARY BLOB BY CHILD CONTAINS COUNT"
+      " COUNT_UP_TO CURSOR DATETIME DESC DESCENDANT DISTINCT DIV EXISTS FALSE FIRST FROM GROUP HAS"
+      " HAVING IN IS JOIN KEY LIKE LIMIT MOD NAMESPACE NOT NULL OFFSET ON OR ORDER OVER PARENT"
+      " PROJECT REGEXP RLIKE SELECT SUBSET SUM SUPERSET TRUE WHERE XOR ";
+  return kKeywords.find(" " + absl::AsciiStrToUpper(name) + " ") != std::string_view::npos;
+}
+
+std::string GqlName(const std::string& name) {
+  const auto inner = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
+  if (!name.empty() && !absl::ascii_isdigit(name[0]) && std::ranges::all_of(name, inner) &&
+      !IsGqlKeyword(name)) {
+    return name;
+  }
+  return "`" + Printable(absl::StrReplaceAll(name, {{"`", "``"}, {"\\", "\\\\"}})) + "`";
+}
+
+std::string GqlNames(const std::vector<std::string>& names) {
+  return absl::StrJoin(names, ", ",
+                       [](std::string* out, const std::string& name) { *out += GqlName(name); });
+}
+
+std::string GqlSelection(const QueryShape& shape) {
+  std::string text;
+  if (!shape.distinct_on.empty()) text = "DISTINCT ON (" + GqlNames(shape.distinct_on) + ") ";
+  if (!shape.projection.empty()) return text + GqlNames(shape.projection);
+  return text + (shape.keys_only ? "__key__" : "*");
+}
+
+std::string GqlCondition(const QueryShape& shape) {
+  int placeholders = 0;
+  std::vector<std::string> alternatives;
+  const bool several = shape.branches.size() > 1;
+  if (shape.ancestor) ++placeholders;
+  for (const std::vector<FilterShape>& branch : shape.branches) {
+    std::vector<std::string> terms;
+    if (shape.ancestor) terms.emplace_back("__key__ HAS ANCESTOR @1");
+    for (const FilterShape& filter : branch) {
+      terms.push_back(absl::StrFormat("%s %s @%d", GqlName(filter.property), Symbol(filter.op),
+                                      ++placeholders));
+    }
+    const std::string all = absl::StrJoin(terms, " AND ");
+    alternatives.push_back(several && terms.size() > 1 ? "(" + all + ")" : all);
+  }
+  return absl::StrJoin(alternatives, " OR ");
+}
+
+}  // namespace
+
+std::string_view Symbol(FilterOp op) {
+  static constexpr std::array<std::string_view, 8> kSymbols = {
+      "=", "IN", "<", "<=", ">", ">=", "!=", "NOT IN"};
+  return kSymbols[static_cast<size_t>(op)];
+}
+
+std::string ToGql(const QueryShape& shape) {
+  std::string gql = "SELECT " + GqlSelection(shape);
+  if (!shape.kind.empty()) absl::StrAppend(&gql, " FROM ", GqlName(shape.kind));
+  if (const std::string condition = GqlCondition(shape); !condition.empty()) {
+    absl::StrAppend(&gql, " WHERE ", condition);
+  }
+  for (const Sort& sort : shape.sorts) {
+    absl::StrAppend(&gql, &sort == shape.sorts.data() ? " ORDER BY " : ", ", GqlName(sort.property),
+                    sort.direction == Direction::kDescending ? " DESC" : "");
+  }
+  std::vector<std::string> aggregations;
+  if (shape.counted) aggregations.emplace_back("COUNT(*)");
+  // A shape does not tell SUM from AVG, which need the same index.
+  for (const std::string& name : shape.aggregated) {
+    aggregations.push_back("SUM(" + GqlName(name) + ")");
+  }
+  if (!aggregations.empty()) {
+    gql = absl::StrCat("AGGREGATE ", absl::StrJoin(aggregations, ", "), " OVER (", gql, ")");
+  }
+  if (!shape.vector_property.empty()) {
+    absl::StrAppendFormat(&gql, " FIND NEAREST %s (%d dimensions)", GqlName(shape.vector_property),
+                          shape.vector_dimension);
+  }
+  return gql;
+}
+
+std::vector<std::string> QueriedProperties(const QueryShape& shape) {
+  std::vector<std::string> names = shape.projection;
+  names.insert(names.end(), shape.distinct_on.begin(), shape.distinct_on.end());
+  names.insert(names.end(), shape.aggregated.begin(), shape.aggregated.end());
+  for (const Sort& sort : shape.sorts) names.push_back(sort.property);
+  for (const std::vector<FilterShape>& branch : shape.branches) {
+    for (const FilterShape& filter : branch) names.push_back(filter.property);
+  }
+  std::erase(names, kKeyProperty);
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,75 @@
+#include "suggest/text.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "suggest/views.h"
+
+namespace dowser {
+namespace {
+
+// Appends `text`, with \uXXXX for control characters and line separators, and a backslash before
+// each character of `special`.
+void AppendEscaped(std::string_view text, std::string_view special, std::string& out) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = [&](size_t ahead) -> unsigned {
+      return i + ahead < text.size() ? static_cast<unsigned char>(text[i + ahead]) : 0;
+    };
+    if (byte(0) < 0x20 || byte(0) == 0x7f) {
+      absl::StrAppendFormat(&out, "\\u%04x", byte(0));
+    } else if (byte(0) == 0xc2 && byte(1) >= 0x80 && byte(1) < 0xa0) {
+      absl::StrAppendFormat(&out, "\\u%04x", byte(1));
+      i += 1;
+    } else if (byte(0) == 0xe2 && byte(1) == 0x80 && (byte(2) == 0xa8 || byte(2) == 0xa9)) {
+      out += byte(2) == 0xa8 ? "\\u2028" : "\\u2029";
+      i += 2;
+    } else {
+      if (special.find(text[i]) != std::string_view::npos) out += '\\';
+      out += text[i];
+    }
+  }
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text) {
+  std::string out;
+  AppendEscaped(text, "", out);
+  return out;
+}
+
+std::string DoubleQuoted(std::string_view text) {
+  std::string out = "\"";
+  AppendEscaped(text, "\"\\", out);
+  out += '"';
+  return out;
+}
+
+std::string ShellWord(std::string_view text) {
+  const auto plain = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.' || c == '/';
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  return "'" + absl::StrReplaceAll(Absl(text), {{"'", "'\\''"}}) + "'";
+}
+
+std::string Counted(int64_t count, std::string_view one, std::string_view many) {
+  return absl::StrFormat("%d %s", count, count == 1 ? one : many);
+}
+
+std::string Indented(std::string_view text, std::string_view margin) {
+  std::string out;
+  for (const char c : text) {
+    if (out.empty() || out.back() == '\n') out += margin;
+    out += c;
+  }
+  return out;
+}
+
+std::string_view WithoutBom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+}  // namespace dowser
