@@ -1,0 +1,56 @@
+#include "emulator/datastore/entities/id_allocator.h"
+
+#include <string>
+#include <string_view>
+
+#include "emulator/store/ordered_bytes.h"
+
+namespace dowser::datastore {
+namespace {
+
+// Names without a slash, which every table of entities has.
+constexpr std::string_view kCounterTable = "#id-counter";
+constexpr std::string_view kReservedTable = "#reserved-ids";
+
+std::string OrderedNumber(uint64_t number) {
+  std::string bytes;
+  store::AppendOrderedUint64(number, bytes);
+  return bytes;
+}
+
+// 2^52 plus the counter with its bits reversed.
+int64_t Scatter(uint64_t counter) {
+  int64_t id = int64_t{1} << 52;
+  for (int bit = 50; counter != 0; --bit, counter >>= 1) {
+    id |= static_cast<int64_t>(counter & 1) << bit;
+  }
+  return id;
+}
+
+}  // namespace
+
+int64_t IdAllocator::Next() {
+  if (counter_ == 0) {
+    if (const store::Record* row = database_.FindRow(kCounterTable, "")) {
+      std::string_view stored = row->value();
+      counter_ = store::TakeOrderedUint64(stored);
+    }
+  }
+  while (true) {
+    ++counter_;
+    const int64_t id = policy_ == IdPolicy::kScattered ? Scatter(counter_) : counter_;
+    if (database_.FindRow(kReservedTable, OrderedNumber(id)) == nullptr) return id;
+  }
+}
+
+void IdAllocator::AppendChanges(std::vector<store::Change>& changes) const {
+  if (counter_ == 0) return;
+  changes.push_back({std::string(kCounterTable), database_.FindRow(kCounterTable, ""),
+                     store::Record::Row("", OrderedNumber(counter_))});
+}
+
+store::Change IdAllocator::Reserve(int64_t id) {
+  return {std::string(kReservedTable), nullptr, store::Record::Row(OrderedNumber(id), "")};
+}
+
+}  // namespace dowser::datastore

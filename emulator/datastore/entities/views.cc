@@ -1,0 +1,107 @@
+#include "emulator/datastore/entities/views.h"
+
+#include "emulator/datastore/timestamps.h"
+
+namespace dowser::datastore {
+namespace {
+
+void ReadGeoPoint(std::string_view point, ValueView& value) {
+  for (wire::Reader fields(point); fields.next();) {
+    const bool latitude = fields.tag() == google::type::LatLng::kLatitudeFieldNumber;
+    (latitude ? value.real : value.longitude) = fields.get_double();
+  }
+}
+
+}  // namespace
+
+PartitionView ReadPartition(std::string_view key) {
+  const std::string_view partition = wire::Field(key, api::Key::kPartitionIdFieldNumber);
+  return {wire::Field(partition, api::PartitionId::kProjectIdFieldNumber),
+          wire::Field(partition, api::PartitionId::kDatabaseIdFieldNumber),
+          wire::Field(partition, api::PartitionId::kNamespaceIdFieldNumber)};
+}
+
+PathElementView ReadPathElement(std::string_view element) {
+  PathElementView view;
+  for (wire::Reader fields(element); fields.next();) {
+    if (fields.tag() == api::Key::PathElement::kIdFieldNumber) {
+      view.id = fields.get_int64();
+    } else {
+      const bool kind = fields.tag() == api::Key::PathElement::kKindFieldNumber;
+      (kind ? view.kind : view.name) = fields.get_text();
+    }
+  }
+  return view;
+}
+
+std::optional<ValueView> KeyAsValue(std::string_view entity) {
+  const std::string_view key = KeyOf(entity);
+  bool complete = false;
+  ForEachPathElement(key, [&complete](const PathElementView& element) {
+    complete = element.id != 0 || !element.name.empty();
+  });
+  if (!complete) return std::nullopt;
+  return ValueView{.type = ValueType::kKey, .bytes = key};
+}
+
+ValueView ReadValue(std::string_view value) {
+  ValueView view;
+  for (wire::Reader fields(value); fields.next();) {
+    const auto take_bytes = [&](ValueType type) {
+      view.type = type;
+      view.bytes = fields.get_text();
+    };
+    switch (fields.tag()) {
+      case api::Value::kBooleanValueFieldNumber:
+        view.type = ValueType::kBoolean;
+        view.integer = fields.get_int64();
+        break;
+      case api::Value::kIntegerValueFieldNumber:
+        view.type = ValueType::kInteger;
+        view.integer = fields.get_int64();
+        break;
+      case api::Value::kDoubleValueFieldNumber:
+        view.type = ValueType::kDouble;
+        view.real = fields.get_double();
+        break;
+      case api::Value::kTimestampValueFieldNumber:
+        view.type = ValueType::kTimestamp;
+        view.integer = ReadTimestamp(fields.get_text());
+        break;
+      case api::Value::kGeoPointValueFieldNumber:
+        view.type = ValueType::kGeoPoint;
+        ReadGeoPoint(fields.get_text(), view);
+        break;
+      case api::Value::kKeyValueFieldNumber:
+        take_bytes(ValueType::kKey);
+        break;
+      case api::Value::kStringValueFieldNumber:
+        take_bytes(ValueType::kString);
+        break;
+      case api::Value::kBlobValueFieldNumber:
+        take_bytes(ValueType::kBlob);
+        break;
+      case api::Value::kEntityValueFieldNumber:
+        take_bytes(ValueType::kEntity);
+        break;
+      case api::Value::kArrayValueFieldNumber:
+        view.is_array = true;
+        view.bytes = fields.get_text();
+        break;
+      case api::Value::kMeaningFieldNumber:  // Written after the value itself.
+        if (fields.get_int32() == kVectorMeaning && view.is_array) {
+          view.type = ValueType::kVector;
+          view.is_array = false;
+        }
+        break;
+      case api::Value::kExcludeFromIndexesFieldNumber:
+        view.excluded = fields.get_bool();
+        break;
+      default:
+        fields.skip();
+    }
+  }
+  return view;
+}
+
+}  // namespace dowser::datastore

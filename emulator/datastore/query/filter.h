@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "emulator/datastore/query/query.h"
+
+namespace dowser::datastore {
+
+// Checks `filter` and fills in the ancestor and the branches of `query` and of its shape.
+// Returns the number of comparisons in it.
+absl::StatusOr<int> CompileFilter(const api::Filter& filter, const Scope& scope,
+                                  std::string_view space, Query& query);
+
+}  // namespace dowser::datastore

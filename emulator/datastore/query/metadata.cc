@@ -1,0 +1,100 @@
+#include "emulator/datastore/query/metadata.h"
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "emulator/datastore/entities/encoding.h"
+#include "emulator/datastore/entities/index_value.h"
+#include "emulator/datastore/entities/profile.h"
+#include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/query/statistics.h"
+
+namespace dowser::datastore {
+namespace {
+
+constexpr std::string_view kNamespaceKind = "__namespace__";
+constexpr std::string_view kKindKind = "__kind__";
+constexpr std::string_view kPropertyKind = "__property__";
+
+// How an index holds each type, in the order of values.
+constexpr std::pair<std::string_view, ValueTypes> kRepresentations[] = {
+    {"NULL", TypeBit(ValueType::kNull)},
+    {"INT64", TypeBit(ValueType::kInteger) | TypeBit(ValueType::kTimestamp)},
+    {"BOOLEAN", TypeBit(ValueType::kBoolean)},
+    {"STRING", TypeBit(ValueType::kString) | TypeBit(ValueType::kBlob)},
+    {"DOUBLE", TypeBit(ValueType::kDouble)},
+    {"POINT", TypeBit(ValueType::kGeoPoint)},
+    {"REFERENCE", TypeBit(ValueType::kKey)},
+};
+
+api::Entity Named(std::string_view kind, std::string_view name) {
+  api::Entity entity;
+  AddPathElement(kind, name, entity);
+  return entity;
+}
+
+void DescribeProperties(const store::Table& table, const api::Entity& parent,
+                        DescriptionTable& out) {
+  std::map<std::string, ValueTypes, std::less<>> types;
+  EntityProfile profile;
+  table.rows().ForEach([&](const store::Record& row) {
+    profile.Read(row);
+    for (const PropertyShape& property : profile.shape().properties) {
+      if (property.indexed_values == 0) continue;
+      auto known = types.find(property.name);
+      if (known == types.end()) known = types.emplace(property.name, 0).first;
+      known->second |= property.indexed_types;
+    }
+  });
+  for (const auto& [name, seen] : types) {
+    api::Entity entity = parent;
+    AddPathElement(kPropertyKind, name, entity);
+    api::ArrayValue& list =
+        *(*entity.mutable_properties())["property_representation"].mutable_array_value();
+    for (const auto& [representation, bits] : kRepresentations) {
+      if ((seen & bits) != 0) list.add_values()->set_string_value(std::string(representation));
+    }
+    out.Add(std::move(entity));
+  }
+}
+
+}  // namespace
+
+bool IsMetadataKind(std::string_view kind) {
+  return kind == kNamespaceKind || kind == kKindKind || kind == kPropertyKind;
+}
+
+void DescriptionTable::Add(api::Entity entity) {
+  entity.mutable_key()->mutable_partition_id()->set_namespace_id(std::string(space_));
+  // Only a name too long for a value can fail, and then it cannot be described.
+  const absl::StatusOr<std::string> encoded = EncodeEntity(entity, scope_);
+  if (!encoded.ok()) return;
+  const Location location = Locate(entity.key(), scope_);
+  database_.Apply({location.table, nullptr, MakeRow(location.row_key, *encoded, {now_, now_})});
+}
+
+void AddPathElement(std::string_view kind, std::string_view name, api::Entity& entity) {
+  api::Key::PathElement& element = *entity.mutable_key()->add_path();
+  element.set_kind(std::string(kind));
+  name.empty() ? element.set_id(1) : element.set_name(std::string(name));
+}
+
+void DescribeData(std::string_view kind, std::string_view ancestor, const store::Database& data,
+                  DescriptionTable& out) {
+  if (!IsMetadataKind(kind)) return DescribeStatistics(kind, data, out);
+  data.tables().ForEach([&](const store::Table& table) {
+    const TableNameParts name = SplitTableName(table.key());
+    if (name.kind.empty() || name.database != out.scope().database) return;
+    if (kind == kNamespaceKind) return out.Add(Named(kNamespaceKind, name.space));
+    if (name.space != out.space()) return;
+    const api::Entity described = Named(kKindKind, name.kind);
+    if (kind == kKindKind) return out.Add(described);
+    const std::string row_key = Locate(described.key(), out.scope()).row_key;
+    if (ancestor.empty() || ancestor.starts_with(DescendantPrefix(row_key))) {
+      DescribeProperties(table, described, out);
+    }
+  });
+}
+
+}  // namespace dowser::datastore

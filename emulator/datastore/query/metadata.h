@@ -1,0 +1,48 @@
+#pragma once
+
+// The kinds that describe the data: __namespace__, __kind__, __property__ and the statistics.
+// Their entities are made for each query from the data as it is.
+
+#include <cstdint>
+#include <string_view>
+
+#include "emulator/datastore/entities/keys.h"
+#include "emulator/datastore/query/query.h"
+#include "emulator/store/database.h"
+
+namespace dowser::datastore {
+
+// The three kinds that can be filtered and sorted by key alone.
+bool IsMetadataKind(std::string_view kind);
+
+// The entities of a reserved kind, being made.
+class DescriptionTable {
+ public:
+  DescriptionTable(const Scope& scope, std::string_view space, int64_t now)
+      : scope_(scope), space_(space), now_(now) {}
+
+  const Scope& scope() const { return scope_; }
+  std::string_view space() const { return space_; }
+  int64_t now() const { return now_; }
+
+  // `entity` has a path but no partition yet.
+  void Add(api::Entity entity);
+
+  const store::Database& database() const { return database_; }
+
+ private:
+  Scope scope_;
+  std::string_view space_;
+  int64_t now_;
+  store::Database database_;
+};
+
+// Adds a path element with this name or, for the empty name, with id 1.
+void AddPathElement(std::string_view kind, std::string_view name, api::Entity& entity);
+
+// Adds the entities of the reserved `kind` that describe `data`: none if it is no such kind. Those
+// outside `ancestor`, a row key that may be empty, can be left out.
+void DescribeData(std::string_view kind, std::string_view ancestor, const store::Database& data,
+                  DescriptionTable& out);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "emulator/datastore/query/cursor.h"
+#include "emulator/datastore/query/layout.h"
+#include "emulator/datastore/query/query.h"
+#include "emulator/datastore/query/row_scanner.h"
+#include "emulator/store/database.h"
+
+namespace dowser::datastore {
+
+// The stretch of a query's order that an answer rests on.
+struct ScannedRange {
+  std::string table;  // As Query::table.
+  bool kindless = false;
+  std::shared_ptr<const Layout> layout;
+  std::string begin;
+  std::string end;
+
+  // Whether `change` could alter the answer.
+  bool IsTouchedBy(const store::Change& change) const;
+};
+
+// One request's walk over a query's results: applies its cursors, offset and limit.
+class QueryRun {
+ public:
+  // `order` is that of the query's plan. `query` and `database` must stay as they are meanwhile.
+  static absl::StatusOr<QueryRun> Start(const Query& query, std::span<const Sort> order,
+                                        const store::Database& database);
+
+  const Query& query() const { return *query_; }
+  const Layout& layout() const { return *layout_; }
+
+  // The next result, without taking it; null if there are no more. Skips the offset first.
+  const Row* Peek();
+  // REQUIRES: Peek() has just returned a row.
+  void Take();
+
+  // Takes up to `most` results without looking at them, at once where an index can count them.
+  void TakeUpTo(int64_t most);
+
+  // Appends a cursor for the gap after the last row that was skipped or taken.
+  void AppendCursor(std::string& out, bool with_tally = false) const;
+
+  // Why the results end here: NOT_FINISHED if they do not.
+  api::QueryResultBatch::MoreResultsType MoreResults();
+
+  // What this request has done, and what all the query's batches have.
+  Tally tally() const;
+  Tally total_tally() const;
+
+  ScannedRange Scanned() const;
+
+ private:
+  QueryRun(const Query& query, std::span<const Sort> order);
+
+  bool AtLimit() const { return query_->limit && taken_ >= *query_->limit; }
+  const Row* Upcoming();
+  void Pass();
+
+  const Query* query_;
+  std::shared_ptr<const Layout> layout_;
+  CursorFormat cursors_;
+  Gap gap_;  // After the last row passed.
+  std::string begin_;
+  std::string end_{kAfterAllValues};
+  std::unique_ptr<RowScanner> scanner_;
+  std::optional<const Row*> upcoming_;
+  bool counted_ = false;  // The index gave the number of rows, and none was read.
+  int64_t skipped_ = 0;
+  int64_t taken_ = 0;
+};
+
+}  // namespace dowser::datastore

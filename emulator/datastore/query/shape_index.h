@@ -1,0 +1,26 @@
+#pragma once
+
+// The indexes that answer queries in memory. They have nothing to do with the declared ones: each
+// is built when a query first needs it, for at most one equality and the query's columns.
+//
+//   entry key := value? position     one for each combination of an entity's values
+//              | 00 row-key          instead, if there would be too many combinations
+//              | 01 row-key          in addition, if the entity has more than one position
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "emulator/datastore/query/layout.h"
+#include "emulator/store/table.h"
+
+namespace dowser::datastore {
+
+inline constexpr std::string_view kExplodedMark{"\0", 1};
+inline constexpr std::string_view kRepeatedMark = "\x01";
+
+// Without an equality and with only the ascending key as column, that is the table itself.
+const store::Records& IndexFor(const store::Table& table, const Equality* equality,
+                               std::span<const Column> columns);
+
+}  // namespace dowser::datastore

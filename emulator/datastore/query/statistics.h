@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "emulator/datastore/query/metadata.h"
+
+namespace dowser::datastore {
+
+// Adds the entities of `kind`, if it is one of those at
+// https://cloud.google.com/datastore/docs/concepts/stats.
+void DescribeStatistics(std::string_view kind, const store::Database& data, DescriptionTable& out);
+
+}  // namespace dowser::datastore

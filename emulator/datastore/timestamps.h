@@ -1,0 +1,24 @@
+#pragma once
+
+// Datastore's times are microseconds since 1970.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "google/protobuf/timestamp.pb.h"
+
+namespace dowser::datastore {
+
+// Whether it is normalised and within the years 1 to 9999.
+bool IsValidTimestamp(const google::protobuf::Timestamp& time);
+
+// Rounds down. REQUIRES: IsValidTimestamp(time).
+int64_t ToMicros(const google::protobuf::Timestamp& time);
+google::protobuf::Timestamp ToTimestamp(int64_t micros);
+
+// The same for a Timestamp in wire format.
+int64_t ReadTimestamp(std::string_view message);
+void AddTimestamp(std::string& out, int field, int64_t micros);
+
+}  // namespace dowser::datastore
