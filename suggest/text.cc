@@ -1,5 +1,8 @@
 #include "suggest/text.h"
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -70,6 +73,44 @@ std::string Indented(std::string_view text, std::string_view margin) {
 
 std::string_view WithoutBom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::vector<TextLine> SplitLines(std::string_view text) {
+  std::vector<TextLine> lines;
+  for (size_t begin = text.size() - WithoutBom(text).size(); begin < text.size();) {
+    const size_t end = std::min(text.find('\n', begin), text.size() - 1) + 1;
+    const absl::string_view rest =
+        absl::StripLeadingAsciiWhitespace(Absl(text.substr(begin, end - begin)));
+    lines.push_back({static_cast<int>(lines.size()) + 1, begin, end, end - begin - rest.size(),
+                     View(absl::StripTrailingAsciiWhitespace(rest))});
+    begin = end;
+  }
+  return lines;
+}
+
+const TextLine& LineAt(const std::vector<TextLine>& lines, size_t offset) {
+  const auto found = std::ranges::upper_bound(lines, offset, {}, &TextLine::end);
+  return found == lines.end() ? lines.back() : *found;
+}
+
+absl::Status ErrorAt(std::string_view file, int line, std::string_view cause) {
+  return absl::InvalidArgumentError(Printable(absl::StrFormat("%s:%d: %s", file, line, cause)));
+}
+
+absl::Status CheckPlainText(std::string_view file, std::string_view text) {
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  int line = 1;
+  while (stream.Tell() < text.size()) {
+    unsigned character = 0;
+    if (!rapidjson::UTF8<>::Decode(stream, &character) || character == 0) {
+      return ErrorAt(file, line, "this is not UTF-8 text; save the file as UTF-8");
+    }
+    if (character == '\r' && stream.Peek() != '\n' && stream.Tell() < text.size()) {
+      return ErrorAt(file, line, "the line ends in a lone CR; save the file with LF or CRLF");
+    }
+    if (character == '\n') ++line;
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace dowser

@@ -1,10 +1,13 @@
 #pragma once
 
-// Users' text, made safe for where it is going.
+// Users' text: read from their files, and made safe for where it is going.
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
 
 namespace dowser {
 
@@ -25,5 +28,24 @@ std::string Indented(std::string_view text, std::string_view margin);
 
 // Without a leading UTF-8 byte order mark.
 std::string_view WithoutBom(std::string_view text);
+
+struct TextLine {
+  int number = 0;            // From 1.
+  size_t begin = 0;          // After the byte order mark, in a first line.
+  size_t end = 0;            // After the line break.
+  size_t indent = 0;         // The length of the white space before `content`.
+  std::string_view content;  // Without white space at either end.
+};
+
+std::vector<TextLine> SplitLines(std::string_view text);
+
+// The line that holds the byte at `offset`, or else the last. REQUIRES: there is a line.
+const TextLine& LineAt(const std::vector<TextLine>& lines, size_t offset);
+
+// INVALID_ARGUMENT, reading "FILE:LINE: cause".
+absl::Status ErrorAt(std::string_view file, int line, std::string_view cause);
+
+// Refuses what is not UTF-8 with LF or CRLF line ends, saying how to save it.
+absl::Status CheckPlainText(std::string_view file, std::string_view text);
 
 }  // namespace dowser

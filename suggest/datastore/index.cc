@@ -40,9 +40,9 @@ std::span<const IndexColumn> DeployedColumns(const Index& index) {
   return columns.first(columns.size() - (implied ? 1 : 0));
 }
 
-bool SameIndex(const Index& a, const Index& b) {
-  return a.kind == b.kind && a.ancestor == b.ancestor &&
-         std::ranges::equal(DeployedColumns(a), DeployedColumns(b));
+Index AsDeployed(Index index) {
+  index.columns.resize(DeployedColumns(index).size());
+  return index;
 }
 
 bool YamlMisreads(std::string_view name) {
@@ -92,6 +92,11 @@ std::string Describe(const Index& index) {
     parts.push_back(std::move(part));
   }
   return Printable(absl::StrCat(index.kind, "(", absl::StrJoin(parts, ", "), ")"));
+}
+
+std::string Describe(const std::vector<Index>& indexes) {
+  return absl::StrJoin(indexes, " and ",
+                       [](std::string* out, const Index& index) { *out += Describe(index); });
 }
 
 }  // namespace dowser::datastore

@@ -48,8 +48,8 @@ struct Index {
 // The columns that production builds: all but a final ascending __key__, which every index has.
 std::span<const IndexColumn> DeployedColumns(const Index& index);
 
-// Whether production would take the two for one index.
-bool SameIndex(const Index& a, const Index& b);
+// `index` with only those columns: equal for indexes that production takes for the same.
+Index AsDeployed(Index index);
 
 // Whether gcloud, which reads YAML 1.1, takes `name` without quotes for something other than text.
 bool YamlMisreads(std::string_view name);
@@ -63,5 +63,6 @@ std::string ToYamlItem(const Index& index);
 
 // One line for messages, such as `Task(ancestor, done, -priority)`.
 std::string Describe(const Index& index);
+std::string Describe(const std::vector<Index>& indexes);
 
 }  // namespace dowser::datastore

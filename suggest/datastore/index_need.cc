@@ -170,6 +170,20 @@ bool IsUsable(const Index& index, const IndexNeed& need) {
   });
 }
 
+size_t PartCount(const IndexNeed& need) { return need.equalities.size() + (need.ancestor ? 1 : 0); }
+
+NeedParts PartsGiven(const Index& index, const IndexNeed& need) {
+  NeedParts parts;
+  const auto give = [&](size_t part) {
+    if (part < parts.size()) parts[part] = true;
+  };
+  if (index.ancestor) give(need.equalities.size());
+  for (const IndexColumn& column : PrefixOf(index, need)) {
+    give(std::ranges::find(need.equalities, column.property) - need.equalities.begin());
+  }
+  return parts;
+}
+
 IndexNeed ArrangedAs(const Index& index, IndexNeed need) {
   const std::span<const IndexColumn> columns = PostfixOf(index, need);
   for (size_t at = 0; at < columns.size(); ++at) {

@@ -2,6 +2,7 @@
 
 // A query's normal form: what each of its branches asks of composite indexes.
 
+#include <bitset>
 #include <compare>
 #include <span>
 #include <string>
@@ -48,6 +49,14 @@ std::span<const IndexColumn> PrefixOf(const Index& index, const IndexNeed& need)
 
 // Whether `index` can take part in meeting `need`.
 bool IsUsable(const Index& index, const IndexNeed& need);
+
+// What a need asks for, or an index gives: one bit for each equality, then one for the ancestor.
+using NeedParts = std::bitset<kMaxBranchFilters + 1>;
+
+size_t PartCount(const IndexNeed& need);
+
+// REQUIRES: `index` is usable.
+NeedParts PartsGiven(const Index& index, const IndexNeed& need);
 
 // `need`, to be met only by indexes that end exactly as `index` does. REQUIRES: it is usable.
 IndexNeed ArrangedAs(const Index& index, IndexNeed need);

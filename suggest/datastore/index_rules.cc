@@ -1,7 +1,6 @@
 #include "suggest/datastore/index_rules.h"
 
 #include <algorithm>
-#include <bitset>
 #include <functional>
 
 namespace dowser::datastore {
@@ -10,32 +9,18 @@ namespace {
 uint64_t NameHash(const std::string& name) { return std::hash<std::string>()(name); }
 uint64_t NameBit(const std::string& name) { return uint64_t{1} << (NameHash(name) % 64); }
 
-// One bit for each equality of a need, and one for its ancestor. A query has at most 100 filters.
-using Parts = std::bitset<128>;
-constexpr size_t kAncestorPart = 127;
-
-Parts PartsGiven(const Index& index, const IndexNeed& need) {
-  Parts parts;
-  parts[kAncestorPart] = index.ancestor;
-  for (const IndexColumn& column : PrefixOf(index, need)) {
-    const size_t at = std::ranges::find(need.equalities, column.property) - need.equalities.begin();
-    if (at < kAncestorPart) parts[at] = true;
-  }
-  return parts;
-}
-
 // Usable indexes that end in the same columns, so that they can be merged.
 struct MergeGroup {
   std::span<const IndexColumn> postfix;
-  std::vector<std::pair<size_t, Parts>> members;
-  Parts given;
+  std::vector<std::pair<size_t, NeedParts>> members;
+  NeedParts given;
   size_t complete_at = 0;  // How many members it took to meet the need; 0 while it is not met.
 };
 
 // Few of `members` that together give all that they all give: the widest first.
-std::vector<size_t> FewestMembers(std::span<const std::pair<size_t, Parts>> members) {
+std::vector<size_t> FewestMembers(std::span<const std::pair<size_t, NeedParts>> members) {
   std::vector<size_t> chosen;
-  Parts given;
+  NeedParts given;
   while (true) {
     const auto best = std::ranges::max_element(
         members, {}, [&](const auto& member) { return (member.second & ~given).count(); });
@@ -67,6 +52,9 @@ Plan MakePlan(std::span<const Index> declared, const QueryShape& shape) {
   }
   Plan plan = planner.MakePlan(shape);
   for (size_t& position : plan.used) position = positions[position];
+  for (BranchPlan& branch : plan.branches) {
+    for (size_t& position : branch.match.used) position = positions[position];
+  }
   return plan;
 }
 
@@ -104,8 +92,8 @@ std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
   return usable;
 }
 
-Planner::Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) const {
-  const size_t wanted = need.equalities.size() + (need.ancestor ? 1 : 0);
+Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) const {
+  const size_t wanted = PartCount(need);
   std::vector<MergeGroup> groups;
   std::vector<size_t> completed;
   for (const size_t position : Usable(need)) {
@@ -115,7 +103,7 @@ Planner::Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& abs
       return std::ranges::equal(other.postfix, postfix);
     });
     if (group == groups.end()) group = groups.insert(group, {postfix});
-    const Parts parts = PartsGiven(indexes_[position], need);
+    const NeedParts parts = PartsGiven(indexes_[position], need);
     group->members.emplace_back(position, parts);
     group->given |= parts;
     if (group->complete_at == 0 && (need.mergeable ? group->given : parts).count() == wanted) {
@@ -137,22 +125,35 @@ Planner::Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& abs
   return {};
 }
 
-Plan Planner::MakePlan(const QueryShape& shape) const {
+BranchPlan Planner::PlanBranch(const QueryShape& shape, IndexNeed need,
+                               const std::vector<bool>& absent) const {
+  Match match = Meet(need, absent);
+  if (match.verdict == Verdict::kServed && !OnlyPerfectIsTrusted(shape, need)) {
+    const Index& first = indexes_[match.used[0]];
+    return {ArrangedAs(first, std::move(need)), std::move(match)};
+  }
+  const Index perfect = PerfectIndex(need);
+  need = ArrangedAs(perfect, std::move(need));
+  if (match.verdict == Verdict::kServed) {
+    const Match trusted = Meet(need, absent);
+    match = trusted.verdict == Verdict::kServed ? trusted : Match{Verdict::kDisputed, match.used};
+  }
+  return {std::move(need), std::move(match)};
+}
+
+Plan Planner::MakePlan(const QueryShape& shape, const std::vector<bool>& absent) const {
   Plan plan{.inferred = RestsOnInference(shape)};
   std::span<const IndexColumn> served_by;
-  for (const IndexNeed& need : NeedsOf(shape)) {
-    Match match = Meet(need);
-    if (match.verdict == Verdict::kServed && OnlyPerfectIsTrusted(shape, need)) {
-      const Match perfect = Meet(ArrangedAs(PerfectIndex(need), need));
-      match = perfect.verdict == Verdict::kServed ? perfect : Match{Verdict::kDisputed, match.used};
-    }
+  for (IndexNeed& need : NeedsOf(shape)) {
+    const auto& [arranged, match] =
+        plan.branches.emplace_back(PlanBranch(shape, std::move(need), absent));
     plan.verdict = std::max(plan.verdict, match.verdict);
     for (const size_t position : match.used) {
       if (std::ranges::count(plan.used, position) == 0) plan.used.push_back(position);
     }
     if (match.verdict == Verdict::kServed) {
-      served_by = PostfixOf(indexes_[match.used[0]], need);
-    } else if (Index index = PerfectIndex(need); std::ranges::count(plan.missing, index) == 0) {
+      served_by = PostfixOf(indexes_[match.used[0]], arranged);
+    } else if (Index index = PerfectIndex(arranged); std::ranges::count(plan.missing, index) == 0) {
       plan.missing.push_back(std::move(index));
     }
   }

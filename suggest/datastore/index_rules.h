@@ -20,6 +20,17 @@ enum class Verdict {
   kUnserved,
 };
 
+// How one need is met.
+struct Match {
+  Verdict verdict = Verdict::kUnserved;
+  std::vector<size_t> used;  // More than one in a merge join.
+};
+
+struct BranchPlan {
+  IndexNeed need;  // Arranged as the indexes that serve it are, or else as the perfect one.
+  Match match;
+};
+
 struct Plan {
   Verdict verdict = Verdict::kServed;
   // The composite indexes that serve the query, as positions in the declared list.
@@ -33,6 +44,8 @@ struct Plan {
   std::vector<Sort> order;
   // Whether the verdict rests on rules inferred for features that Google's SDK lacks.
   bool inferred = false;
+  // The same in detail, for the branches that built-in indexes do not serve.
+  std::vector<BranchPlan> branches;
 };
 
 // The indexes that serve `shape` best, one for each branch that built-in indexes do not serve.
@@ -43,20 +56,14 @@ Plan MakePlan(std::span<const Index> declared, const QueryShape& shape);
 // A list of indexes, arranged for planning many queries.
 class Planner {
  public:
-  // How one need is met.
-  struct Match {
-    Verdict verdict = Verdict::kUnserved;
-    std::vector<size_t> used;  // More than one in a merge join.
-  };
-
   Planner() = default;
   explicit Planner(std::span<const Index> indexes);
 
   void Add(Index index);
   const std::vector<Index>& indexes() const { return indexes_; }
 
-  Plan MakePlan(const QueryShape& shape) const;
-  // Plans as if the indexes marked in `absent`, which may be empty, were not there.
+  // Both plan as if the indexes marked in `absent`, which may be empty, were not there.
+  Plan MakePlan(const QueryShape& shape, const std::vector<bool>& absent = {}) const;
   Match Meet(const IndexNeed& need, const std::vector<bool>& absent = {}) const;
 
   // The positions, ascending, of the indexes that could take part in meeting `need`.
@@ -67,6 +74,9 @@ class Planner {
     size_t position;
     uint64_t prefix_bits;  // One bit for each name before the ending, for quick rejection.
   };
+
+  BranchPlan PlanBranch(const QueryShape& shape, IndexNeed need,
+                        const std::vector<bool>& absent) const;
 
   std::vector<Index> indexes_;
   // Each index under a hash of its kind and the names of its last n columns, for every n.

@@ -37,6 +37,9 @@ struct FilterShape {
   }
 };
 
+// No branch of a valid query has more filters than this.
+inline constexpr size_t kMaxBranchFilters = 100;
+
 // A valid query without its values, namespace, cursors, offset and limit.
 struct QueryShape {
   std::string kind;  // Empty in a kindless query.

@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "suggest/datastore/findings.h"
+#include "suggest/text.h"
+
+namespace dowser::datastore {
+namespace {
+
+// Tests start their counters and clocks again now and then.
+constexpr int64_t kStepsPerSetback = 10;
+
+// A name, then those of the embedded entities that it is in.
+std::vector<std::string> NameAndParents(std::string name) {
+  std::vector<std::string> names = {name};
+  for (size_t dot = name.rfind('.'); dot != std::string::npos; dot = name.rfind('.')) {
+    name.resize(dot);
+    names.push_back(name);
+  }
+  return names;
+}
+
+class DataFaultFinder {
+ public:
+  DataFaultFinder(const Review& review, const AdviceSettings& settings,
+                  std::vector<Finding>& findings)
+      : review_(review), settings_(settings), findings_(findings) {
+    for (const PlannedQuery& query : review.queries) {
+      for (const std::string& queried : QueriedProperties(*query.shape)) {
+        for (const std::string& name : NameAndParents(queried)) {
+          std::vector<const QueryShape*>& queries = uses_[{query.shape->kind, name}];
+          if (queries.empty() || queries.back() != query.shape) queries.push_back(query.shape);
+        }
+      }
+    }
+    for (const std::vector<Index>* indexes :
+         {&review.document.indexes, &review.undeclared_demands}) {
+      for (const Index& index : *indexes) NoteColumns(index);
+    }
+  }
+
+  void Run() {
+    for (const PlannedQuery& query : review_.queries) FindLargeOffset(query);
+    for (const auto& [kind, stats] : review_.workload.kinds) {
+      FindSequence(kind, std::string(kKeyProperty), stats.key_trend);
+      FindUnqueried(kind, stats);
+      for (const auto& [name, property] : stats.properties) {
+        FindSequence(kind, name, property.trend);
+        if (!uses_.contains({kind, name})) continue;
+        FindUnindexed(kind, name, property);
+        FindMixedTypes(kind, name, property);
+      }
+    }
+  }
+
+ private:
+  void NoteColumns(const Index& index) {
+    for (const IndexColumn& column : index.columns) {
+      for (const std::string& name : NameAndParents(column.property)) {
+        uses_.try_emplace({index.kind, name});
+      }
+    }
+  }
+
+  Finding& Report(const Rule& rule, const std::string& kind, std::string topic,
+                  std::string advice) {
+    return findings_.emplace_back(
+        Finding{.rule = &rule,
+                .subject = kind,
+                .topic = std::move(topic),
+                .fix = IndexFix(review_.document.file, std::move(advice))});
+  }
+
+  // A finding about a property, with the queries that use it.
+  Finding& AboutProperty(const Rule& rule, const std::string& kind, const std::string& name,
+                         std::string advice) {
+    Finding& finding = Report(rule, kind, name, std::move(advice));
+    finding.evidence = {{"property", name}};
+    if (const auto use = uses_.find({kind, name}); use != uses_.end()) {
+      for (const QueryShape* shape : use->second) finding.queries.push_back(ToGql(*shape));
+    }
+    return finding;
+  }
+
+  void FindLargeOffset(const PlannedQuery& query) {
+    const int64_t offset = query.stats->max_offset;
+    if (offset < settings_.large_offset) return;
+    const std::string gql = ToGql(*query.shape);
+    Finding& finding = Report(kLargeOffset, query.shape->kind, gql, "page with cursors instead");
+    finding.message = absl::StrFormat(
+        "a query asks for an offset of %d; production reads and bills every result it skips",
+        offset);
+    finding.queries = {gql};
+    finding.evidence = {{"max_offset", offset}, {"count", query.stats->count}};
+  }
+
+  void FindUnindexed(const std::string& kind, const std::string& name, const PropertyStats& stats) {
+    if (stats.excluded == 0 || uses_.at({kind, name}).empty()) return;
+    Finding& finding = AboutProperty(
+        kUnindexedFilter, kind, name,
+        "stop excluding the property from indexes, then write the existing entities again");
+    finding.message = absl::StrFormat(
+        "%s.%s is queried, but was excluded from indexes in %s (indexed in %d); queries silently "
+        "miss "
+        "those entities until they are written again as indexed",
+        kind, name, Counted(stats.excluded, "write", "writes"), stats.indexed);
+    finding.evidence.emplace_back("excluded_writes", stats.excluded);
+    finding.evidence.emplace_back("indexed_writes", stats.indexed);
+  }
+
+  void FindMixedTypes(const std::string& kind, const std::string& name,
+                      const PropertyStats& stats) {
+    std::vector<std::string> phrases;
+    JsonText::Members counts;
+    for (size_t type = 0; type < stats.types.size(); ++type) {
+      const auto value_type = static_cast<ValueType>(type);
+      if (stats.types[type] == 0 || value_type == ValueType::kNull ||
+          value_type == ValueType::kEntity) {
+        continue;
+      }
+      phrases.push_back(absl::StrFormat("%s in %s", kValueTypeNames[type],
+                                        Counted(stats.types[type], "write", "writes")));
+      counts.emplace_back(kValueTypeNames[type], stats.types[type]);
+    }
+    if (counts.size() < 2) return;
+    Finding& finding = AboutProperty(
+        kMixedTypes, kind, name, "always write one type, then write the existing entities again");
+    finding.message = absl::StrFormat(
+        "%s.%s is %s; values sort by type first, and those of different types are never equal",
+        kind, name, absl::StrJoin(phrases, " and "));
+    finding.evidence.emplace_back("types", JsonText::Object(counts));
+  }
+
+  void FindUnqueried(const std::string& kind, const KindStats& stats) {
+    if (stats.writes == 0) return;
+    std::vector<std::string> names;
+    int64_t entries = 0;
+    for (const auto& [name, property] : stats.properties) {
+      if (property.values == 0 || uses_.contains({kind, name})) continue;
+      names.push_back(name);
+      entries += 2 * property.values;  // One ascending and one descending.
+    }
+    if (names.empty()) return;
+    const double per_write = static_cast<double>(entries) / stats.writes;
+    Finding& finding = Report(kUnqueriedProperty, kind, absl::StrJoin(names, ","),
+                              "exclude from indexes those that production never queries either");
+    finding.message = absl::StrFormat(
+        "no logged query uses %s of %s: %s; excluding saves %.4g index entries per write",
+        Counted(names.size(), "indexed property", "indexed properties"), kind,
+        absl::StrJoin(names, ", "), per_write);
+    finding.evidence = {{"properties", JsonText::Array(names)},
+                        {"writes", stats.writes},
+                        {"entries_saved", entries},
+                        {"entries_saved_per_write", per_write}};
+  }
+
+  void FindSequence(const std::string& kind, const std::string& name, const Trend& trend) {
+    const int64_t onward = std::max(trend.rises, trend.falls);
+    const int64_t back = std::min(trend.rises, trend.falls);
+    if (onward == 0 || onward + 1 < settings_.sequential_writes || back * kStepsPerSetback > onward)
+      return;
+    const bool is_key = name == kKeyProperty;
+    const char* advice = "exclude it from indexes";
+    if (is_key) {
+      advice = "let Datastore allocate ids, or start names with a hash";
+    } else if (uses_.contains({kind, name})) {
+      advice = "if the kind is written that fast, put a shard number before the value";
+    }
+    Finding& finding = AboutProperty(kSequentialHotspot, kind, name, advice);
+    finding.message = absl::StrFormat(
+        "%s %s in %d of %d changes; such writes all land at one end of an index, which holds a "
+        "kind "
+        "to about 500 writes a second",
+        is_key ? "the key of " + kind : absl::StrCat(kind, ".", name),
+        trend.rises > trend.falls ? "rose" : "fell", onward, onward + back);
+    finding.evidence.emplace_back("rises", trend.rises);
+    finding.evidence.emplace_back("falls", trend.falls);
+  }
+
+  const Review& review_;
+  const AdviceSettings& settings_;
+  std::vector<Finding>& findings_;
+  // By kind and name, each property that a query or an index uses, with those queries.
+  std::map<std::pair<std::string, std::string>, std::vector<const QueryShape*>> uses_;
+};
+
+}  // namespace
+
+void FindDataFaults(const Review& review, const AdviceSettings& settings,
+                    std::vector<Finding>& findings) {
+  DataFaultFinder(review, settings, findings).Run();
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "suggest/datastore/index_document.h"
+#include "suggest/datastore/query_shape.h"
+#include "suggest/json_text.h"
+
+namespace dowser::datastore {
+
+// Which of the document's indexes serve `shape`, or which it needs, and why.
+std::string ExplainAsText(const QueryShape& shape, const IndexDocument& document);
+JsonText ExplainAsJson(const QueryShape& shape, const IndexDocument& document);
+
+}  // namespace dowser::datastore

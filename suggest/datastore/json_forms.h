@@ -1,0 +1,24 @@
+#pragma once
+
+// The JSON form of each of these is the same in every command, report and log.
+
+#include <vector>
+
+#include "suggest/datastore/index.h"
+#include "suggest/datastore/index_rules.h"
+#include "suggest/datastore/query_shape.h"
+#include "suggest/json_text.h"
+
+namespace dowser::datastore {
+
+JsonText ToJson(const Index& index);
+JsonText ToJson(const std::vector<Index>& indexes);
+
+// Leaves out what is empty or false.
+JsonText ToJson(const QueryShape& shape);
+
+// The members `query`, `verdict`, `inferred`, `indexes`, `missing` and `order`.
+JsonText::Members PlanMembers(const QueryShape& shape, const Plan& plan,
+                              const std::vector<Index>& declared);
+
+}  // namespace dowser::datastore

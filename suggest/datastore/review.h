@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "suggest/datastore/index_document.h"
+#include "suggest/datastore/index_rules.h"
+#include "suggest/datastore/workload.h"
+
+namespace dowser::datastore {
+
+struct PlannedQuery {
+  const QueryShape* shape = nullptr;
+  const QueryStats* stats = nullptr;
+  Plan plan;
+};
+
+// A workload planned against an index file: where both findings and suggestions start. It points
+// into the two.
+struct Review {
+  Review(const IndexDocument& declared, const Workload& logged);
+
+  const Index& index(size_t position) const { return document.indexes[position]; }
+
+  const IndexDocument& document;
+  const Workload& workload;
+  Planner planner;
+  std::vector<PlannedQuery> queries;  // In the order of their shapes.
+
+  // For each declared index:
+  std::vector<std::vector<size_t>> users;  // The queries that use it.
+  std::vector<size_t> original;            // Its own position, or that of the index it repeats.
+  std::vector<bool> kept;                  // The user or production has asked for it.
+
+  std::vector<Index> undeclared_demands;  // Sorted.
+};
+
+}  // namespace dowser::datastore

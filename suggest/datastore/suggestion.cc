@@ -1,0 +1,227 @@
+#include "suggest/datastore/suggestion.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "suggest/datastore/solver.h"
+#include "suggest/datastore/write_cost.h"
+
+namespace dowser::datastore {
+namespace {
+
+// Steps of exact search: about a fifth of a second for all kinds together.
+constexpr int64_t kSearchEffort = 40'000'000;
+constexpr int64_t kLeastEffortPerKind = 20'000;
+
+// How many columns the query leaves the index to arrange.
+size_t Freedom(const QueryShape& shape) {
+  size_t most = 0;
+  for (const IndexNeed& need : NeedsOf(shape)) {
+    const size_t sorts = std::ranges::count(need.postfix, Role::kSort, &NeededColumn::role);
+    most = std::max(most, need.postfix.size() - sorts);
+  }
+  return most;
+}
+
+// A pinned query keeps the indexes it uses and gets those it lacks; the solver does the rest. A
+// query is pinned, and all is solved again, if the result would change its order, or would bring an
+// unused index into use by chance and so expose it to the next run.
+class Suggester {
+ public:
+  Suggester(const Review& review, SuggestionOptions options)
+      : review_(review),
+        options_(options),
+        declared_(review.document.indexes.size()),
+        pinned_(review.queries.size(), !options.minimal),
+        used_(declared_) {
+    for (const PlannedQuery& query : review.queries) {
+      for (const BranchPlan& branch : query.plan.branches) {
+        if (branch.match.verdict != Verdict::kServed) continue;
+        for (const size_t position : branch.match.used) used_[position] = true;
+      }
+    }
+  }
+
+  Suggestion Run() {
+    bool exact = true;
+    while (true) {
+      AddForPinnedQueries();
+      if (options_.minimal) exact &= AddCheapest();
+      PlanAll();
+      if (!PinDisturbedQueries()) break;
+      exact = false;
+    }
+    while (options_.prune && DropUnused()) PlanAll();
+    return Result(exact);
+  }
+
+ private:
+  void Append(Index index) {
+    pool_.Add(std::move(index));
+    wanted_.push_back(true);
+    absent_.push_back(false);
+  }
+
+  void AddForPinnedQueries() {
+    pool_ = review_.planner;
+    wanted_ = review_.kept;
+    std::vector<std::tuple<int64_t, size_t, IndexNeed>> unmet;
+    for (size_t i = 0; i < pinned_.size(); ++i) {
+      if (!pinned_[i]) continue;
+      for (const auto& [need, match] : review_.queries[i].plan.branches) {
+        if (match.verdict == Verdict::kServed) {
+          for (const size_t position : match.used) wanted_[position] = true;
+        } else {
+          // The first index to serve a query sets its order, so the least bound queries go first.
+          // Then those with few equalities, whose indexes can be merged for those with more.
+          unmet.emplace_back(-Freedom(*review_.queries[i].shape), PartCount(need), need);
+        }
+      }
+    }
+    absent_.assign(declared_, false);
+    if (options_.minimal) {
+      absent_ = wanted_;
+      absent_.flip();
+    }
+    for (const Index& index : review_.undeclared_demands) Append(index);
+    std::ranges::sort(unmet);
+    for (const auto& [freedom, parts, need] : unmet) {
+      for (Index& index : IndexesToAdd(need, pool_, review_.workload.SizesOf(need.kind), absent_)) {
+        Append(std::move(index));
+      }
+    }
+  }
+
+  // Returns whether the result is exact.
+  bool AddCheapest() {
+    struct Problem {
+      std::vector<IndexNeed> needs;
+      std::vector<ExistingIndex> existing;
+      std::vector<size_t> positions;
+    };
+    std::map<std::string, Problem> problems;
+    for (const PlannedQuery& query : review_.queries) {
+      for (const BranchPlan& branch : query.plan.branches) {
+        problems[branch.need.kind].needs.push_back(branch.need);
+      }
+    }
+    for (size_t position = 0; position < wanted_.size(); ++position) {
+      const Index& index = pool_.indexes()[position];
+      const auto problem = problems.find(index.kind);
+      if (problem == problems.end()) continue;
+      problem->second.existing.push_back({&index, StandingOf(position)});
+      problem->second.positions.push_back(position);
+    }
+
+    bool exact = true;
+    std::vector<Index> added;
+    for (auto& [kind, problem] : problems) {
+      std::vector<IndexNeed>& needs = problem.needs;
+      std::ranges::sort(needs);
+      needs.erase(std::unique(needs.begin(), needs.end()), needs.end());
+      const int64_t effort =
+          std::max<int64_t>(kSearchEffort / problems.size(), kLeastEffortPerKind);
+      const Solution solution =
+          CheapestIndexes(needs, problem.existing, review_.workload.SizesOf(kind), effort);
+      exact &= solution.exact;
+      for (const size_t kept : solution.kept) wanted_[problem.positions[kept]] = true;
+      added.insert(added.end(), solution.added.begin(), solution.added.end());
+    }
+    for (size_t position = 0; position < declared_; ++position) {
+      absent_[position] =
+          !wanted_[position] && (options_.prune || used_[review_.original[position]]);
+    }
+    // Ascending columns first, as a query that leaves the direction open has seen them so.
+    std::ranges::stable_sort(added, {}, [](const Index& index) {
+      return std::pair(
+          std::string_view(index.kind),
+          std::ranges::count(index.columns, Direction::kDescending, &IndexColumn::direction));
+    });
+    for (Index& index : added) Append(std::move(index));
+    return exact;
+  }
+
+  ExistingIndex::Standing StandingOf(size_t position) const {
+    if (wanted_[position]) return ExistingIndex::Standing::kFixed;
+    return used_[position] ? ExistingIndex::Standing::kUsed : ExistingIndex::Standing::kUnused;
+  }
+
+  void PlanAll() {
+    plans_.clear();
+    for (const PlannedQuery& query : review_.queries) {
+      plans_.push_back(pool_.MakePlan(*query.shape, absent_));
+    }
+  }
+
+  bool PinDisturbedQueries() {
+    bool any = false;
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      if (pinned_[i]) continue;
+      pinned_[i] = plans_[i].order != review_.queries[i].plan.order ||
+                   std::ranges::any_of(plans_[i].used, [&](size_t at) { return !wanted_[at]; });
+      any |= pinned_[i];
+    }
+    return any;
+  }
+
+  bool DropUnused() {
+    std::vector<bool> needed = review_.kept;
+    needed.resize(declared_ + review_.undeclared_demands.size(), true);
+    needed.resize(absent_.size(), false);
+    for (const Plan& plan : plans_) {
+      for (const size_t position : plan.used) needed[position] = true;
+    }
+    needed.flip();
+    return std::exchange(absent_, needed) != needed;
+  }
+
+  // Plans afresh, with the indexes exactly as the file will have them.
+  Suggestion Result(bool exact) const {
+    Suggestion result{.exact = exact};
+    for (size_t position = 0; position < absent_.size(); ++position) {
+      if (position < declared_ && absent_[position]) result.change.remove.push_back(position);
+      if (position >= declared_ && !absent_[position]) {
+        result.change.add.push_back(pool_.indexes()[position]);
+      }
+    }
+    result.planner = Planner(Changed(review_.document.indexes, result.change));
+    for (const PlannedQuery& query : review_.queries) {
+      result.plans.push_back(result.planner.MakePlan(*query.shape));
+    }
+    return result;
+  }
+
+  const Review& review_;
+  const SuggestionOptions options_;
+  const size_t declared_;
+  std::vector<bool> pinned_;  // For each query.
+  std::vector<bool> used_;    // For each declared index: it serves a query beyond dispute.
+  Planner pool_;              // The declared indexes, then the new ones.
+  std::vector<bool> wanted_;  // For each of the pool: chosen, not merely left alone.
+  std::vector<bool> absent_;  // For each of the pool: not in the result.
+  std::vector<Plan> plans_;
+};
+
+}  // namespace
+
+absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions options) {
+  if (options.prune && review.queries.empty()) {
+    return absl::FailedPreconditionError(
+        "--prune would drop every index, as the shape log is empty of Datastore queries; run the "
+        "tests under `dowser exec` first");
+  }
+  Suggestion suggestion = Suggester(review, options).Run();
+  for (size_t i = 0; i < review.queries.size(); ++i) {
+    const Plan& before = review.queries[i].plan;
+    const Plan& after = suggestion.plans[i];
+    if (after.verdict != Verdict::kServed ||
+        (before.verdict == Verdict::kServed && after.order != before.order)) {
+      return absl::InternalError("the suggestion failed its own check, so nothing is changed: " +
+                                 ToGql(*review.queries[i].shape));
+    }
+  }
+  return suggestion;
+}
+
+}  // namespace dowser::datastore

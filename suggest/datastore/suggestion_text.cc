@@ -1,0 +1,159 @@
+#include "suggest/datastore/suggestion_text.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "suggest/datastore/write_cost.h"
+#include "suggest/text.h"
+
+namespace dowser::datastore {
+namespace {
+
+// The plain queries that `index` serves alone: equalities on its first columns, sorts on the rest,
+// and perhaps a range on the first of those.
+std::vector<QueryShape> QueryFormsOf(const Index& index) {
+  std::vector<QueryShape> forms;
+  const std::span<const IndexColumn> columns = DeployedColumns(index);
+  if (!std::ranges::all_of(columns, &IndexColumn::ordered)) return forms;
+  for (size_t equalities = 0; equalities < columns.size(); ++equalities) {
+    QueryShape shape{.kind = index.kind, .ancestor = index.ancestor};
+    std::set<FilterShape> filters;
+    for (const IndexColumn& column : columns.first(equalities)) filters.insert({column.property});
+    for (const IndexColumn& column : columns.subspan(equalities)) {
+      shape.sorts.push_back({column.property, column.direction});
+    }
+    shape.branches[0].assign(filters.begin(), filters.end());
+    forms.push_back(shape);
+    filters.insert({columns[equalities].property, FilterOp::kGreater});
+    shape.branches[0].assign(filters.begin(), filters.end());
+    forms.push_back(std::move(shape));
+  }
+  return forms;
+}
+
+bool Merges(const Plan& plan) {
+  return std::ranges::any_of(plan.branches, [](const BranchPlan& branch) {
+    return branch.match.verdict == Verdict::kServed && branch.match.used.size() > 1;
+  });
+}
+
+class SuggestionExplainer {
+ public:
+  SuggestionExplainer(const Review& review, const Suggestion& suggestion)
+      : review_(review), suggestion_(suggestion), result_(suggestion.planner.indexes()) {}
+
+  std::vector<std::string> Explain(SuggestionOptions options) {
+    ExplainAdditions();
+    for (const size_t position : suggestion_.change.remove) ExplainRemoval(position);
+    ListQueries(
+        "now served by a merge join, which reads more index entries:",
+        [](const Plan& before, const Plan& after) { return Merges(after) && !Merges(before); });
+    ListQueries("these lacked an index, and will come in another order than the tests saw:",
+                [](const Plan& before, const Plan& after) { return before.order != after.order; });
+    if (options.prune) {
+      messages_.push_back(absl::StrFormat(
+          "pruning rests on %s and %s", Counted(review_.workload.runs, "run", "runs"),
+          Counted(review_.queries.size(), "query shape", "query shapes")));
+    }
+    Summarise(options);
+    return std::move(messages_);
+  }
+
+ private:
+  void ExplainAdditions() {
+    std::vector<const PlannedQuery*> first_user(result_.size());
+    for (size_t i = review_.queries.size(); i-- > 0;) {
+      for (const size_t position : suggestion_.plans[i].used)
+        first_user[position] = &review_.queries[i];
+    }
+    for (size_t at = result_.size() - suggestion_.change.add.size(); at < result_.size(); ++at) {
+      std::string& message = messages_.emplace_back("add " + Describe(result_[at]));
+      if (const PlannedQuery* user = first_user[at]) {
+        absl::StrAppend(&message, user->plan.inferred ? ", by an inferred rule," : "", " for ",
+                        ToGql(*user->shape));
+      } else if (std::ranges::binary_search(review_.undeclared_demands, result_[at])) {
+        message += ", which production asked for";
+      }
+    }
+  }
+
+  void ExplainRemoval(size_t position) {
+    const Index& index = review_.index(position);
+    std::string message = absl::StrFormat("remove %s (line %d): ", Describe(index),
+                                          review_.document.entries[position].line);
+    std::set<size_t> successors;
+    for (const size_t user : review_.users[position]) {
+      successors.insert(suggestion_.plans[user].used.begin(), suggestion_.plans[user].used.end());
+    }
+    if (review_.original[position] != position) {
+      absl::StrAppend(&message, "it repeats line ",
+                      review_.document.entries[review_.original[position]].line);
+    } else if (successors.empty()) {
+      message += "no logged query uses it";
+    } else {
+      std::vector<Index> replacements;
+      replacements.reserve(successors.size());
+      for (const size_t successor : successors) replacements.push_back(result_[successor]);
+      absl::StrAppend(&message, "replaced by ", Describe(replacements));
+    }
+    std::string lost;
+    for (const QueryShape& form : QueryFormsOf(index)) {
+      if (suggestion_.planner.MakePlan(form).verdict != Verdict::kServed &&
+          MakePlan({&index, 1}, form).verdict == Verdict::kServed) {
+        absl::StrAppend(&lost, "\n    ", ToGql(form));
+      }
+    }
+    if (!lost.empty())
+      absl::StrAppend(&message, "\n  unlogged queries that would lose their index:", lost);
+    messages_.push_back(std::move(message));
+  }
+
+  template <typename Predicate>
+  void ListQueries(std::string_view heading, Predicate listed) {
+    std::string lines;
+    for (size_t i = 0; i < review_.queries.size(); ++i) {
+      const PlannedQuery& query = review_.queries[i];
+      if (listed(query.plan, suggestion_.plans[i]))
+        absl::StrAppend(&lines, "\n    ", ToGql(*query.shape));
+    }
+    if (!lines.empty()) messages_.push_back(std::string(heading) + lines);
+  }
+
+  std::string Size(const std::vector<Index>& indexes) const {
+    int64_t entries = 0;
+    for (const Index& index : indexes) {
+      entries += CostOf(index, review_.workload.SizesOf(index.kind)).entries;
+    }
+    return absl::StrFormat("%s (%s)", Counted(indexes.size(), "index", "indexes"),
+                           Counted(entries, "entry", "entries"));
+  }
+
+  void Summarise(SuggestionOptions options) {
+    std::string summary =
+        suggestion_.change.empty()
+            ? "nothing to change: " + Size(result_)
+            : absl::StrCat(Size(review_.document.indexes), " before, ", Size(result_), " after");
+    summary += ", counting entries for one write of each kind";
+    if (options.minimal && !review_.queries.empty()) {
+      summary += suggestion_.exact ? "; no cheaper set serves the logged queries"
+                                   : "; found by a heuristic, so a cheaper set may exist";
+    }
+    messages_.push_back(std::move(summary));
+  }
+
+  const Review& review_;
+  const Suggestion& suggestion_;
+  const std::vector<Index>& result_;
+  std::vector<std::string> messages_;
+};
+
+}  // namespace
+
+std::vector<std::string> ExplainSuggestion(const Review& review, const Suggestion& suggestion,
+                                           SuggestionOptions options) {
+  return SuggestionExplainer(review, suggestion).Explain(options);
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "suggest/datastore/index.h"
+
+namespace dowser::datastore {
+
+// One google_firestore_index resource for each different index. A resource's name depends on its
+// index alone, so that Terraform never rebuilds one because another came or went.
+absl::StatusOr<std::string> ToTerraform(const std::vector<Index>& indexes);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,77 @@
+#pragma once
+
+// What the shape logs say of an application: all that advice rests on, besides the index file.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suggest/datastore/index.h"
+#include "suggest/datastore/query_shape.h"
+#include "suggest/datastore/write_shape.h"
+
+namespace dowser::datastore {
+
+// In the order of ValueType.
+inline constexpr std::array<std::string_view, 11> kValueTypeNames = {
+    "null",   "integer",   "timestamp", "boolean", "string", "blob",
+    "double", "geo_point", "key",       "entity",  "vector"};
+
+struct QueryStats {
+  int64_t count = 0;  // 0 for a query that was listed but never run.
+  int64_t refused = 0;
+  int64_t max_offset = 0;
+  int64_t entries_read = 0;
+  int64_t results = 0;
+  int64_t last_seen = 0;  // In seconds since 1970.
+};
+
+// How often a value was above and below that of the write before.
+struct Trend {
+  int64_t rises = 0;
+  int64_t falls = 0;
+};
+
+// All but `values` count writes.
+struct PropertyStats {
+  int64_t indexed = 0;
+  int64_t excluded = 0;
+  int64_t values = 0;                                   // Indexed ones, in all writes together.
+  std::array<int64_t, kValueTypeNames.size()> types{};  // Of indexed values.
+  Trend trend;
+};
+
+// Properties that had several indexed values in one entity, with the most that each had.
+using ArrayLengths = std::map<std::string, int64_t, std::less<>>;
+
+// The largest entities of a kind, as far as index entries go.
+struct EntitySizes {
+  int64_t path_length = 1;
+  std::vector<ArrayLengths> arrays;
+};
+
+struct KindStats {
+  int64_t writes = 0;
+  Trend key_trend;  // Of the keys that the application chose.
+  EntitySizes sizes;
+  std::map<std::string, PropertyStats> properties;
+};
+
+struct Workload {
+  int64_t runs = 0;
+  std::map<QueryShape, QueryStats> queries;
+  std::map<std::string, KindStats> kinds;
+  std::vector<Index> demanded;  // By production, in its errors.
+
+  // Those of plain root entities, if none of the kind was written.
+  const EntitySizes& SizesOf(const std::string& kind) const {
+    static const EntitySizes kPlain;
+    const auto found = kinds.find(kind);
+    return found == kinds.end() ? kPlain : found->second.sizes;
+  }
+};
+
+}  // namespace dowser::datastore

@@ -1,0 +1,51 @@
+#pragma once
+
+// One piece of advice, for either API.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suggest/advice_settings.h"
+#include "suggest/json_text.h"
+#include "suggest/rules.h"
+
+namespace dowser {
+
+struct Fix {
+  std::string advice;
+  std::string snippet;                // Lines to paste, each ending in a newline.
+  std::vector<std::string> commands;  // Shell commands that deploy it.
+  JsonText::Members details;          // For programs: the API's own members of `fix`.
+};
+
+struct Location {
+  std::string file;  // Empty if the finding is about no file.
+  int line = 0;      // 0 if it is about no line.
+  std::string text;  // That line.
+};
+
+// Its strings hold users' names as they are; each format escapes them.
+struct Finding {
+  const Rule* rule = nullptr;
+  std::string subject;  // The kind or table.
+  // Tells apart the findings of one rule and subject. It holds no count or line number, so that a
+  // baseline still knows the finding after the next run or edit.
+  std::string topic;
+  std::string message;  // Gives the evidence in words and numbers.
+  Location location;
+  std::vector<std::string> queries;
+  JsonText::Members evidence;
+  Fix fix;
+  Severity severity = rule->severity;
+};
+
+std::string_view Name(Severity severity);
+
+// What a baseline knows a finding by.
+std::string IdOf(const Finding& finding);
+
+// Drops the silenced findings and puts the rest in order, the gravest first.
+void SiftFindings(const AdviceSettings& settings, std::vector<Finding>& findings);
+
+}  // namespace dowser

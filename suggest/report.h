@@ -1,0 +1,34 @@
+#pragma once
+
+// Findings, written out.
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "suggest/finding.h"
+
+namespace dowser {
+
+struct ReportStyle {
+  bool colour = false;
+};
+
+std::string TextReport(std::span<const Finding> findings, ReportStyle style);
+std::string JsonReport(std::span<const Finding> findings, ReportStyle style = {});
+std::string SarifReport(std::span<const Finding> findings, ReportStyle style = {});
+
+struct ReportFormat {
+  std::string_view name;
+  std::string (*write)(std::span<const Finding>, ReportStyle);
+};
+
+// The choices of `check --format`.
+inline constexpr std::array kReportFormats = {
+    ReportFormat{"text", TextReport},
+    ReportFormat{"json", JsonReport},
+    ReportFormat{"sarif", SarifReport},
+};
+
+}  // namespace dowser
