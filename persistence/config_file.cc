@@ -1,0 +1,114 @@
+#include "persistence/config_file.h"
+
+#include <algorithm>
+#include <boost/filesystem/operations.hpp>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "persistence/files.h"
+#include "suggest/rules.h"
+#include "suggest/status_macros.h"
+#include "suggest/yaml_tree.h"
+
+namespace dowser::persistence {
+namespace {
+
+class ConfigReader {
+ public:
+  ConfigReader(const YamlTree& tree, Config& config) : tree_(tree), config_(config) {}
+
+  absl::Status Read() {
+    const YamlNode& root = tree_.root();
+    if (root.type != YamlNode::Type::kMap && root.type != YamlNode::Type::kNull) {
+      return tree_.Error(root, "expected settings, such as `index-file: index.yaml`");
+    }
+    for (const YamlNode::Member& member : root.members) RETURN_IF_ERROR(ReadSetting(member));
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status ReadSetting(const YamlNode::Member& member) {
+    const std::string& key = member.key->text;
+    if (key == "silence") return ReadSilences(member);
+    if (key == "thresholds") return ReadThresholds(*member.value);
+    if (key == "index-quota") return ReadNumber(member, config_.advice.index_quota);
+    if (member.value->type != YamlNode::Type::kMap) return ReadOption("", member);
+    for (const YamlNode::Member& option : member.value->members) {
+      RETURN_IF_ERROR(ReadOption(key, option));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadOption(const std::string& command, const YamlNode::Member& member) {
+    ConfigOption option{command, member.key->text, {}, member.key->line};
+    const bool list = member.value->type == YamlNode::Type::kList;
+    for (const YamlNode* value : list ? member.value->items : std::vector{member.value}) {
+      ASSIGN_OR_RETURN(option.values.emplace_back(), tree_.Text({member.key, value}));
+    }
+    config_.options.push_back(std::move(option));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadNumber(const YamlNode::Member& member, int64_t& number) const {
+    if (absl::SimpleAtoi(member.value->text, &number) && number > 0) return absl::OkStatus();
+    return tree_.Error(*member.key,
+                       absl::StrFormat("`%s` must be a whole number above 0", member.key->text));
+  }
+
+  absl::Status ReadThresholds(const YamlNode& node) {
+    if (node.type == YamlNode::Type::kNull) return absl::OkStatus();
+    std::vector<std::string_view> names(kThresholds.size());
+    std::ranges::transform(kThresholds, names.begin(), &Threshold::name);
+    RETURN_IF_ERROR(tree_.CheckMap(node, "the thresholds", names));
+    for (const Threshold& threshold : kThresholds) {
+      if (const YamlNode::Member* member = node.Find(threshold.name)) {
+        RETURN_IF_ERROR(ReadNumber(*member, config_.advice.*threshold.value));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSilences(const YamlNode::Member& member) {
+    ASSIGN_OR_RETURN(const auto items, tree_.List(&member));
+    for (const YamlNode* item : items) {
+      RETURN_IF_ERROR(tree_.CheckMap(*item, "a silence", {"rule", "subject", "reason"}));
+      const YamlNode::Member* rule = item->Find("rule");
+      if (rule == nullptr) return tree_.Error(*item, "`rule` is missing");
+      Silence& silence = config_.advice.silences.emplace_back(Silence{rule->value->text});
+      if (std::ranges::count(kRules, silence.rule, &Rule::name) == 0) {
+        return tree_.Error(*rule->key, absl::StrFormat("there is no rule `%s`", silence.rule));
+      }
+      if (const YamlNode::Member* subject = item->Find("subject")) {
+        ASSIGN_OR_RETURN(silence.subject, tree_.Text(*subject));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const YamlTree& tree_;
+  Config& config_;
+};
+
+}  // namespace
+
+absl::StatusOr<Config> ParseConfig(const boost::filesystem::path& file, std::string_view text) {
+  ASSIGN_OR_RETURN(const YamlTree tree, YamlTree::Parse(file.string(), text));
+  Config config{file};
+  RETURN_IF_ERROR(ConfigReader(tree, config).Read());
+  return config;
+}
+
+absl::StatusOr<Config> LoadNearestConfig() {
+  boost::system::error_code ignored;
+  boost::filesystem::path relative;
+  for (boost::filesystem::path folder = boost::filesystem::current_path(ignored); !folder.empty();
+       folder = folder.parent_path(), relative /= "..") {
+    const boost::filesystem::path file = relative / "dowser.yaml";
+    if (!exists(file, ignored)) continue;
+    ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+    return ParseConfig(file, text);
+  }
+  return Config();
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,42 @@
+#pragma once
+
+// Reading JSON files. Include it only from .cc files.
+
+#include <rapidjson/document.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace dowser::persistence {
+
+// `text` starts at `first_line` of `file`. An error reads "FILE:LINE: cause".
+absl::Status ParseJson(std::string_view file, int first_line, std::string_view text,
+                       rapidjson::Document& json);
+
+// Gives an empty value for a member that is absent or of the wrong type, and remembers the latter,
+// so that a caller reads everything and checks once.
+class JsonReader {
+ public:
+  bool ok() const { return ok_; }
+  void Fail() { ok_ = false; }
+
+  std::string String(const rapidjson::Value& value);
+  std::string String(const rapidjson::Value& object, const char* name);
+  int Integer(const rapidjson::Value& object, const char* name);
+  bool Boolean(const rapidjson::Value& object, const char* name);
+  const rapidjson::Value& Object(const rapidjson::Value& object, const char* name);
+  rapidjson::Value::ConstArray Array(const rapidjson::Value& value);
+  rapidjson::Value::ConstArray Array(const rapidjson::Value& object, const char* name);
+
+ private:
+  using TypeTest = bool (rapidjson::Value::*)() const;
+
+  const rapidjson::Value* Member(const rapidjson::Value& object, const char* name, TypeTest test);
+
+  bool ok_ = true;
+};
+
+}  // namespace dowser::persistence
