@@ -1,0 +1,52 @@
+#pragma once
+
+// The commands that need no server. Each prints its result and returns the exit status.
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace dowser::cli {
+
+// Where check and suggest find their evidence.
+struct AdviceOptions {
+  std::string index_file = "index.yaml";
+  std::vector<std::string> shape_logs;  // If none: the default log, which need not exist.
+  std::vector<std::string> query_lists;
+  std::vector<std::string> error_logs;
+};
+
+struct CheckOptions {
+  AdviceOptions advice;
+  std::string format = "text";
+  std::string fail_on = "error";
+  std::string baseline;
+  bool update_baseline = false;
+};
+
+struct SuggestOptions {
+  AdviceOptions advice;
+  bool minimal = false;
+  bool prune = false;
+  bool write = false;
+  std::string format;  // If empty: that of the index file.
+};
+
+struct ExplainOptions {
+  std::string index_file = "index.yaml";
+  std::string format = "text";
+  std::string gql;
+};
+
+struct IndexesOptions {
+  std::string index_file = "index.yaml";
+  std::string format = "text";
+};
+
+absl::StatusOr<int> RunCheck(const CheckOptions& options);
+absl::StatusOr<int> RunSuggest(const SuggestOptions& options);
+absl::StatusOr<int> RunExplain(const ExplainOptions& options);
+absl::StatusOr<int> RunIndexes(const IndexesOptions& options);
+
+}  // namespace dowser::cli

@@ -1,0 +1,27 @@
+#include "cli/findings.h"
+
+#include "persistence/config_file.h"
+#include "persistence/datastore_log.h"
+#include "suggest/datastore/findings.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::cli {
+
+absl::StatusOr<Evidence> GatherEvidence(const persistence::LogRecords& records) {
+  ASSIGN_OR_RETURN(persistence::Config config, persistence::LoadNearestConfig());
+  Evidence evidence{std::move(config.advice)};
+  ASSIGN_OR_RETURN(evidence.datastore, persistence::ReadDatastoreWorkload(records));
+  return evidence;
+}
+
+std::vector<Finding> CollectFindings(const Evidence& evidence,
+                                     const datastore::IndexDocument& indexes) {
+  std::vector<Finding> findings;
+  const datastore::Review review(indexes, evidence.datastore);
+  FindIndexFaults(review, evidence.settings, findings);
+  FindDataFaults(review, evidence.settings, findings);
+  SiftFindings(evidence.settings, findings);
+  return findings;
+}
+
+}  // namespace dowser::cli

@@ -1,0 +1,96 @@
+#include "cli/option_sources.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "cli/messages.h"
+#include "persistence/config_file.h"
+#include "suggest/status_macros.h"
+#include "suggest/text.h"
+
+namespace dowser::cli {
+namespace {
+
+using persistence::Config;
+using persistence::ConfigOption;
+
+bool Concerns(const ConfigOption& setting, const CLI::App& command) {
+  return setting.command.empty() || setting.command == command.get_name();
+}
+
+absl::Status CheckOptionNames(const Config& config, const CLI::App& app) {
+  for (const ConfigOption& setting : config.options) {
+    const auto takes_it = [&](const CLI::App* command) {
+      return Concerns(setting, *command) &&
+             command->get_option_no_throw("--" + setting.name) != nullptr;
+    };
+    if (app.get_subcommands(takes_it).empty()) {
+      const std::string place = setting.command.empty() ? "" : " under `" + setting.command + "`";
+      return ErrorAt(config.file.string(), setting.line,
+                     absl::StrFormat("unknown setting `%s`%s", setting.name, place));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// `source` names where the values came from.
+absl::Status Supply(CLI::Option& option, const std::vector<std::string>& values,
+                    std::string_view source) {
+  if (values.empty()) return absl::OkStatus();
+  try {
+    for (const std::string& value : values) option.add_result(value);
+    option.run_callback();
+  } catch (const CLI::Error& error) {
+    return absl::InvalidArgumentError(Printable(absl::StrFormat("%s: %s", source, error.what())));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SupplyFromConfig(CLI::Option& option, const CLI::App& command, const Config& config) {
+  const ConfigOption* chosen = nullptr;
+  for (const ConfigOption& setting : config.options) {
+    if (!Concerns(setting, command) || !option.check_lname(setting.name)) continue;
+    if (chosen == nullptr || !setting.command.empty()) chosen = &setting;
+  }
+  if (chosen == nullptr) return absl::OkStatus();
+  std::vector<std::string> values = chosen->values;
+  const std::string type = option.get_type_name();
+  if (type.starts_with("FILE") || type.starts_with("DIR")) {
+    for (std::string& value : values) {
+      if (!value.starts_with('/')) value = (config.file.parent_path() / value).string();
+    }
+  }
+  return Supply(option, values, absl::StrFormat("%s:%d", config.file.string(), chosen->line));
+}
+
+absl::Status SupplyOptions(CLI::App& app) {
+  ASSIGN_OR_RETURN(const Config config, persistence::LoadNearestConfig());
+  RETURN_IF_ERROR(CheckOptionNames(config, app));
+  for (CLI::App* command : app.get_subcommands()) {
+    for (CLI::Option* option : command->get_options()) {
+      if (option->count() > 0 || option->get_lnames().empty() || option == command->get_help_ptr())
+        continue;
+      const std::string variable = "DOWSER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
+                                                   option->get_lnames()[0], {{"-", "_"}}));
+      const char* value = std::getenv(variable.c_str());
+      RETURN_IF_ERROR(value != nullptr && *value != '\0'
+                          ? Supply(*option, {value}, variable)
+                          : SupplyFromConfig(*option, *command, config));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void ReadOptionsFromEnvironmentAndConfig(CLI::App& app) {
+  app.parse_complete_callback([&app] {
+    if (const absl::Status status = SupplyOptions(app); !status.ok())
+      throw CLI::RuntimeError(Fail(status));
+  });
+}
+
+}  // namespace dowser::cli
