@@ -1,16 +1,26 @@
 #include <CLI/CLI.hpp>
 
+#include "cli/advice_commands.h"
 #include "cli/messages.h"
+#include "cli/option_sources.h"
+#include "cli/server_commands.h"
 
 int main(int argc, char** argv) {
+  namespace cli = dowser::cli;
   CLI::App app("Emulates Cloud Datastore and DynamoDB, and writes the indexes your queries need.",
                "dowser");
   app.set_version_flag("--version", "dowser " DOWSER_VERSION);
   app.require_subcommand(1);
+  int exit_status = cli::kExitOk;
+  cli::AddServerCommands(app, exit_status);
+  cli::AddAdviceCommands(app, exit_status);
+  cli::ReadOptionsFromEnvironmentAndConfig(app);
+  app.footer(
+      "Start with: dowser exec -- npm test\nSee a command's options with: dowser COMMAND --help");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? dowser::cli::kExitOk : dowser::cli::kExitBadInput;
+    return app.exit(error) == 0 ? cli::kExitOk : cli::kExitBadInput;
   }
-  return dowser::cli::kExitOk;
+  return exit_status;
 }

@@ -4,12 +4,13 @@
 
 namespace dowser {
 
-bool IsUtf8(std::string_view text) {
+size_t Utf8PrefixSize(std::string_view text) {
   namespace utf = boost::locale::utf;
   for (const auto* at = text.begin(); at != text.end();) {
-    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return false;
+    const size_t size = at - text.begin();
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return size;
   }
-  return true;
+  return text.size();
 }
 
 }  // namespace dowser

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +16,9 @@ struct HttpRequest {
   std::string_view query;  // What follows the "?".
   std::vector<std::pair<std::string_view, std::string_view>> headers;
   std::string body;  // A handler may parse it in place.
+  int refusal = 0;   // If the body was past a limit and so dropped: the HTTP status for that.
+
+  void SetTarget(std::string_view target);
 
   // Empty if absent.
   std::string_view Header(std::string_view name) const;
@@ -22,13 +27,24 @@ struct HttpRequest {
 struct HttpResponse {
   int status = 200;
   std::string_view content_type = "text/plain; charset=utf-8";  // A constant.
-  std::string extra_headers;
+  std::string extra_headers;  // Lines of "Name: value", each ending in CRLF.
   std::string body;
+  std::string trailers;  // Likewise; sent over HTTP/2 only.
 
   // REQUIRES: neither holds a line break.
   void AddHeader(std::string_view name, std::string_view value) {
     extra_headers.append(name).append(": ").append(value).append("\r\n");
   }
 };
+
+HttpResponse TextResponse(int status, std::string text);
+
+using Respond = std::function<void(HttpResponse)>;
+
+// Stands for a request that is still unanswered. Dropping it abandons the request.
+using Pending = std::shared_ptr<void>;
+
+// Calls `respond` once: at once and returning null, or else later, when `request` may be gone.
+using Handler = std::function<Pending(HttpRequest& request, Respond respond)>;
 
 }  // namespace dowser::web

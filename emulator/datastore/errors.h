@@ -31,6 +31,8 @@ struct Error {
 };
 
 // Requests.
+inline constexpr Error kNoSuchMethod{"Dowser does not implement {}.", Code::kUnimplemented};
+inline constexpr Error kBadJson{"Payload isn't valid for request. {}"};
 inline constexpr Error kBadPayload{"Payload isn't valid for request."};
 inline constexpr Error kRequestTooLarge{"Request payload size exceeds the limit: {} bytes."};
 inline constexpr Error kNoProject{"The project id is the empty string."};

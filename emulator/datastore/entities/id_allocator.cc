@@ -29,6 +29,14 @@ int64_t Scatter(uint64_t counter) {
 
 }  // namespace
 
+Location IdAllocator::Complete(api::Key& key, const Scope& scope) {
+  while (true) {
+    key.mutable_path()->rbegin()->set_id(Next());
+    Location location = Locate(key, scope);
+    if (database_.FindRow(location.table, location.row_key) == nullptr) return location;
+  }
+}
+
 int64_t IdAllocator::Next() {
   if (counter_ == 0) {
     if (const store::Record* row = database_.FindRow(kCounterTable, "")) {

@@ -1,0 +1,107 @@
+#include "cli/client_environment.h"
+
+#include <boost/filesystem/operations.hpp>
+#include <cerrno>
+#include <cstdlib>
+#include <initializer_list>
+#include <string>
+
+#include "persistence/files.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::cli {
+namespace {
+
+using VariableNames = std::initializer_list<const char*>;
+
+// Letters and digits alone, as DynamoDB Local also wants them.
+constexpr const char* kDummyKey = "dowser";
+
+std::string FirstSet(VariableNames names, const std::string& otherwise = "") {
+  for (const char* name : names) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && *value != '\0') return value;
+  }
+  return otherwise;
+}
+
+std::string Project() {
+  return FirstSet(
+      {"DATASTORE_PROJECT_ID", "DATASTORE_DATASET", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT"},
+      "dowser");
+}
+
+void SetWhereUnset(VariableNames names, const std::string& value, Environment& environment) {
+  for (const char* name : names) {
+    if (FirstSet({name}).empty()) environment[name] = value;
+  }
+}
+
+// Clients send even loopback traffic to a proxy, unless told not to.
+void BypassProxy(const std::string& address, Environment& environment) {
+  if (FirstSet({"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "grpc_proxy"}).empty())
+    return;
+  const std::string listed = FirstSet({"no_proxy", "NO_PROXY"});
+  if (listed == "*") return;
+  const std::string host = address.substr(0, address.rfind(':'));
+  environment["no_proxy"] = environment["NO_PROXY"] = listed.empty() ? host : listed + "," + host;
+}
+
+}  // namespace
+
+Environment EnvironmentForClients(const Address& address) {
+  const std::string host = address.ForClients();
+  const std::string url = "http://" + host;
+  Environment environment = {{"DATASTORE_EMULATOR_HOST", host},
+                             {"AWS_ENDPOINT_URL_DYNAMODB", url},
+                             {"AWS_ENDPOINT_URL_DYNAMODB_STREAMS", url},
+                             {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", std::nullopt},
+                             {"DOWSER_URL", url}};
+  SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, Project(), environment);
+  SetWhereUnset({"AWS_REGION", "AWS_DEFAULT_REGION"},
+                FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1"), environment);
+  BypassProxy(host, environment);
+  return environment;
+}
+
+void AddDummyAwsKeys(Environment& environment) {
+  environment["AWS_ACCESS_KEY_ID"] = environment["AWS_SECRET_ACCESS_KEY"] = kDummyKey;
+}
+
+DummyCredentials::~DummyCredentials() {
+  boost::system::error_code ignored;
+  if (!folder_.empty()) boost::filesystem::remove_all(folder_, ignored);
+}
+
+absl::Status DummyCredentials::AddTo(Environment& environment) {
+  std::string folder = FirstSet({"TMPDIR"}, "/tmp") + "/dowser-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) return absl::ErrnoToStatus(errno, "cannot make " + folder);
+  folder_ = boost::filesystem::absolute(folder);
+
+  const auto add_file = [&](const char* variable, const char* name, std::string_view contents) {
+    environment[variable] = (folder_ / name).string();
+    return persistence::ReplaceFile(folder_ / name, contents, {.durable = false});
+  };
+  RETURN_IF_ERROR(add_file("AWS_CONFIG_FILE", "aws-config", "[default]\n"));
+  RETURN_IF_ERROR(
+      add_file("AWS_SHARED_CREDENTIALS_FILE", "aws-credentials",
+               "[default]\naws_access_key_id = dowser\naws_secret_access_key = dowser\n"));
+  RETURN_IF_ERROR(add_file("GOOGLE_APPLICATION_CREDENTIALS", "google-credentials.json",
+                           R"({"type": "authorized_user", "client_id": "dowser", )"
+                           R"("client_secret": "dowser", "refresh_token": "dowser"})"));
+  AddDummyAwsKeys(environment);
+  for (const char* name :
+       {"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_SECURITY_TOKEN",
+        "AWS_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_CREDENTIAL_EXPIRATION", "AWS_ROLE_ARN",
+        "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+        "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"}) {
+    environment[name] = std::nullopt;
+  }
+  // On a cloud machine, its metadata server would hand out real credentials.
+  environment["AWS_EC2_METADATA_DISABLED"] = environment["NO_GCE_CHECK"] = "true";
+  environment["METADATA_SERVER_DETECTION"] = "none";
+  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, Project(), environment);
+  return absl::OkStatus();
+}
+
+}  // namespace dowser::cli

@@ -1,0 +1,23 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "absl/strings/str_format.h"
+#include "cli/client_environment.h"
+#include "cli/messages.h"
+#include "suggest/text.h"
+
+namespace dowser::cli {
+
+int RunEnv(const Address& address) {
+  Environment environment = EnvironmentForClients(address);
+  // AWS's clients need some key to sign with; a shell that has one keeps it.
+  if (std::getenv("AWS_ACCESS_KEY_ID") == nullptr && std::getenv("AWS_PROFILE") == nullptr) {
+    AddDummyAwsKeys(environment);
+  }
+  for (const auto& [name, value] : environment) {
+    if (value) absl::PrintF("export %s=%s\n", name, ShellWord(*value));
+  }
+  return kExitOk;
+}
+
+}  // namespace dowser::cli

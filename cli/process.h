@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace dowser::cli {
+
+// Changes to the environment; a variable without a value is removed.
+using Environment = std::map<std::string, std::optional<std::string>>;
+
+// Allows as many connections as the system will, and survives a closed stderr. Children would
+// inherit both, so start them first.
+void PrepareToServe();
+
+// The command of `dowser exec`; a process may have one. It shares our terminal and process group,
+// gets the signals that are sent to us alone, and on Linux is told to end if we are killed.
+class Child {
+ public:
+  // A command that cannot be run says why and exits with 127 or 126, as in a shell.
+  absl::Status Start(const std::vector<std::string>& command, const Environment& environment);
+
+  // Its exit status as a shell gives it, once it has ended.
+  std::optional<int> Reap();
+
+ private:
+  pid_t pid_ = 0;
+};
+
+// On Linux, ends what the child left running: asks first, and after two seconds kills. A daemon
+// that has made a session of its own is left alone.
+void EndDescendants();
+
+}  // namespace dowser::cli

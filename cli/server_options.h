@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/dynamodb_runtime.h"
+#include "cli/index_keeper.h"
+#include "emulator/datastore/options.h"
+#include "persistence/shape_log.h"
+#include "web/browser_guard.h"
+
+namespace dowser::cli {
+
+struct Address {
+  std::string host = "127.0.0.1";
+  uint16_t port = 8081;
+
+  // "HOST:PORT", as a client on this machine reaches it.
+  std::string ForClients() const;
+};
+
+// What `serve` and `exec` have in common.
+struct ServerOptions {
+  Address address;
+  IndexKeeper::Options indexes;
+  std::string shape_log{persistence::kDefaultShapeLog};
+  bool fresh_log = false;
+  datastore::Options datastore;
+  DynamoDbOptions dynamodb;
+  web::BrowserPolicy browsers;
+};
+
+struct ExecOptions {
+  ServerOptions server{.address = {.port = 0}};
+  bool keep_credentials = false;
+  std::vector<std::string> command;
+};
+
+// Each returns the exit status.
+int RunServe(const ServerOptions& options);
+int RunExec(const ExecOptions& options);
+int RunEnv(const Address& address);
+
+}  // namespace dowser::cli

@@ -1,0 +1,143 @@
+#include "emulator/datastore/index_health.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_format.h"
+#include "emulator/datastore/entities/keys.h"
+#include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/limits.h"
+#include "suggest/datastore/index_entries.h"
+#include "suggest/views.h"
+
+namespace dowser::datastore {
+namespace {
+
+// What one entity puts into a growing set of indexes.
+class EntryLoad {
+ public:
+  EntryLoad(const store::Record& row, const EntityProfile& entity) : row_(&row), entity_(&entity) {}
+
+  void Add(const Index& index) {
+    const IndexEntries entries = CountEntries(index, entity_->shape());
+    total_.count += entries.count;
+    total_.bytes += entries.bytes;
+    if (entries.count > most_.first) most_ = {entries.count, &index};
+    if (entries.bytes > largest_.first) largest_ = {entries.bytes, &index};
+  }
+
+  uint64_t composite_entries() const { return total_.count; }
+
+  absl::Status Check() const {
+    if (entity_->indexed_values() + total_.count > limits::kIndexEntries) {
+      const bool own_fault = entity_->indexed_values() > limits::kIndexEntries;
+      return errors::kTooManyIndexEntries(Path(), own_fault ? "" : Blame(most_, "entries"));
+    }
+    if (total_.bytes <= limits::kCompositeIndexBytes) return absl::OkStatus();
+    return errors::kIndexEntriesTooLarge(Path(), Blame(largest_, "bytes"));
+  }
+
+ private:
+  using Share = std::pair<uint64_t, const Index*>;
+
+  std::string Path() const {
+    api::Key key;
+    key.ParseFromString(std::string(KeyOf(EntityOf(*row_))));
+    return DescribePath(key);
+  }
+
+  static std::string Blame(const Share& share, std::string_view unit) {
+    return absl::StrFormat(", with %d %s in the index %s", share.first, unit,
+                           Describe(*share.second));
+  }
+
+  const store::Record* row_;
+  const EntityProfile* entity_;
+  IndexEntries total_;
+  Share most_{};
+  Share largest_{};
+};
+
+}  // namespace
+
+void IndexHealth::Follow(const DeclaredIndexes& declared) {
+  if (declared == declared_) return;
+  std::set<Index> old;
+  if (declared_) old.insert(declared_->begin(), declared_->end());
+  declared_ = declared;
+
+  by_kind_.clear();
+  std::set<Index> seen;
+  std::vector<const Index*> added;
+  for (const Index& index : *declared_) {
+    if (!seen.insert(index).second) continue;
+    (old.contains(index) ? by_kind_[index.kind] : added).push_back(&index);
+  }
+  std::erase_if(errors_, [&seen](const auto& entry) { return !seen.contains(entry.first.second); });
+  Add(added);
+}
+
+void IndexHealth::Recheck() {
+  // An index that every entity was written under cannot have failed.
+  if (errors_.empty()) return;
+  errors_.clear();
+  Follow(std::exchange(declared_, nullptr));
+}
+
+void IndexHealth::Add(const std::vector<const Index*>& indexes) {
+  absl::flat_hash_map<std::string, size_t> first_new;
+  for (const Index* index : indexes) {
+    std::vector<const Index*>& of_kind = by_kind_[index->kind];
+    first_new.try_emplace(index->kind, of_kind.size());
+    of_kind.push_back(index);
+  }
+  for (const auto& [name, database] : store_.databases()) {
+    if (!name.starts_with(kStorePrefix)) continue;
+    for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
+      const auto kind = first_new.find(Absl(SplitTableName(table->key()).kind));
+      if (kind != first_new.end()) Try(name, *table, by_kind_[kind->first], kind->second);
+    }
+  }
+}
+
+void IndexHealth::Try(const std::string& store_name, const store::Table& table,
+                      const std::vector<const Index*>& indexes, size_t first_new) {
+  EntityProfile profile;
+  table.rows().ForEach([&](const store::Record& row) {
+    profile.Read(row);
+    EntryLoad load(row, profile);
+    for (size_t i = 0; i < indexes.size(); ++i) {
+      if (ErrorOf(store_name, *indexes[i]) != nullptr) continue;
+      EntryLoad with = load;
+      with.Add(*indexes[i]);
+      if (const absl::Status refusal = i < first_new ? absl::OkStatus() : with.Check();
+          refusal.ok()) {
+        load = with;
+      } else {
+        errors_[{store_name, *indexes[i]}] = std::string(refusal.message());
+      }
+    }
+  });
+}
+
+absl::StatusOr<uint64_t> IndexHealth::CountEntries(std::string_view store_name,
+                                                   const store::Record& row,
+                                                   const EntityProfile& entity) const {
+  EntryLoad load(row, entity);
+  if (const auto kind = by_kind_.find(Absl(entity.shape().kind)); kind != by_kind_.end()) {
+    for (const Index* index : kind->second) {
+      if (ErrorOf(store_name, *index) == nullptr) load.Add(*index);
+    }
+  }
+  if (absl::Status refusal = load.Check(); !refusal.ok()) return refusal;
+  return load.composite_entries();
+}
+
+const std::string* IndexHealth::ErrorOf(std::string_view store_name, const Index& index) const {
+  if (errors_.empty()) return nullptr;
+  const auto found = errors_.find({std::string(store_name), index});
+  return found == errors_.end() ? nullptr : &found->second;
+}
+
+}  // namespace dowser::datastore

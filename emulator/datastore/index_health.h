@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "emulator/datastore/entities/profile.h"
+#include "emulator/datastore/observer.h"
+#include "emulator/store/store.h"
+
+namespace dowser::datastore {
+
+// Holds entities to production's limits on index entries. A write past them fails; an index that is
+// declared while stored entities would be past them goes to state ERROR, in that project.
+class IndexHealth {
+ public:
+  explicit IndexHealth(const store::Store& store) : store_(store) {}
+
+  // Takes `declared` as the indexes in force, and tries the new ones on the stored entities.
+  void Follow(const DeclaredIndexes& declared);
+
+  // Tries all indexes again, after the store's contents were replaced.
+  void Recheck();
+
+  // The entity's entries in composite indexes, or the error that refuses to write it.
+  absl::StatusOr<uint64_t> CountEntries(std::string_view store_name, const store::Record& row,
+                                        const EntityProfile& entity) const;
+
+  // Why the index is in state ERROR; null if it is not.
+  const std::string* ErrorOf(std::string_view store_name, const Index& index) const;
+
+  bool any_errors() const { return !errors_.empty(); }
+
+ private:
+  void Add(const std::vector<const Index*>& indexes);
+  void Try(const std::string& store_name, const store::Table& table,
+           const std::vector<const Index*>& indexes, size_t first_new);
+
+  const store::Store& store_;
+  DeclaredIndexes declared_;
+  absl::flat_hash_map<std::string, std::vector<const Index*>> by_kind_;  // Without duplicates.
+  std::map<std::pair<std::string, Index>, std::string> errors_;
+};
+
+}  // namespace dowser::datastore

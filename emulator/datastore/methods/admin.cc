@@ -1,0 +1,168 @@
+#include "emulator/datastore/methods/admin.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/timestamps.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+namespace {
+
+// The same for as long as the index is declared, across restarts too.
+std::string IdOf(const Index& index) {
+  const std::string text = ToYamlItem(index);
+  const auto* bytes = reinterpret_cast<const Bytef*>(text.data());
+  return absl::StrFormat("%08x%08x", crc32_z(0, bytes, text.size()),
+                         adler32_z(1, bytes, text.size()));
+}
+
+// The declared indexes that this API can express, each once.
+std::vector<Index> Listed(Call& call) {
+  const DeclaredIndexes declared = call.backend.observer.Declared();
+  call.backend.indexes.Follow(declared);
+  std::vector<Index> listed;
+  std::set<Index> seen;
+  for (const Index& index : *declared) {
+    const bool ordered = std::all_of(index.columns.begin(), index.columns.end(),
+                                     [](const IndexColumn& column) { return column.ordered(); });
+    if (ordered && seen.insert(index).second) listed.push_back(index);
+  }
+  return listed;
+}
+
+absl::StatusOr<Index> FindIndex(Call& call, const std::string& id) {
+  for (Index& index : Listed(call)) {
+    if (IdOf(index) == id) return std::move(index);
+  }
+  return errors::kNoSuchIndex(id);
+}
+
+admin::Index ToMessage(const Call& call, const Index& index) {
+  admin::Index message;
+  message.set_project_id(std::string(call.scope.project));
+  message.set_index_id(IdOf(index));
+  message.set_kind(index.kind);
+  message.set_ancestor(index.ancestor ? admin::Index::ALL_ANCESTORS : admin::Index::NONE);
+  for (const IndexColumn& column : index.columns) {
+    admin::Index::IndexedProperty& property = *message.add_properties();
+    property.set_name(column.property);
+    property.set_direction(column.direction == Direction::kAscending ? admin::Index::ASCENDING
+                                                                     : admin::Index::DESCENDING);
+  }
+  const bool failed = call.backend.indexes.ErrorOf(call.store_name, index) != nullptr;
+  message.set_state(failed ? admin::Index::ERROR : admin::Index::READY);
+  return message;
+}
+
+absl::StatusOr<Index> FromMessage(const admin::Index& message) {
+  RETURN_IF_ERROR(CheckWritableName(message.kind(), "kind"));
+  if (message.ancestor() == admin::Index::ANCESTOR_MODE_UNSPECIFIED) {
+    return errors::kBadIndex("an ancestor mode");
+  }
+  if (message.properties().empty() || message.properties_size() > limits::kIndexProperties) {
+    return errors::kBadIndex(absl::StrFormat("1 to %d properties", limits::kIndexProperties));
+  }
+  Index index{message.kind(), message.ancestor() == admin::Index::ALL_ANCESTORS};
+  for (const admin::Index::IndexedProperty& property : message.properties()) {
+    RETURN_IF_ERROR(CheckName(property.name(), "property.name"));
+    if (property.direction() == admin::Index::DIRECTION_UNSPECIFIED) {
+      return errors::kBadIndex("a direction for each property");
+    }
+    const bool descending = property.direction() == admin::Index::DESCENDING;
+    index.columns.push_back(
+        {property.name(), descending ? Direction::kDescending : Direction::kAscending});
+  }
+  if (!index.ancestor && index.columns.size() == 1 && index.columns[0].property != kKeyProperty) {
+    return errors::kBuiltInIndex();
+  }
+  return index;
+}
+
+void AnswerWithOperation(Call& call, admin::OperationType type, const Index& index) {
+  const std::string* error =
+      type == admin::CREATE_INDEX ? call.backend.indexes.ErrorOf(call.store_name, index) : nullptr;
+  admin::IndexOperationMetadata metadata;
+  metadata.set_index_id(IdOf(index));
+  admin::CommonMetadata& common = *metadata.mutable_common();
+  *common.mutable_start_time() = *common.mutable_end_time() =
+      ToTimestamp(call.backend.timeline.Now());
+  common.set_operation_type(type);
+  common.set_state(error == nullptr ? admin::CommonMetadata::SUCCESSFUL
+                                    : admin::CommonMetadata::FAILED);
+
+  google::longrunning::Operation operation;
+  // One name for each index and kind of operation bounds how many are remembered.
+  operation.set_name(absl::StrFormat("projects/%s/operations/%s-%s", call.scope.project,
+                                     type == admin::CREATE_INDEX ? "create" : "delete",
+                                     IdOf(index)));
+  operation.mutable_metadata()->PackFrom(metadata);
+  operation.set_done(true);
+  if (error == nullptr) {
+    operation.mutable_response()->PackFrom(ToMessage(call, index));
+  } else {
+    operation.mutable_error()->set_code(static_cast<int>(absl::StatusCode::kFailedPrecondition));
+    operation.mutable_error()->set_message(*error);
+  }
+  call.response = call.backend.operations[operation.name()] = operation.SerializeAsString();
+}
+
+}  // namespace
+
+absl::Status ListIndexes(Call& call, admin::ListIndexesRequest& request) {
+  if (!request.filter().empty()) return errors::kIndexFilter();
+  size_t next = 0;
+  if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &next)) {
+    return errors::kBadPageToken();
+  }
+  const std::vector<Index> indexes = Listed(call);
+  admin::ListIndexesResponse response;
+  for (; next < indexes.size(); ++next) {
+    if (request.page_size() > 0 && response.indexes_size() == request.page_size()) {
+      response.set_next_page_token(std::to_string(next));
+      break;
+    }
+    *response.add_indexes() = ToMessage(call, indexes[next]);
+  }
+  response.AppendToString(&call.response);
+  return absl::OkStatus();
+}
+
+absl::Status GetIndex(Call& call, admin::GetIndexRequest& request) {
+  ASSIGN_OR_RETURN(const Index index, FindIndex(call, request.index_id()));
+  ToMessage(call, index).AppendToString(&call.response);
+  return absl::OkStatus();
+}
+
+absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request) {
+  ASSIGN_OR_RETURN(const Index index, FromMessage(request.index()));
+  if (FindIndex(call, IdOf(index)).ok()) return errors::kDuplicateIndex();
+  RETURN_IF_ERROR(call.backend.observer.Declare(index));
+  call.backend.indexes.Follow(call.backend.observer.Declared());
+  AnswerWithOperation(call, admin::CREATE_INDEX, index);
+  return absl::OkStatus();
+}
+
+absl::Status DeleteIndex(Call& call, admin::DeleteIndexRequest& request) {
+  ASSIGN_OR_RETURN(const Index index, FindIndex(call, request.index_id()));
+  RETURN_IF_ERROR(call.backend.observer.Withdraw(index));
+  AnswerWithOperation(call, admin::DELETE_INDEX, index);
+  call.backend.indexes.Follow(call.backend.observer.Declared());
+  return absl::OkStatus();
+}
+
+absl::Status GetOperation(Call& call, google::longrunning::GetOperationRequest& request) {
+  const auto found = call.backend.operations.find(request.name());
+  if (found == call.backend.operations.end()) return errors::kNoSuchOperation(request.name());
+  call.response = found->second;
+  return absl::OkStatus();
+}
+
+}  // namespace dowser::datastore

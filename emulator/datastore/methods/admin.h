@@ -1,0 +1,21 @@
+#pragma once
+
+// The index methods of google.datastore.admin.v1.DatastoreAdmin, backed by the index file. Their
+// operations are done by the time they are returned.
+
+#include "absl/status/status.h"
+#include "emulator/datastore/methods/call.h"
+#include "google/datastore/admin/v1/datastore_admin.pb.h"
+#include "google/longrunning/operations.pb.h"
+
+namespace dowser::datastore {
+
+namespace admin = ::google::datastore::admin::v1;
+
+absl::Status ListIndexes(Call& call, admin::ListIndexesRequest& request);
+absl::Status GetIndex(Call& call, admin::GetIndexRequest& request);
+absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request);
+absl::Status DeleteIndex(Call& call, admin::DeleteIndexRequest& request);
+absl::Status GetOperation(Call& call, google::longrunning::GetOperationRequest& request);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/methods/methods.h"
+#include "emulator/datastore/methods/mutations.h"
+#include "emulator/datastore/timestamps.h"
+#include "emulator/datastore/wire.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+namespace {
+
+using ProfileValues = std::span<const EntityProfile::Value>;
+
+// How many distinct indexed values only one of the two has.
+int64_t CountDifferences(ProfileValues a, ProfileValues b) {
+  const auto identity = [](const EntityProfile::Value& v) { return std::pair(v.name, v.ordered); };
+  int64_t differences = 0;
+  while (!a.empty() || !b.empty()) {
+    const bool from_a = b.empty() || (!a.empty() && identity(a[0]) < identity(b[0]));
+    const auto least = identity(from_a ? a[0] : b[0]);
+    int holders = 0;
+    for (ProfileValues* values : {&a, &b}) {
+      const size_t before = values->size();
+      while (!values->empty() && identity(values->front()) == least) *values = values->subspan(1);
+      holders += values->size() < before ? 1 : 0;
+    }
+    if (holders == 1 && !least.second.empty()) ++differences;
+  }
+  return differences;
+}
+
+// Holds the written entities to the limits, and leaves their profiles in the backend's scratch
+// space. Returns the number of index entries that change.
+absl::StatusOr<int64_t> CheckEntities(Call& call, const MutationBatch& batch) {
+  Backend& backend = call.backend;
+  backend.indexes.Follow(backend.observer.Declared());
+  const std::vector<MutationBatch::Target>& targets = batch.targets();
+  backend.profiles.resize(std::max(backend.profiles.size(), targets.size() + 1));
+  EntityProfile& old = backend.profiles.back();
+  int64_t updates = 0;
+  for (size_t i = 0; i < targets.size(); ++i) {
+    const auto& [table, before, after] = targets[i].change;
+    EntityProfile& profile = backend.profiles[i];
+    uint64_t composite = 0;
+    if (after) {
+      profile.Read(*after, targets[i].id_allocated);
+      if (profile.shape().key_bytes > limits::kKeyBytes)
+        return errors::kKeyTooLarge(limits::kKeyBytes);
+      if (profile.shape().entity_bytes > limits::kEntityBytes) return errors::kEntityTooBig();
+      ASSIGN_OR_RETURN(composite, backend.indexes.CountEntries(call.store_name, *after, profile));
+    }
+    if (before == after) continue;
+    if (before) {
+      old.Read(*before);
+      composite += backend.indexes.CountEntries(call.store_name, *before, old).value_or(0);
+    }
+    const int64_t differences = CountDifferences(before ? old.values() : ProfileValues(),
+                                                 after ? profile.values() : ProfileValues());
+    const bool kind_entry = !before || !after;
+    if (kind_entry || differences > 0)
+      updates += (kind_entry ? 1 : 0) + 2 * differences + composite;
+  }
+  return updates;
+}
+
+bool ReadsAreStale(const Call& call, const Transaction& transaction) {
+  if (!transaction.snapshot) return false;
+  const store::History& history = call.backend.timeline.history();
+  const int64_t time = transaction.snapshot->time;
+  return !history.ReachesBackTo(time) ||
+         history.AnyChangeAfter(time, call.store_name, [&](const store::Change& change) {
+           return transaction.reads.IsTouchedBy(change);
+         });
+}
+
+// Returns the changes once no other transaction's lock stands against them.
+absl::StatusOr<std::vector<store::Change>> PassLocks(Call& call,
+                                                     std::vector<store::Change> changes) {
+  Backend& backend = call.backend;
+  if (backend.options.concurrency == ConcurrencyMode::kOptimistic ||
+      backend.transactions.open().empty()) {
+    return changes;
+  }
+  Locks::Write write{call.store_name, call.committing, std::move(changes)};
+  const Locks::Outcome outcome = backend.locks.Check(write);
+  if (outcome == Locks::Outcome::kFree) return std::move(write.changes);
+  if (outcome == Locks::Outcome::kDeadlock || !call.may_wait) return errors::kContention();
+  backend.locks.AddWaiter(call.number, std::move(write));
+  return call.Wait();
+}
+
+absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
+                   Transaction* transaction) {
+  Backend& backend = call.backend;
+  if (transaction != nullptr && !request.mutations().empty()) {
+    if (transaction->read_only) return errors::kReadOnlyTransaction();
+    if (ReadsAreStale(call, *transaction)) return errors::kContention();
+    transaction->snapshot.reset();  // Trees that it no longer shares change in place.
+  }
+  const int64_t time = backend.timeline.NextCommitTime();
+  MutationBatch batch(call, transactional, time);
+  RETURN_IF_ERROR(batch.Apply(*request.mutable_mutations(), call.response));
+  ASSIGN_OR_RETURN(const int64_t index_updates, CheckEntities(call, batch));
+  ASSIGN_OR_RETURN(std::vector<store::Change> changes, PassLocks(call, batch.Changes()));
+  RETURN_IF_ERROR(backend.timeline.Commit(call.store_name, time, std::move(changes)));
+
+  for (size_t i = 0; call.observed && i < batch.targets().size(); ++i) {
+    if (batch.targets()[i].change.after)
+      backend.observer.EntityWritten(backend.profiles[i].shape());
+  }
+  if (index_updates > 0) {
+    wire::AddInteger(call.response, api::CommitResponse::kIndexUpdatesFieldNumber, index_updates);
+  }
+  if (transactional) AddTimestamp(call.response, api::CommitResponse::kCommitTimeFieldNumber, time);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status BeginTransaction(Call& call, api::BeginTransactionRequest& request) {
+  Transactions& transactions = call.backend.transactions;
+  ASSIGN_OR_RETURN(Transaction transaction, transactions.Prepare(request.transaction_options(),
+                                                                 call.scope, call.store_name));
+  wire::AddBytes(call.response, api::BeginTransactionResponse::kTransactionFieldNumber,
+                 transactions.Open(std::move(transaction)).Id());
+  return absl::OkStatus();
+}
+
+absl::Status Commit(Call& call, api::CommitRequest& request) {
+  const bool transactional = request.mode() != api::CommitRequest::NON_TRANSACTIONAL;
+  const bool selected = request.has_transaction() || request.has_single_use_transaction();
+  if (transactional && !selected) return errors::kNeedsTransaction();
+  if (!transactional && selected) return errors::kUnwantedTransaction();
+  if (request.single_use_transaction().has_read_only()) return errors::kReadOnlySingleUse();
+
+  Transactions& transactions = call.backend.transactions;
+  Transaction* transaction = nullptr;
+  if (request.has_transaction()) {
+    ASSIGN_OR_RETURN(transaction,
+                     transactions.Use(request.transaction(), call.scope, call.store_name));
+    call.committing = transaction->number;
+  }
+  absl::Status outcome = Write(call, request, transactional, transaction);
+  if (transaction != nullptr && !call.waits) transactions.End(call.committing, !outcome.ok());
+
+  // Scratch space is kept for small commits only.
+  constexpr size_t kBytesWorthKeeping = 4096;
+  if (call.request_bytes > kBytesWorthKeeping) call.backend.profiles = std::vector<EntityProfile>();
+  return outcome;
+}
+
+absl::Status Rollback(Call& call, api::RollbackRequest& request) {
+  return call.backend.transactions.Rollback(request.transaction(), call.scope, call.store_name);
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,75 @@
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_set.h"
+#include "emulator/datastore/entities/property_paths.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/methods/methods.h"
+#include "emulator/datastore/methods/reader.h"
+#include "emulator/datastore/timestamps.h"
+#include "emulator/datastore/wire.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+namespace {
+
+using LookupResponse = api::LookupResponse;
+
+void AddKey(const api::Key& key, const Scope& scope, int field, std::string& out) {
+  const wire::Submessage message(out, field);
+  AppendKey(key, scope, out);
+}
+
+void AddMissing(const api::Key& key, const Scope& scope, int64_t version, std::string& out) {
+  const wire::Submessage result(out, LookupResponse::kMissingFieldNumber);
+  {
+    const wire::Submessage entity(out, api::EntityResult::kEntityFieldNumber);
+    AddKey(key, scope, api::Entity::kKeyFieldNumber, out);
+  }
+  wire::AddInteger(out, api::EntityResult::kVersionFieldNumber, version);
+}
+
+}  // namespace
+
+absl::Status Lookup(Call& call, api::LookupRequest& request) {
+  if (request.keys_size() > limits::kLookupKeys) return errors::kTooManyKeys(limits::kLookupKeys);
+  size_t key_bytes = 0;
+  for (const api::Key& key : request.keys()) {
+    RETURN_IF_ERROR(CheckKey(key, call.scope, LastElement::kComplete));
+    key_bytes += key.ByteSizeLong() + call.scope.project.size();
+  }
+  std::optional<PropertyMask> mask;
+  if (request.has_property_mask()) {
+    ASSIGN_OR_RETURN(mask, PropertyMask::Parse(request.property_mask()));
+  }
+  ASSIGN_OR_RETURN(Reader reader, Reader::Open(call, request.read_options()));
+  const Snapshot& snapshot = reader.snapshot();
+
+  std::string& found = call.response;
+  std::string missing;
+  std::string deferred;
+  absl::flat_hash_set<Location> seen;
+  for (const api::Key& key : request.keys()) {
+    Location location = Locate(key, call.scope);
+    const store::Record* row = snapshot.data.FindRow(location.table, location.row_key);
+    const bool remember = request.keys_size() > 1 || reader.reads() != nullptr;
+    if (remember && !seen.insert(std::move(location)).second) continue;
+    if (row == nullptr) {
+      AddMissing(key, call.scope, snapshot.time, missing);
+    } else if (!found.empty() &&
+               found.size() + row->value().size() + key_bytes > limits::kResponseBytes) {
+      AddKey(key, call.scope, LookupResponse::kDeferredFieldNumber, deferred);
+    } else if (mask) {
+      wire::AddBytes(found, LookupResponse::kFoundFieldNumber,
+                     mask->Trim(*row).SerializeAsString());
+    } else {
+      wire::AddBytes(found, LookupResponse::kFoundFieldNumber, row->value());
+    }
+  }
+  call.response.append(missing).append(deferred);
+  AddTimestamp(call.response, LookupResponse::kReadTimeFieldNumber, snapshot.time);
+  if (ReadSet* reads = reader.reads()) reads->keys = std::move(seen);
+  return reader.Finish(LookupResponse::kTransactionFieldNumber);
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,83 @@
+#include "emulator/datastore/methods/method_table.h"
+
+#include <algorithm>
+#include <array>
+
+#include "emulator/datastore/entities/encoding.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/methods/admin.h"
+#include "emulator/datastore/methods/methods.h"
+#include "google/protobuf/arena.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+namespace {
+
+// What all methods do first.
+template <typename Request, absl::Status (*Handle)(Call&, Request&)>
+absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view bytes) {
+  if (bytes.size() > limits::kRequestBytes) return errors::kRequestTooLarge(limits::kRequestBytes);
+  call.request_bytes = bytes.size();
+  alignas(8) std::array<char, 16 << 10> first_block;
+  google::protobuf::Arena arena(first_block.data(), first_block.size());
+  Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+  if (!ParseMessage(bytes, request)) return errors::kBadPayload();
+
+  if constexpr (requires { request.project_id(); }) {
+    call.scope.project = project.empty() ? request.project_id() : project;
+    if constexpr (requires { request.database_id(); }) call.scope.database = request.database_id();
+    RETURN_IF_ERROR(CheckScope(call.scope));
+    call.store_name.append(kStorePrefix).append(call.scope.project);
+  }
+  return Handle(call, request);
+}
+
+template <typename Request, typename Response, absl::Status (*Handle)(Call&, Request&)>
+constexpr Method Entry(std::string_view grpc_path, std::string_view rest_verb = {}) {
+  return {grpc_path, rest_verb, &Request::descriptor, &Response::descriptor,
+          &ParseAndRun<Request, Handle>};
+}
+
+using google::longrunning::Operation;
+
+constexpr std::array kMethods = {
+    Entry<api::LookupRequest, api::LookupResponse, Lookup>("/google.datastore.v1.Datastore/Lookup",
+                                                           "lookup"),
+    Entry<api::CommitRequest, api::CommitResponse, Commit>("/google.datastore.v1.Datastore/Commit",
+                                                           "commit"),
+    Entry<api::RunQueryRequest, api::RunQueryResponse, RunQuery>(
+        "/google.datastore.v1.Datastore/RunQuery", "runQuery"),
+    Entry<api::RunAggregationQueryRequest, api::RunAggregationQueryResponse, RunAggregationQuery>(
+        "/google.datastore.v1.Datastore/RunAggregationQuery", "runAggregationQuery"),
+    Entry<api::BeginTransactionRequest, api::BeginTransactionResponse, BeginTransaction>(
+        "/google.datastore.v1.Datastore/BeginTransaction", "beginTransaction"),
+    Entry<api::RollbackRequest, api::RollbackResponse, Rollback>(
+        "/google.datastore.v1.Datastore/Rollback", "rollback"),
+    Entry<api::AllocateIdsRequest, api::AllocateIdsResponse, AllocateIds>(
+        "/google.datastore.v1.Datastore/AllocateIds", "allocateIds"),
+    Entry<api::ReserveIdsRequest, api::ReserveIdsResponse, ReserveIds>(
+        "/google.datastore.v1.Datastore/ReserveIds", "reserveIds"),
+    Entry<admin::ListIndexesRequest, admin::ListIndexesResponse, ListIndexes>(
+        "/google.datastore.admin.v1.DatastoreAdmin/ListIndexes"),
+    Entry<admin::GetIndexRequest, admin::Index, GetIndex>(
+        "/google.datastore.admin.v1.DatastoreAdmin/GetIndex"),
+    Entry<admin::CreateIndexRequest, Operation, CreateIndex>(
+        "/google.datastore.admin.v1.DatastoreAdmin/CreateIndex"),
+    Entry<admin::DeleteIndexRequest, Operation, DeleteIndex>(
+        "/google.datastore.admin.v1.DatastoreAdmin/DeleteIndex"),
+    Entry<google::longrunning::GetOperationRequest, Operation, GetOperation>(
+        "/google.longrunning.Operations/GetOperation"),
+};
+
+const Method* FindBy(std::string_view Method::*name, std::string_view wanted) {
+  const auto* found = std::find_if(kMethods.begin(), kMethods.end(),
+                                   [&](const Method& method) { return method.*name == wanted; });
+  return wanted.empty() || found == kMethods.end() ? nullptr : found;
+}
+
+}  // namespace
+
+const Method* FindGrpcMethod(std::string_view path) { return FindBy(&Method::grpc_path, path); }
+const Method* FindRestMethod(std::string_view verb) { return FindBy(&Method::rest_verb, verb); }
+
+}  // namespace dowser::datastore

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace google::protobuf {
+class Descriptor;
+}
+
+namespace dowser::datastore {
+
+struct Call;
+
+struct Method {
+  std::string_view grpc_path;
+  std::string_view rest_verb;  // What follows "projects/P:", if it is reached that way.
+  const google::protobuf::Descriptor* (*request_type)();
+  const google::protobuf::Descriptor* (*response_type)();
+  // `project`, unless empty, overrides the one in the request.
+  absl::Status (*run)(Call& call, std::string_view project, std::string_view request);
+};
+
+// Both are null if there is no such method.
+const Method* FindGrpcMethod(std::string_view path);
+const Method* FindRestMethod(std::string_view verb);
+
+}  // namespace dowser::datastore

@@ -1,0 +1,47 @@
+#include "emulator/datastore/methods/reader.h"
+
+#include <utility>
+
+#include "emulator/datastore/wire.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+
+absl::StatusOr<Reader> Reader::Open(Call& call, const api::ReadOptions& options) {
+  Backend& backend = call.backend;
+  Reader reader(call);
+  if (options.has_read_time()) {
+    ASSIGN_OR_RETURN(reader.snapshot_, backend.timeline.At(call.store_name, options.read_time()));
+    return reader;
+  }
+  if (options.has_transaction()) {
+    ASSIGN_OR_RETURN(reader.existing_,
+                     backend.transactions.Use(options.transaction(), call.scope, call.store_name));
+  } else if (options.has_new_transaction()) {
+    ASSIGN_OR_RETURN(reader.fresh_, backend.transactions.Prepare(options.new_transaction(),
+                                                                 call.scope, call.store_name));
+  }
+  const Transaction* transaction = reader.transaction();
+  const bool pinned = transaction != nullptr && transaction->snapshot;
+  reader.snapshot_ = pinned ? *transaction->snapshot : backend.timeline.Latest(call.store_name);
+  return reader;
+}
+
+absl::Status Reader::Finish(int id_field) {
+  Transaction* transaction = this->transaction();
+  if (transaction == nullptr) return absl::OkStatus();
+  Backend& backend = call_->backend;
+  if (transaction->read_only || backend.options.concurrency == ConcurrencyMode::kOptimistic) {
+    transaction->snapshot = snapshot_;
+  } else if (transaction->reads.empty() && call_->may_wait) {
+    if (backend.locks.ShouldYield(call_->store_name, reads_)) return call_->Wait();
+    transaction->contending = call_->retried;
+  }
+  transaction->reads.Add(std::move(reads_));
+  if (fresh_) {
+    wire::AddBytes(call_->response, id_field, backend.transactions.Open(*std::move(fresh_)).Id());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "emulator/datastore/methods/call.h"
+
+namespace dowser::datastore {
+
+// The data that a read request's options select, and its part in a transaction.
+class Reader {
+ public:
+  static absl::StatusOr<Reader> Open(Call& call, const api::ReadOptions& options);
+
+  const Snapshot& snapshot() const { return snapshot_; }
+
+  // Where to note what is read; null if nobody needs to know.
+  ReadSet* reads() {
+    return transaction() == nullptr || transaction()->read_only ? nullptr : &reads_;
+  }
+
+  // To be called once the answer is known. May make the call wait. If the request began a
+  // transaction, adds its id to the response as field `id_field`.
+  absl::Status Finish(int id_field);
+
+ private:
+  explicit Reader(Call& call) : call_(&call) {}
+
+  Transaction* transaction() { return fresh_ ? &*fresh_ : existing_; }
+
+  Call* call_;
+  Snapshot snapshot_;
+  Transaction* existing_ = nullptr;
+  std::optional<Transaction> fresh_;  // Opened only if the request succeeds.
+  ReadSet reads_;
+};
+
+}  // namespace dowser::datastore

@@ -1,0 +1,173 @@
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/gql/parser.h"
+#include "emulator/datastore/methods/methods.h"
+#include "emulator/datastore/methods/reader.h"
+#include "emulator/datastore/query/aggregation.h"
+#include "emulator/datastore/query/explain.h"
+#include "emulator/datastore/query/metadata.h"
+#include "emulator/datastore/query/nearest.h"
+#include "emulator/datastore/query/results.h"
+#include "emulator/datastore/timestamps.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::datastore {
+namespace {
+
+// These fields have the same numbers in both methods' responses.
+using QueryResponse = api::RunQueryResponse;
+using TotalsResponse = api::RunAggregationQueryResponse;
+static_assert(+QueryResponse::kBatchFieldNumber == +TotalsResponse::kBatchFieldNumber &&
+              +QueryResponse::kQueryFieldNumber == +TotalsResponse::kQueryFieldNumber &&
+              +QueryResponse::kTransactionFieldNumber == +TotalsResponse::kTransactionFieldNumber &&
+              +QueryResponse::kExplainMetricsFieldNumber ==
+                  +TotalsResponse::kExplainMetricsFieldNumber);
+
+absl::Status NoMatchingIndex(const std::vector<Index>& missing) {
+  const std::string items = absl::StrJoin(
+      missing, "", [](std::string* out, const Index& index) { *out += ToYamlItem(index); });
+  return missing.size() == 1 ? errors::kNoMatchingIndex(items) : errors::kNoMatchingIndexes(items);
+}
+
+Admission Unobserved(DeclaredIndexes declared, const QueryShape& shape) {
+  Plan plan = MakePlan(*declared, shape);
+  return {std::move(declared), std::move(plan)};
+}
+
+// `own` is room for an admission that is not the observer's.
+absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admission& own) {
+  Observer& observer = call.backend.observer;
+  const Admission& admission =
+      call.observed ? observer.AdmitQuery(shape) : own = Unobserved(observer.Declared(), shape);
+  if (admission.refused) return NoMatchingIndex(admission.plan.missing);
+
+  IndexHealth& health = call.backend.indexes;
+  health.Follow(admission.declared);
+  for (const size_t used : admission.plan.used) {
+    const Index& index = (*admission.declared)[used];
+    const std::string* error = health.ErrorOf(call.store_name, index);
+    if (error == nullptr) continue;
+    auto sound = std::make_shared<std::vector<Index>>(*admission.declared);
+    std::erase_if(*sound,
+                  [&](const Index& i) { return health.ErrorOf(call.store_name, i) != nullptr; });
+    Admission without = Unobserved(std::move(sound), shape);
+    if (without.plan.verdict == Verdict::kUnserved)
+      return errors::kIndexInError(*error, ToYamlItem(index));
+    return &(own = std::move(without));
+  }
+  return &admission;
+}
+
+struct BatchOutcome {
+  bool last = true;
+  std::optional<int64_t> returned;  // If it is not the number of rows taken.
+};
+
+// What both methods do around `append_batch(run, read_time, out)`, which writes a batch's fields.
+template <typename Request, typename AppendBatchFields>
+absl::Status Answer(Call& call, const Request& request, const Query& query,
+                    const AppendBatchFields& append_batch) {
+  const bool explain = request.has_explain_options();
+  const absl::Time start = explain ? absl::Now() : absl::Time();
+  ASSIGN_OR_RETURN(Reader reader, Reader::Open(call, request.read_options()));
+  Admission own;
+  ASSIGN_OR_RETURN(const Admission* admission, Admit(call, query.shape, own));
+
+  std::optional<api::ExplainMetrics> metrics;
+  if (explain) ExplainPlan(query.shape, *admission, *metrics.emplace().mutable_plan_summary());
+  QueryUsage usage{.offset = query.offset};
+  if (!explain || request.explain_options().analyze()) {
+    const Snapshot& snapshot = reader.snapshot();
+    const bool describes = IsReserved(query.shape.kind);
+    DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
+    if (describes) DescribeData(query.shape.kind, query.ancestor, snapshot.data, description);
+    ASSIGN_OR_RETURN(QueryRun run,
+                     QueryRun::Start(query, admission->plan.order,
+                                     describes ? description.database() : snapshot.data));
+    const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
+    const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);
+
+    usage.entries_read = run.tally().entries_read;
+    usage.results = outcome.returned.value_or(run.tally().results);
+    if (ReadSet* reads = reader.reads()) reads->ranges.push_back(run.Scanned());
+    if (!outcome.last) metrics.reset();
+    if (metrics) {
+      const Tally total = run.total_tally();
+      ExplainExecution(query.shape, total, outcome.returned.value_or(total.results),
+                       absl::Now() - start, *metrics->mutable_execution_stats());
+    }
+  }
+  if (metrics) {
+    wire::AddBytes(call.response, QueryResponse::kExplainMetricsFieldNumber,
+                   metrics->SerializeAsString());
+  }
+  RETURN_IF_ERROR(reader.Finish(QueryResponse::kTransactionFieldNumber));
+  if (call.observed) call.backend.observer.QueryAnswered(usage);
+  return absl::OkStatus();
+}
+
+// Clients need the parsed form of GQL to ask for further batches.
+void EchoQuery(const google::protobuf::MessageLite& parsed, Call& call) {
+  wire::AddBytes(call.response, QueryResponse::kQueryFieldNumber, parsed.SerializeAsString());
+}
+
+}  // namespace
+
+absl::Status RunQuery(Call& call, api::RunQueryRequest& request) {
+  RETURN_IF_ERROR(CheckPartition(request.partition_id(), call.scope));
+  const std::string& space = request.partition_id().namespace_id();
+  if (request.has_gql_query()) {
+    ASSIGN_OR_RETURN(api::AggregationQuery parsed, gql::Parse(request.gql_query(), space));
+    if (!parsed.aggregations().empty()) return errors::kGqlIsAggregation();
+    request.set_allocated_query(parsed.release_nested_query());
+    EchoQuery(request.query(), call);
+  }
+  if (!request.has_query()) return errors::kNoQuery();
+  ASSIGN_OR_RETURN(const Query query, CompileQuery(request.query(), call.scope, space));
+  std::optional<PropertyMask> mask;
+  if (request.has_property_mask()) {
+    if (!request.query().projection().empty()) return errors::kMaskWithProjection();
+    ASSIGN_OR_RETURN(mask, PropertyMask::Parse(request.property_mask()));
+  }
+
+  return Answer(call, request, query, [&](QueryRun& run, int64_t read_time, std::string& out) {
+    const ResultWriter writer(run, mask ? &*mask : nullptr);
+    BatchOutcome outcome;
+    if (request.query().has_find_nearest()) {
+      outcome.returned = AppendNearest(run, request.query().find_nearest(), writer, out);
+    } else {
+      outcome.last = !AppendBatch(run, writer, request.has_explain_options(), out);
+    }
+    wire::AddInteger(out, api::QueryResultBatch::kSnapshotVersionFieldNumber, read_time);
+    AddTimestamp(out, api::QueryResultBatch::kReadTimeFieldNumber, read_time);
+    return outcome;
+  });
+}
+
+absl::Status RunAggregationQuery(Call& call, api::RunAggregationQueryRequest& request) {
+  RETURN_IF_ERROR(CheckPartition(request.partition_id(), call.scope));
+  const std::string& space = request.partition_id().namespace_id();
+  if (request.has_gql_query()) {
+    ASSIGN_OR_RETURN(api::AggregationQuery parsed, gql::Parse(request.gql_query(), space));
+    if (parsed.aggregations().empty()) return errors::kGqlIsNotAggregation();
+    EchoQuery(parsed, call);
+    *request.mutable_aggregation_query() = std::move(parsed);
+  }
+  ASSIGN_OR_RETURN(const Query query, CompileQuery(request.aggregation_query(), call.scope, space));
+
+  return Answer(call, request, query, [&](QueryRun& run, int64_t read_time, std::string& out) {
+    api::AggregationResultBatch batch;
+    Aggregate(run, request.aggregation_query().aggregations(), *batch.add_aggregation_results());
+    batch.set_more_results(api::QueryResultBatch::NO_MORE_RESULTS);
+    *batch.mutable_read_time() = ToTimestamp(read_time);
+    batch.AppendToString(&out);
+    return BatchOutcome{.returned = 1};
+  });
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "absl/time/time.h"
+
+namespace dowser::datastore {
+
+enum class IdPolicy {
+  kScattered,   // As production's: spread out, and below 2^53 so that JavaScript holds them.
+  kSequential,  // 1, 2, 3.
+};
+
+enum class ConcurrencyMode {
+  kPessimistic,  // A transaction locks what it reads, and writers wait.
+  kOptimistic,   // Nothing waits; a transaction whose reads have since changed cannot commit.
+};
+
+struct Options {
+  IdPolicy id_policy = IdPolicy::kScattered;
+  ConcurrencyMode concurrency = ConcurrencyMode::kPessimistic;
+  // How long a write waits for locks before it is ABORTED. Production waits for minutes.
+  absl::Duration lock_wait = absl::Seconds(2);
+};
+
+}  // namespace dowser::datastore

@@ -1,0 +1,25 @@
+#include "emulator/datastore/transactions/read_set.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace dowser::datastore {
+
+void ReadSet::Add(ReadSet more) {
+  keys.merge(more.keys);
+  std::move(more.ranges.begin(), more.ranges.end(), std::back_inserter(ranges));
+}
+
+bool ReadSet::IsTouchedBy(const store::Change& change) const {
+  const store::Record& row = change.after ? *change.after : *change.before;
+  if (!keys.empty() && keys.contains(Location{change.table, std::string(row.key())})) return true;
+  return std::any_of(ranges.begin(), ranges.end(),
+                     [&change](const ScannedRange& range) { return range.IsTouchedBy(change); });
+}
+
+bool ReadSet::IsTouchedBy(const std::vector<store::Change>& changes) const {
+  return std::any_of(changes.begin(), changes.end(),
+                     [this](const store::Change& change) { return IsTouchedBy(change); });
+}
+
+}  // namespace dowser::datastore

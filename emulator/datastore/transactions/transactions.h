@@ -1,0 +1,73 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "emulator/datastore/timeline.h"
+#include "emulator/datastore/transactions/read_set.h"
+
+namespace dowser::datastore {
+
+struct Transaction {
+  uint64_t number = 0;
+  std::string store_name;
+  std::string database_id;
+  bool read_only = false;
+  int64_t began = 0;
+  int64_t last_used = 0;
+  // What it reads from, once it has read. A pessimistic read-write transaction has none: it reads
+  // the latest data, which its locks then keep as they are.
+  std::optional<Snapshot> snapshot;
+  ReadSet reads;
+  // Whether it had to wait for its first read, which shows that those entities are contended.
+  bool contending = false;
+
+  std::string Id() const;
+  int64_t Expiry() const;
+};
+
+// The open transactions.
+class Transactions {
+ public:
+  explicit Transactions(Timeline& timeline) : timeline_(timeline) {}
+
+  // Numbers a transaction that is not yet open.
+  absl::StatusOr<Transaction> Prepare(const api::TransactionOptions& options, const Scope& scope,
+                                      std::string_view store_name);
+  Transaction& Open(Transaction transaction);
+
+  // The open transaction with this id, which counts as using it.
+  absl::StatusOr<Transaction*> Use(std::string_view id, const Scope& scope,
+                                   std::string_view store_name);
+
+  // After a failed commit, clients still roll the transaction back.
+  void End(uint64_t number, bool failed);
+  absl::Status Rollback(std::string_view id, const Scope& scope, std::string_view store_name);
+  void AbortAll();
+
+  void EndExpired();
+
+  // By number. Some may have expired.
+  const std::map<uint64_t, Transaction>& open() const { return open_; }
+
+  // How many have ended so far, for telling when waiting requests should try again.
+  uint64_t ended() const { return ended_; }
+
+ private:
+  static constexpr size_t kFailuresRemembered = 4096;
+
+  Timeline& timeline_;
+  std::map<uint64_t, Transaction> open_;
+  boost::circular_buffer<uint64_t> failed_{kFailuresRemembered};
+  uint64_t last_number_ = 0;
+  uint64_t ended_ = 0;
+  int64_t first_expiry_ = INT64_MAX;  // None expires before this.
+};
+
+}  // namespace dowser::datastore

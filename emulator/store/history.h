@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/store/database.h"
+
+namespace dowser::store {
+
+// The latest commits, so that they can be inspected or undone on a copy. Times are in any one unit.
+class History {
+ public:
+  // The oldest commits are forgotten past either bound.
+  History(int64_t max_age, size_t max_bytes) : max_age_(max_age), max_bytes_(max_bytes) {}
+
+  // REQUIRES: `time` is later than any before, and each change's `before` is what it replaced.
+  void Add(int64_t time, std::string_view database, std::vector<Change> changes);
+
+  // Whether no commit after `time` has been forgotten.
+  bool ReachesBackTo(int64_t time) const { return time >= forgotten_until_; }
+
+  // Both REQUIRE: ReachesBackTo(time).
+  // The database `name`, now `current`, as it was at `time`.
+  Database Rewind(std::string_view name, const Database& current, int64_t time);
+  bool AnyChangeAfter(int64_t time, std::string_view database,
+                      const std::function<bool(const Change&)>& matches) const;
+
+  // The past is then taken to have been as the present is.
+  void Clear();
+
+ private:
+  struct Commit {
+    int64_t time;
+    std::string database;
+    std::vector<Change> changes;
+    size_t bytes;
+  };
+  struct Rewound {
+    int64_t time;
+    std::string name;
+    Database database;
+  };
+
+  int64_t max_age_;
+  size_t max_bytes_;
+  std::deque<Commit> commits_;
+  size_t bytes_ = 0;
+  int64_t forgotten_until_ = INT64_MIN;
+  std::optional<Rewound> last_rewound_;  // Clients page through one moment in many requests.
+};
+
+}  // namespace dowser::store

@@ -1,0 +1,72 @@
+#include "web/codecs.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "suggest/views.h"
+#include "web/limits.h"
+
+namespace dowser::web {
+
+absl::StatusOr<std::string> Decompress(std::string_view encoding, std::string_view data) {
+  if (encoding != "gzip" && encoding != "deflate") {
+    return absl::UnimplementedError(
+        absl::StrFormat("The encoding \"%s\" is not supported.", encoding));
+  }
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(data.data()),
+                  .avail_in = static_cast<uInt>(data.size())};
+  constexpr int kEitherHeader = 32;
+  inflateInit2(&stream, MAX_WBITS + kEitherHeader);
+  const absl::Cleanup end = [&stream] { inflateEnd(&stream); };
+
+  std::string plain;
+  std::array<char, 64 << 10> block;
+  for (int state = Z_OK; state != Z_STREAM_END;) {
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = block.size();
+    state = inflate(&stream, Z_NO_FLUSH);
+    if (state != Z_OK && state != Z_STREAM_END) {
+      return absl::InvalidArgumentError("The compressed body is damaged.");
+    }
+    plain.append(block.data(), block.size() - stream.avail_out);
+    if (plain.size() > limits::kBodyBytes) {
+      return absl::ResourceExhaustedError(
+          absl::StrFormat("The body expands to more than %d bytes.", limits::kBodyBytes));
+    }
+  }
+  return plain;
+}
+
+std::string PercentDecoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
+        absl::ascii_isxdigit(text[i + 2])) {
+      decoded += absl::HexStringToBytes(Absl(text.substr(i + 1, 2)));
+      i += 2;
+    } else {
+      decoded.push_back(text[i]);
+    }
+  }
+  return decoded;
+}
+
+std::string QueryParameter(std::string_view query, std::string_view name) {
+  for (const absl::string_view pair : absl::StrSplit(Absl(query), '&')) {
+    const std::pair<absl::string_view, absl::string_view> parts =
+        absl::StrSplit(pair, absl::MaxSplits('=', 1));
+    if (View(parts.first) == name)
+      return PercentDecoded(absl::StrReplaceAll(parts.second, {{"+", " "}}));
+  }
+  return {};
+}
+
+}  // namespace dowser::web

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "emulator/datastore/service.h"
+#include "web/http_message.h"
+
+namespace dowser::web {
+
+// A request with this header is answered, but never reaches the shape log or the index file.
+inline constexpr std::string_view kUnobservedHeader = "X-Dowser-Unobserved";
+
+// Both are handlers in the sense of http_message.h.
+// Datastore, its admin API and health checks, over gRPC.
+Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond);
+// Paths under /v1/, in JSON or protobuf.
+Pending ServeDatastoreRest(datastore::Service& service, HttpRequest& request, Respond respond);
+
+// As Google's REST APIs give errors.
+HttpResponse JsonError(const absl::Status& error);
+
+// An error's message as it can be sent: UTF-8, and short enough for a header.
+std::string SendableMessage(const absl::Status& error);
+
+}  // namespace dowser::web

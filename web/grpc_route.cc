@@ -1,0 +1,104 @@
+#include <boost/endian/conversion.hpp>
+#include <chrono>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/limits.h"
+#include "suggest/status_macros.h"
+#include "suggest/views.h"
+#include "web/codecs.h"
+#include "web/datastore_routes.h"
+
+// See https://github.com/grpc/grpc/blob/master/doc/PROTOCOL-HTTP2.md.
+
+namespace dowser::web {
+namespace {
+
+constexpr size_t kPrefixBytes = 5;  // Whether it is compressed, then its length.
+constexpr std::string_view kHealthCheck = "/grpc.health.v1.Health/Check";
+constexpr std::string_view kServing = "\x08\x01";
+
+HttpResponse GrpcResponse(const datastore::Service::Answer& answer) {
+  HttpResponse response{.content_type = "application/grpc"};
+  if (answer.ok()) {
+    response.body.reserve(kPrefixBytes + answer->size());
+    response.body.resize(kPrefixBytes);
+    boost::endian::store_big_u32(reinterpret_cast<unsigned char*>(&response.body[1]),
+                                 answer->size());
+    response.body.append(*answer);
+    response.trailers = "grpc-status: 0\r\n";
+    return response;
+  }
+  response.AddHeader("grpc-accept-encoding", "identity,deflate,gzip");
+  response.trailers =
+      absl::StrFormat("grpc-status: %d\r\ngrpc-message: ", answer.status().raw_code());
+  const std::string message = SendableMessage(answer.status());
+  for (const char& c : message) {
+    // A header's value may not end in a space.
+    const bool plain = c > ' ' ? c <= '~' && c != '%' : c == ' ' && &c != &message.back();
+    response.trailers +=
+        plain ? std::string(1, c) : absl::StrFormat("%%%02X", static_cast<unsigned char>(c));
+  }
+  response.trailers += "\r\n";
+  return response;
+}
+
+// The request's one message. May replace the request's body.
+absl::StatusOr<std::string_view> Unframe(HttpRequest& request) {
+  if (request.refusal == 413)
+    return datastore::errors::kRequestTooLarge(datastore::limits::kRequestBytes);
+  if (request.refusal != 0) return absl::ResourceExhaustedError("Too many large requests at once.");
+  std::string_view body = request.body;
+  if (body.size() < kPrefixBytes ||
+      boost::endian::load_big_u32(reinterpret_cast<const unsigned char*>(&body[1])) !=
+          body.size() - kPrefixBytes) {
+    return absl::InternalError("A unary call takes exactly one whole message.");
+  }
+  if (body[0] == 0) return body.substr(kPrefixBytes);
+  ASSIGN_OR_RETURN(request.body,
+                   Decompress(request.Header("grpc-encoding"), body.substr(kPrefixBytes)));
+  return request.body;
+}
+
+// None if it is absent, malformed or longer than any wait.
+std::optional<std::chrono::nanoseconds> TimeoutOf(std::string_view header) {
+  constexpr std::string_view kUnits = "numSMH";
+  constexpr double kNanoseconds[] = {1, 1e3, 1e6, 1e9, 60e9, 3600e9};
+  constexpr double kLongest = 1e17;
+  const size_t unit = header.empty() ? std::string_view::npos : kUnits.find(header.back());
+  uint32_t count = 0;
+  if (unit == std::string_view::npos ||
+      !absl::SimpleAtoi(Absl(header.substr(0, header.size() - 1)), &count) ||
+      count * kNanoseconds[unit] > kLongest) {
+    return std::nullopt;
+  }
+  return std::chrono::nanoseconds(static_cast<int64_t>(count * kNanoseconds[unit]));
+}
+
+}  // namespace
+
+Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond) {
+  const datastore::Method* method = datastore::FindGrpcMethod(request.path);
+  const absl::StatusOr<std::string_view> message = Unframe(request);
+  if (!message.ok()) {
+    respond(GrpcResponse(message.status()));
+  } else if (request.path == kHealthCheck) {
+    respond(GrpcResponse(std::string(kServing)));
+  } else if (method == nullptr) {
+    respond(GrpcResponse(datastore::errors::kNoSuchMethod(request.path)));
+  } else {
+    return service.Handle({.method = method,
+                           .message = *message,
+                           .observed = request.Header(kUnobservedHeader).empty(),
+                           .timeout = TimeoutOf(request.Header("grpc-timeout"))},
+                          [respond = std::move(respond)](const datastore::Service::Answer& answer) {
+                            respond(GrpcResponse(answer));
+                          });
+  }
+  return nullptr;
+}
+
+}  // namespace dowser::web

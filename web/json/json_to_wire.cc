@@ -1,0 +1,196 @@
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "emulator/datastore/limits.h"
+#include "emulator/datastore/wire.h"
+#include "google/protobuf/util/time_util.h"
+#include "suggest/status_macros.h"
+#include "suggest/views.h"
+#include "web/json/json_mapping.h"
+#include "web/json/special_types.h"
+
+namespace dowser::web {
+namespace {
+
+namespace wire = datastore::wire;
+using google::protobuf::Descriptor;
+using google::protobuf::FieldDescriptor;
+using JsonValue = rapidjson::Value;
+
+std::string_view StringOf(const JsonValue& json) {
+  return {json.GetString(), json.GetStringLength()};
+}
+
+absl::Status BadValue(const FieldDescriptor& field) {
+  return absl::InvalidArgumentError(
+      absl::StrFormat("Invalid value for \"%s\".", field.json_name()));
+}
+
+const FieldDescriptor* FieldNamed(const Descriptor& type, std::string_view name) {
+  for (int i = 0; i < type.field_count(); ++i) {
+    const FieldDescriptor* field = type.field(i);
+    if (field->json_name() == name || field->name() == name) return field;
+  }
+  return nullptr;
+}
+
+std::optional<double> ToDouble(const JsonValue& json) {
+  if (json.IsNumber()) return json.GetDouble();
+  double number = 0;
+  if (!json.IsString() || !absl::SimpleAtod(Absl(StringOf(json)), &number)) return std::nullopt;
+  return number;
+}
+
+std::optional<int64_t> ToInteger(const JsonValue& json) {
+  if (json.IsInt64()) return json.GetInt64();
+  int64_t integer = 0;
+  if (json.IsString() && absl::SimpleAtoi(Absl(StringOf(json)), &integer)) return integer;
+  // Such as 1e3, as long as no digit can have been lost.
+  const std::optional<double> real = ToDouble(json);
+  if (!real || *real != std::trunc(*real) || std::abs(*real) >= 0x1p53) return std::nullopt;
+  return static_cast<int64_t>(*real);
+}
+
+std::optional<int64_t> ToVarint(const FieldDescriptor& field, const JsonValue& json) {
+  if (field.type() == FieldDescriptor::TYPE_BOOL) {
+    return json.IsBool() ? std::optional<int64_t>(json.GetBool()) : std::nullopt;
+  }
+  if (json.IsNull() && IsNullValue(field)) return 0;
+  if (field.type() == FieldDescriptor::TYPE_ENUM && json.IsString()) {
+    const auto* named = field.enum_type()->FindValueByName(std::string(StringOf(json)));
+    if (named != nullptr) return named->number();
+  }
+  const std::optional<int64_t> integer = ToInteger(json);
+  const bool wide = field.type() == FieldDescriptor::TYPE_INT64;
+  return integer && (wide || *integer == static_cast<int32_t>(*integer)) ? integer : std::nullopt;
+}
+
+class WireBuilder {
+ public:
+  explicit WireBuilder(std::string& out) : out_(out) {}
+
+  absl::Status Fields(const Descriptor& type, const JsonValue& object) {
+    if (++depth_ > datastore::limits::kMessageNesting)
+      return absl::InvalidArgumentError("It nests too deeply.");
+    uint64_t oneofs_set = 0;
+    for (const auto& member : object.GetObject()) {
+      const FieldDescriptor* field = FieldNamed(type, StringOf(member.name));
+      if (field == nullptr) {
+        return absl::InvalidArgumentError(
+            absl::StrFormat("Unknown name \"%s\" in %s.", StringOf(member.name), type.name()));
+      }
+      if (member.value.IsNull() && !IsNullValue(*field)) continue;
+      if (const auto* oneof = field->containing_oneof()) {
+        const uint64_t bit = uint64_t{1} << oneof->index();
+        if ((std::exchange(oneofs_set, oneofs_set | bit) & bit) != 0) {
+          return absl::InvalidArgumentError(
+              absl::StrFormat("More than one %s is set.", oneof->name()));
+        }
+      }
+      RETURN_IF_ERROR(field->is_repeated() ? Collection(*field, member.value)
+                                           : Single(*field, member.value));
+    }
+    --depth_;
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status Collection(const FieldDescriptor& field, const JsonValue& json) {
+    if (field.is_map() ? !json.IsObject() : !json.IsArray()) return BadValue(field);
+    if (json.IsArray()) {
+      for (const JsonValue& element : json.GetArray()) RETURN_IF_ERROR(Single(field, element));
+      return absl::OkStatus();
+    }
+    for (const auto& member : json.GetObject()) {
+      const wire::Submessage entry(out_, field.number());
+      RETURN_IF_ERROR(Single(*field.message_type()->field(0), member.name));
+      RETURN_IF_ERROR(Single(*field.message_type()->field(1), member.value));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Single(const FieldDescriptor& field, const JsonValue& json) {
+    switch (field.type()) {
+      case FieldDescriptor::TYPE_MESSAGE:
+        return Message(field, json);
+      case FieldDescriptor::TYPE_STRING:
+        if (!json.IsString()) break;
+        wire::AddBytes(out_, field.number(), StringOf(json));
+        return absl::OkStatus();
+      case FieldDescriptor::TYPE_BYTES:
+        if (std::string bytes;
+            json.IsString() && (absl::Base64Unescape(Absl(StringOf(json)), &bytes) ||
+                                absl::WebSafeBase64Unescape(Absl(StringOf(json)), &bytes))) {
+          wire::AddBytes(out_, field.number(), bytes);
+          return absl::OkStatus();
+        }
+        break;
+      case FieldDescriptor::TYPE_DOUBLE:
+        if (const std::optional<double> number = ToDouble(json)) {
+          wire::AddDouble(out_, field.number(), *number);
+          return absl::OkStatus();
+        }
+        break;
+      default:  // Google's messages have no other types than these and varints.
+        if (const std::optional<int64_t> number = ToVarint(field, json)) {
+          wire::AddInteger(out_, field.number(), *number);
+          return absl::OkStatus();
+        }
+    }
+    return BadValue(field);
+  }
+
+  absl::Status Message(const FieldDescriptor& field, const JsonValue& json) {
+    const Descriptor& type = *field.message_type();
+    const wire::Submessage message(out_, field.number());
+    if (IsWrapper(type) && !json.IsObject()) {
+      return Single(*type.field(0), json).ok() ? absl::OkStatus() : BadValue(field);
+    }
+    if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP && json.IsString()) {
+      google::protobuf::Timestamp time;
+      if (!google::protobuf::util::TimeUtil::FromString(std::string(StringOf(json)), &time))
+        return BadValue(field);
+      time.AppendToString(&out_);
+      return absl::OkStatus();
+    }
+    return json.IsObject() ? Fields(type, json) : BadValue(field);
+  }
+
+  std::string& out_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json) {
+  std::string message;
+  if (json.empty()) return message;
+  if (json.find('\0') != std::string::npos)
+    return absl::InvalidArgumentError("It holds a zero byte.");
+  message.reserve(json.size());
+
+  alignas(8) std::array<char, 16 << 10> first_block;
+  rapidjson::MemoryPoolAllocator<> pool(first_block.data(), first_block.size());
+  rapidjson::Document document(&pool);
+  // Protobuf checks that strings are UTF-8 when it parses the result.
+  document.ParseInsitu<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(
+      json.data());
+  if (document.HasParseError()) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("At byte %d: %s", document.GetErrorOffset(),
+                        rapidjson::GetParseError_En(document.GetParseError())));
+  }
+  if (!document.IsObject()) return absl::InvalidArgumentError("It is not a JSON object.");
+  RETURN_IF_ERROR(WireBuilder(message).Fields(type, document));
+  return message;
+}
+
+}  // namespace dowser::web

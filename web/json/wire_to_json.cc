@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <memory>
+
+#include "absl/strings/escaping.h"
+#include "emulator/datastore/wire.h"
+#include "google/protobuf/message.h"
+#include "google/protobuf/util/json_util.h"
+#include "suggest/text.h"
+#include "suggest/views.h"
+#include "web/json/json_mapping.h"
+#include "web/json/special_types.h"
+
+namespace dowser::web {
+namespace {
+
+using datastore::wire::Reader;
+using google::protobuf::Descriptor;
+using google::protobuf::FieldDescriptor;
+
+class JsonBuilder {
+ public:
+  explicit JsonBuilder(std::string& out) : out_(out) {}
+
+  void Message(const Descriptor& type, std::string_view message) {
+    switch (type.well_known_type()) {
+      case Descriptor::WELLKNOWNTYPE_UNSPECIFIED:
+        return Object(type, message);
+      case Descriptor::WELLKNOWNTYPE_TIMESTAMP:
+        return Timestamp(message);
+      default:
+        return ByLibrary(type, message);
+    }
+  }
+
+ private:
+  void Object(const Descriptor& type, std::string_view message) {
+    out_.push_back('{');
+    const FieldDescriptor* previous = nullptr;
+    for (Reader fields(message); fields.next();) {
+      const FieldDescriptor* field = type.FindFieldByNumber(fields.tag());
+      if (previous != nullptr && field != previous) CloseField(*previous);
+      if (previous != nullptr) out_.push_back(',');
+      if (field != previous) OpenField(*field);
+      field->is_map() ? MapEntry(*field->message_type(), fields.get_text()) : Value(*field, fields);
+      previous = field;
+    }
+    if (previous != nullptr) CloseField(*previous);
+    out_.push_back('}');
+  }
+
+  void OpenField(const FieldDescriptor& field) {
+    out_.push_back('"');
+    out_.append(field.json_name())
+        .append(!field.is_repeated() ? "\":"
+                : field.is_map()     ? "\":{"
+                                     : "\":[");
+  }
+
+  void CloseField(const FieldDescriptor& field) {
+    if (field.is_repeated()) out_.push_back(field.is_map() ? '}' : ']');
+  }
+
+  void MapEntry(const Descriptor& type, std::string_view entry) {
+    Reader fields(entry);
+    fields.next();
+    Value(*type.field(0), fields);
+    out_.push_back(':');
+    fields.next();
+    Value(*type.field(1), fields);
+  }
+
+  void Value(const FieldDescriptor& field, Reader& fields) {
+    switch (field.type()) {
+      case FieldDescriptor::TYPE_MESSAGE:
+        return Message(*field.message_type(), fields.get_text());
+      case FieldDescriptor::TYPE_STRING:
+        return String(fields.get_text());
+      case FieldDescriptor::TYPE_BYTES:
+        absl::Base64Escape(Absl(fields.get_text()), &scratch_);
+        return Quoted(scratch_);
+      case FieldDescriptor::TYPE_BOOL:
+        out_.append(fields.get_bool() ? "true" : "false");
+        return;
+      case FieldDescriptor::TYPE_DOUBLE:
+        return Real(fields.get_double());
+      case FieldDescriptor::TYPE_INT64:
+        out_.push_back('"');
+        Number(fields.get_int64());
+        return out_.push_back('"');
+      case FieldDescriptor::TYPE_ENUM:
+        return Enum(field, fields.get_enum());
+      default:  // Google's messages have no other type than these and int32.
+        return Number(fields.get_int32());
+    }
+  }
+
+  void Enum(const FieldDescriptor& field, int number) {
+    if (IsNullValue(field)) {
+      out_.append("null");
+    } else if (const auto* named = field.enum_type()->FindValueByNumber(number)) {
+      Quoted(named->name());
+    } else {
+      Number(number);
+    }
+  }
+
+  void Real(double number) {
+    if (std::isnan(number)) return Quoted("NaN");
+    if (std::isinf(number)) return Quoted(number > 0 ? "Infinity" : "-Infinity");
+    Number(number);
+    if (number == 0 && std::signbit(number))
+      out_.append(".0");  // Parsers read "-0" as the integer.
+  }
+
+  void Number(auto number) {
+    std::array<char, 32> text;
+    out_.append(text.data(), std::to_chars(text.begin(), text.end(), number).ptr);
+  }
+
+  void String(std::string_view text) {
+    bool special = false;
+    for (const unsigned char c : text) special |= c < ' ' || c == '"' || c == '\\';
+    special ? void(out_.append(DoubleQuoted(text))) : Quoted(text);
+  }
+
+  void Quoted(std::string_view safe) {
+    out_.push_back('"');
+    out_.append(safe).push_back('"');
+  }
+
+  // Every entity has two, and formatting by pattern would take as long as all its properties.
+  void Timestamp(std::string_view message) {
+    std::array<int64_t, 2> parts{};
+    for (Reader fields(message); fields.next();)
+      parts[fields.tag() == 1 ? 0 : 1] = fields.get_int64();
+    const std::chrono::sys_seconds time{std::chrono::seconds(parts[0])};
+    const auto midnight = std::chrono::floor<std::chrono::days>(time);
+    const std::chrono::year_month_day date(midnight);
+    const std::chrono::hh_mm_ss clock(time - midnight);
+
+    char text[] = "0000-00-00T00:00:00.000000000Z";
+    const auto put = [&text](size_t end, uint32_t number) {
+      for (; number != 0; number /= 10) text[--end] = static_cast<char>('0' + number % 10);
+    };
+    put(4, static_cast<int>(date.year()));
+    put(7, static_cast<unsigned>(date.month()));
+    put(10, static_cast<unsigned>(date.day()));
+    put(13, clock.hours().count());
+    put(16, clock.minutes().count());
+    put(19, clock.seconds().count());
+    put(29, parts[1]);
+    const size_t end = parts[1] == 0               ? 19
+                       : parts[1] % 1'000'000 == 0 ? 23
+                       : parts[1] % 1000 == 0      ? 26
+                                                   : 29;
+    text[end] = 'Z';
+    Quoted({text, end + 1});
+  }
+
+  void ByLibrary(const Descriptor& type, std::string_view message) {
+    const std::unique_ptr<google::protobuf::Message> parsed(
+        google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+    parsed->ParseFromArray(message.data(), message.size());
+    google::protobuf::util::MessageToJsonString(*parsed, &out_);
+  }
+
+  std::string& out_;
+  std::string scratch_;
+};
+
+}  // namespace
+
+std::string WireToJson(const Descriptor& type, std::string_view message) {
+  std::string json;
+  json.reserve(3 * message.size() + 64);
+  JsonBuilder(json).Message(type, message);
+  return json;
+}
+
+}  // namespace dowser::web
