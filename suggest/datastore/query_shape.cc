@@ -13,19 +13,10 @@
 namespace dowser::datastore {
 namespace {
 
-bool IsGqlKeyword(const std::string& name) {
-  static constexpr std::string_view kKeywords =
-      " AGGREGATE ALL ANCESTOR AND ANY ARRAY AS ASC AVG BETWEEN BINARY BLOB BY CHILD CONTAINS COUNT"
-      " COUNT_UP_TO CURSOR DATETIME DESC DESCENDANT DISTINCT DIV EXISTS FALSE FIRST FROM GROUP HAS"
-      " HAVING IN IS JOIN KEY LIKE LIMIT MOD NAMESPACE NOT NULL OFFSET ON OR ORDER OVER PARENT"
-      " PROJECT REGEXP RLIKE SELECT SUBSET SUM SUPERSET TRUE WHERE XOR ";
-  return kKeywords.find(" " + absl::AsciiStrToUpper(name) + " ") != std::string_view::npos;
-}
-
 std::string GqlName(const std::string& name) {
   const auto inner = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
   if (!name.empty() && !absl::ascii_isdigit(name[0]) && std::ranges::all_of(name, inner) &&
-      !IsGqlKeyword(name)) {
+      !IsGqlKeyword(absl::AsciiStrToUpper(name))) {
     return name;
   }
   return "`" + Printable(absl::StrReplaceAll(name, {{"`", "``"}, {"\\", "\\\\"}})) + "`";
@@ -62,6 +53,11 @@ std::string GqlCondition(const QueryShape& shape) {
 }
 
 }  // namespace
+
+bool IsGqlKeyword(std::string_view upper_case_word) {
+  static constexpr std::string_view kKeywords = " AGGREGATE ALL ANCESTOR AND ANY AS ASC AVG BETWEEN BINARY BY CHILD CONTAINS COUNT COUNT_UP_TO CURSOR DESC DESCENDANT DISTINCT DIV EXISTS FALSE FROM GROUP HAS HAVING IN IS JOIN LIKE LIMIT MOD NOT NULL OFFSET ON OR ORDER OVER PARENT REGEXP RLIKE SELECT SUBSET SUM SUPERSET TRUE WHERE XOR ";
+  return kKeywords.find(absl::StrFormat(" %s ", upper_case_word)) != std::string_view::npos;
+}
 
 std::string_view Symbol(FilterOp op) {
   static constexpr std::array<std::string_view, 8> kSymbols = {

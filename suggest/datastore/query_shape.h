@@ -66,6 +66,9 @@ struct QueryShape {
   }
 };
 
+// Whether GQL wants backquotes around a name spelled so. REQUIRES: it is one word.
+bool IsGqlKeyword(std::string_view upper_case_word);
+
 // The shape as GQL, with placeholders for its values.
 std::string ToGql(const QueryShape& shape);
 

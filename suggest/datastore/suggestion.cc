@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "suggest/datastore/solver.h"
@@ -13,6 +14,7 @@ namespace {
 // Steps of exact search: about a fifth of a second for all kinds together.
 constexpr int64_t kSearchEffort = 40'000'000;
 constexpr int64_t kLeastEffortPerKind = 20'000;
+constexpr int kMaxSettlingRuns = 4;
 
 // How many columns the query leaves the index to arrange.
 size_t Freedom(const QueryShape& shape) {
@@ -45,15 +47,24 @@ class Suggester {
 
   Suggestion Run() {
     bool exact = true;
-    while (true) {
+    do {
       AddForPinnedQueries();
-      if (options_.minimal) exact &= AddCheapest();
+      if (options_.minimal) exact = AddCheapest() && !any_pinned();
       PlanAll();
-      if (!PinDisturbedQueries()) break;
-      exact = false;
-    }
+    } while (PinDisturbedQueries());
     while (options_.prune && DropUnused()) PlanAll();
     return Result(exact);
+  }
+
+  bool any_pinned() const {
+    return std::find(pinned_.begin(), pinned_.end(), true) != pinned_.end();
+  }
+
+  // For another Run().
+  bool PinUsersOfUnusedIndexes() {
+    return PinQueries([&](const Plan& /*before*/, const Plan& after) {
+      return std::ranges::any_of(after.used, [&](size_t at) { return at < declared_ && !used_[at]; });
+    });
   }
 
  private:
@@ -154,15 +165,23 @@ class Suggester {
     }
   }
 
-  bool PinDisturbedQueries() {
+  // Returns whether that pinned any more.
+  template <typename Predicate>
+  bool PinQueries(Predicate wanted) {
     bool any = false;
     for (size_t i = 0; i < plans_.size(); ++i) {
-      if (pinned_[i]) continue;
-      pinned_[i] = plans_[i].order != review_.queries[i].plan.order ||
-                   std::ranges::any_of(plans_[i].used, [&](size_t at) { return !wanted_[at]; });
-      any |= pinned_[i];
+      if (pinned_[i] || !wanted(review_.queries[i].plan, plans_[i])) continue;
+      pinned_[i] = true;
+      any = true;
     }
     return any;
+  }
+
+  bool PinDisturbedQueries() {
+    return PinQueries([&](const Plan& before, const Plan& after) {
+      return after.order != before.order ||
+             std::ranges::any_of(after.used, [&](size_t at) { return !wanted_[at]; });
+    });
   }
 
   bool DropUnused() {
@@ -203,6 +222,60 @@ class Suggester {
   std::vector<Plan> plans_;
 };
 
+// The change that makes `first` and then `second`, to a list of `count` indexes.
+IndexChange Composed(size_t count, const IndexChange& first, const IndexChange& second) {
+  IndexChange both;
+  size_t next = 0;
+  const auto second_removes_next = [&] {
+    return std::ranges::binary_search(second.remove, next++);
+  };
+  for (size_t position = 0; position < count; ++position) {
+    if (std::ranges::binary_search(first.remove, position) || second_removes_next()) {
+      both.remove.push_back(position);
+    }
+  }
+  for (const Index& index : first.add) {
+    if (!second_removes_next()) both.add.push_back(index);
+  }
+  both.add.insert(both.add.end(), second.add.begin(), second.add.end());
+  return both;
+}
+
+// Which queries get pinned depends on the starting point, so a second run could find more to save.
+// This is `suggestion` after such runs, unless they would drop an index that was unused at first.
+std::optional<Suggestion> Settled(const Review& review, SuggestionOptions options,
+                                  Suggestion suggestion) {
+  const size_t count = review.document.indexes.size();
+  for (int run = 0; run < kMaxSettlingRuns; ++run) {
+    IndexDocument result{.indexes = suggestion.planner.indexes()};
+    for (size_t position = 0; position < count; ++position) {
+      if (std::ranges::binary_search(suggestion.change.remove, position)) continue;
+      result.entries.push_back({.keep = review.kept[position]});
+    }
+    result.entries.resize(result.indexes.size());
+    Suggestion next = Suggester(Review(result, review.workload), options).Run();
+    if (next.change.empty()) break;
+    next.change = Composed(count, suggestion.change, next.change);
+    next.exact = false;
+    const auto unused = [&](size_t at) { return review.users[review.original[at]].empty(); };
+    if (!options.prune && std::ranges::any_of(next.change.remove, unused)) return std::nullopt;
+    suggestion = std::move(next);
+  }
+  return suggestion;
+}
+
+Suggestion StableSuggestion(const Review& review, SuggestionOptions options) {
+  Suggester suggester(review, options);
+  while (true) {
+    Suggestion suggestion = suggester.Run();
+    if (!options.minimal || !suggester.any_pinned() || suggestion.change.empty()) return suggestion;
+    if (std::optional<Suggestion> settled = Settled(review, options, suggestion)) {
+      return *std::move(settled);
+    }
+    if (!suggester.PinUsersOfUnusedIndexes()) return suggestion;
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions options) {
@@ -211,7 +284,7 @@ absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions optio
         "--prune would drop every index, as the shape log is empty of Datastore queries; run the "
         "tests under `dowser exec` first");
   }
-  Suggestion suggestion = Suggester(review, options).Run();
+  Suggestion suggestion = StableSuggestion(review, options);
   for (size_t i = 0; i < review.queries.size(); ++i) {
     const Plan& before = review.queries[i].plan;
     const Plan& after = suggestion.plans[i];

@@ -1,0 +1,212 @@
+#include "suggest/datastore/findings.h"
+
+#include <gmock/gmock.h>
+
+#include "suggest/datastore/explanation.h"
+#include "suggest/datastore/production_errors.h"
+#include "suggest/datastore/terraform.h"
+#include "suggest/report.h"
+#include "tests/support/datastore_scenario.h"
+
+namespace dowser::datastore {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::vector<Finding> FindingsOn(const IndexDocument& document, const Workload& workload,
+                                const AdviceSettings& settings = {}) {
+  std::vector<Finding> findings;
+  const Review review(document, workload);
+  FindIndexFaults(review, settings, findings);
+  FindDataFaults(review, settings, findings);
+  SiftFindings(settings, findings);
+  return findings;
+}
+
+std::string Headlines(const std::string& declared, const Workload& workload,
+                      const AdviceSettings& settings = {}) {
+  std::vector<std::string> lines;
+  for (const Finding& finding : FindingsOn(DocumentOf(Indexes(declared)), workload, settings)) {
+    lines.push_back(std::string(Name(finding.severity)).append(" ").append(finding.rule->name) +
+                    " " + finding.topic);
+  }
+  return absl::StrJoin(lines, "; ");
+}
+
+Workload WithProperty(const std::string& queries, const std::string& name,
+                      const PropertyStats& stats) {
+  Workload workload = WorkloadOf(queries);
+  workload.kinds["K"].writes = 2;
+  workload.kinds["K"].properties[name] = stats;
+  return workload;
+}
+
+TEST(Findings, MissingIndex) {
+  EXPECT_EQ(Headlines("", WorkloadOf("a= t; a= t>")), "error missing-index K(a, t)");
+  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= b= t>")), "warning missing-index K(a, b, t)");
+  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= b= t")), "");
+  Workload workload;
+  workload.demanded = Indexes("a t; b t");
+  EXPECT_EQ(Headlines("a t __key__", workload), "error missing-index K(b, t)");
+}
+
+TEST(Findings, IndexQuota) {
+  EXPECT_EQ(Headlines("a t; b t; c t", {}, {.index_quota = 2}), "error index-quota ");
+  EXPECT_EQ(Headlines("a t; b t", {}, {.index_quota = 2}), "");
+  EXPECT_THAT(Headlines("a t; b t", WorkloadOf("c= t"), {.index_quota = 2}),
+              HasSubstr("index-quota"));
+}
+
+TEST(Findings, UndeployableFile) {
+  const std::string start = "indexes:\n- kind: K\n  properties:\n  - name: ";
+  const std::vector<Finding> findings =
+      FindingsOn(ParseIndexDocument("f", start + "Y").value(), {});
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].rule, &kUndeployableFile);
+  EXPECT_EQ(findings[0].location.line, 4);
+  EXPECT_TRUE(FindingsOn(ParseIndexDocument("f", start + "'Y'").value(), {}).empty());
+}
+
+TEST(Findings, UnindexedFilter) {
+  EXPECT_EQ(Headlines("", WithProperty("a=", "a", {.indexed = 1, .excluded = 1})),
+            "warning unindexed-filter a");
+  EXPECT_EQ(Headlines("", WithProperty("a.b", "a", {.excluded = 1})), "warning unindexed-filter a");
+  EXPECT_EQ(Headlines("", WithProperty("b=", "a", {.excluded = 1})), "");
+}
+
+TEST(Findings, MixedTypes) {
+  const auto with_types = [](const std::string& query, ValueType other) {
+    PropertyStats stats;
+    stats.types[static_cast<size_t>(ValueType::kInteger)] = 1;
+    stats.types[static_cast<size_t>(other)] = 1;
+    return Headlines("", WithProperty(query, "a", stats));
+  };
+  EXPECT_EQ(with_types("a", ValueType::kDouble), "warning mixed-types a");
+  EXPECT_EQ(with_types("a=", ValueType::kString), "warning mixed-types a");
+  EXPECT_EQ(with_types("a", ValueType::kNull), "");
+  EXPECT_EQ(with_types("b", ValueType::kDouble), "");
+}
+
+TEST(Findings, ExplodingIndex) {
+  Workload workload = WorkloadOf("x= y= t", {{"x", 4}, {"y", 3}});
+  EXPECT_EQ(
+      TextReport(FindingsOn(DocumentOf(Indexes("x y t")), workload), {}),
+      "index.yaml:2: warning: K(x, y, t) explodes: an entity with 4 x by 3 y writes 12 entries "
+      "to it [exploding-index]\n"
+      "       2 | - kind: K\n"
+      "    query: SELECT * FROM K WHERE x = @1 AND y = @2 ORDER BY t\n"
+      "      fix: replace it by this, which a merge join can use, for 7 entries:\n"
+      "             - kind: K\n               properties:\n"
+      "               - name: x\n               - name: t\n"
+      "             - kind: K\n               properties:\n"
+      "               - name: \"y\"\n               - name: t\n"
+      "   deploy: gcloud datastore indexes create index.yaml\n"
+      "   deploy: gcloud datastore indexes cleanup index.yaml\n\n"
+      "0 errors, 1 warning, 0 notes.\n");
+  EXPECT_EQ(Headlines("x y t", workload, {.exploding_entries = 13}), "");
+  workload.kinds["K"].sizes.arrays = {{{"x", 4}}, {{"y", 3}}};
+  EXPECT_EQ(Headlines("x y t", workload), "");
+}
+
+TEST(Findings, ExplodingIndexIsNotSplitUnderAnInequality) {
+  const std::vector<Finding> findings = FindingsOn(
+      DocumentOf(Indexes("x y t")), WorkloadOf("x= y= t; x= y= t>", {{"x", 4}, {"y", 3}}));
+  EXPECT_THAT(JsonReport(findings), HasSubstr("\"remove\": []"));
+}
+
+TEST(Findings, RedundantIndex) {
+  EXPECT_EQ(Headlines("a b t; a t; b t", WorkloadOf("a= b= t; a= t")),
+            "warning redundant-index K(a, b, t)");
+  EXPECT_EQ(Headlines("a t; a t", WorkloadOf("a= t")), "warning redundant-index K(a, t)");
+  EXPECT_EQ(Headlines("a b t; a t; b t", WorkloadOf("a= b= t>; a= t; b= t")), "");
+  EXPECT_EQ(Headlines("a -t; a t", WorkloadOf("a= t>; a= t")), "");
+}
+
+TEST(Findings, LargeOffset) {
+  Workload workload = WorkloadOf("a");
+  workload.queries.begin()->second.max_offset = 999;
+  EXPECT_EQ(Headlines("", workload), "");
+  workload.queries.begin()->second.max_offset = 1000;
+  EXPECT_EQ(Headlines("", workload), "warning large-offset SELECT * FROM K ORDER BY a");
+}
+
+TEST(Findings, UnusedIndex) {
+  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= t")), "note unused-index K(b, t)");
+  EXPECT_EQ(Headlines("a t", {}), "");
+  IndexDocument document = DocumentOf(Indexes("z t; a b t; a t; b t"));
+  document.entries[0].keep = document.entries[1].keep = true;
+  EXPECT_TRUE(FindingsOn(document, WorkloadOf("a= b= t; a= t; b= t")).empty());
+}
+
+TEST(Findings, UnqueriedProperty) {
+  const PropertyStats stats{.indexed = 2, .values = 3};
+  EXPECT_THAT(FindingsOn(DocumentOf({}), WithProperty("b", "a", stats)).at(0).message,
+              HasSubstr("of K: a; excluding saves 3 index entries per write"));
+  EXPECT_EQ(Headlines("", WithProperty("a?", "a", stats)), "");
+  EXPECT_EQ(Headlines("a t", WithProperty("", "a", stats)), "");
+}
+
+TEST(Findings, SequentialHotspot) {
+  EXPECT_EQ(Headlines("", WithProperty("t", "t", {.trend = {19, 1}})), "note sequential-hotspot t");
+  EXPECT_EQ(Headlines("", WithProperty("t", "t", {.trend = {18, 0}})), "");
+  EXPECT_EQ(Headlines("", WithProperty("t", "t", {.trend = {60, 40}})), "");
+  Workload workload;
+  workload.kinds["K"].key_trend = {0, 50};
+  EXPECT_EQ(Headlines("", workload), "note sequential-hotspot __key__");
+}
+
+TEST(Findings, AreSilencedByRuleAndSubject) {
+  EXPECT_EQ(Headlines("", WorkloadOf("a= t"), {{{"missing-index", "K"}}}), "");
+  EXPECT_EQ(Headlines("", WorkloadOf("a= t"), {{{"missing-index", ""}}}), "");
+  EXPECT_NE(Headlines("", WorkloadOf("a= t"), {{{"missing-index", "L"}, {"unused-index", "K"}}}),
+            "");
+}
+
+TEST(Findings, NamesCannotSteerATerminal) {
+  const std::vector<Finding> findings =
+      FindingsOn(DocumentOf({}), WithProperty("", "\x1b[2J\n", {.values = 1}));
+  EXPECT_THAT(TextReport(findings, {}), HasSubstr("\\u001b[2J\\u000a"));
+  EXPECT_THAT(DeployCommand("it's/index.yaml", "create"),
+              HasSubstr("create 'it'\\''s/index.yaml'"));
+}
+
+TEST(ProductionErrors, AreFoundInAnyLog) {
+  const ProductionErrors errors = ReadProductionErrors(
+      "boot\n"
+      "400 no matching index found. recommended index is:\n- kind: K\n  ancestor: yes\n  "
+      "properties:\n"
+      "  - name: a\n  - name: b\n    direction: desc\n\nTraceback\n  - name: no\n"
+      R"({"m":"no matching index found. recommended index is:\n- kind: K\n  properties:\n  - name: c\n  - name: d","x":1})"
+      "\n12:00 E no matching index found. recommended index is:\r\n12:00 E - kind: K\r\n12:00 E   "
+      "properties:\r\n"
+      "12:00 E   - name: \"y\"\r\n12:00 E   - name: e\r\n"
+      "no matching index found. The recommended indexes are: - kind: K properties: - name: f - "
+      "name: g "
+      "direction: desc - kind: K properties: - name: h - name: g\n"
+      "no matching index found.\n");
+  EXPECT_EQ(Notation(errors.indexes), "^ a -b; c d; y e; f -g; h g");
+  EXPECT_EQ(errors.lines_without_index, std::vector{19});
+}
+
+TEST(Terraform, HasOneResourceForEachIndex) {
+  const std::string text = ToTerraform(Indexes("^ ${a} -__key__; ^ ${a} -__key__")).value();
+  EXPECT_EQ(text.substr(text.find(" {\n")),
+            " {\n  api_scope   = \"DATASTORE_MODE_API\"\n  collection  = \"K\"\n"
+            "  query_scope = \"COLLECTION_RECURSIVE\"\n\n"
+            "  fields {\n    field_path = \"$${a}\"\n    order      = \"ASCENDING\"\n  }\n\n"
+            "  fields {\n    field_path = \"__name__\"\n    order      = \"DESCENDING\"\n  }\n}\n");
+}
+
+TEST(Explanation, SaysWhyEachNearIndexFallsShort) {
+  const std::string text =
+      ExplainAsText(Shape("a= b= -t"), DocumentOf(Indexes("a -t; a b t; a b -t u; ^ b -t; z w")));
+  EXPECT_THAT(text, HasSubstr("a, b in any order (equality), then t descending (sort)."));
+  EXPECT_THAT(text, HasSubstr("Not K(a, -t) (index.yaml:2): it lacks b."));
+  EXPECT_THAT(text, HasSubstr("differ in name, order or direction"));
+  EXPECT_THAT(text, HasSubstr("it also has u"));
+  EXPECT_THAT(text, HasSubstr("the query has no ancestor"));
+  EXPECT_THAT(text, ::testing::Not(HasSubstr("K(z, w)")));
+}
+
+}  // namespace
+}  // namespace dowser::datastore
