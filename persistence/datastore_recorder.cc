@@ -127,10 +127,6 @@ DatastoreRecorder::Property* DatastoreRecorder::FindProperty(Kind& kind,
 void DatastoreRecorder::AllowName(std::string_view kind_name, std::string_view name) {
   Kind* kind = FindKind(kind_name);
   if (kind == nullptr || log_.full()) return;
-  // An embedded entity that is excluded hides all the names inside it.
-  if (const size_t dot = name.rfind('.'); dot != std::string_view::npos) {
-    AllowName(kind_name, name.substr(0, dot));
-  }
   const auto found = kind->properties.find(Absl(name));
   Property& property = found == kind->properties.end() ? AddProperty(*kind, name) : found->second;
   if (!std::exchange(property.withheld, false)) return;

@@ -13,27 +13,14 @@ namespace {
 // Tests start their counters and clocks again now and then.
 constexpr int64_t kStepsPerSetback = 10;
 
-// A name, then those of the embedded entities that it is in.
-std::vector<std::string> NameAndParents(std::string name) {
-  std::vector<std::string> names = {name};
-  for (size_t dot = name.rfind('.'); dot != std::string::npos; dot = name.rfind('.')) {
-    name.resize(dot);
-    names.push_back(name);
-  }
-  return names;
-}
-
 class DataFaultFinder {
  public:
   DataFaultFinder(const Review& review, const AdviceSettings& settings,
                   std::vector<Finding>& findings)
       : review_(review), settings_(settings), findings_(findings) {
     for (const PlannedQuery& query : review.queries) {
-      for (const std::string& queried : QueriedProperties(*query.shape)) {
-        for (const std::string& name : NameAndParents(queried)) {
-          std::vector<const QueryShape*>& queries = uses_[{query.shape->kind, name}];
-          if (queries.empty() || queries.back() != query.shape) queries.push_back(query.shape);
-        }
+      for (const std::string& name : QueriedProperties(*query.shape)) {
+        uses_[{query.shape->kind, name}].push_back(query.shape);
       }
     }
     for (const std::vector<Index>* indexes :
@@ -58,11 +45,15 @@ class DataFaultFinder {
 
  private:
   void NoteColumns(const Index& index) {
-    for (const IndexColumn& column : index.columns) {
-      for (const std::string& name : NameAndParents(column.property)) {
-        uses_.try_emplace({index.kind, name});
-      }
-    }
+    for (const IndexColumn& column : index.columns)
+      uses_.try_emplace({index.kind, column.property});
+  }
+
+  // Whether the property is used, or a name inside it, which excluding it would hide too.
+  bool IsNeeded(const std::string& kind, const std::string& name) const {
+    const auto inner = uses_.lower_bound({kind, name + "."});
+    return uses_.contains({kind, name}) || (inner != uses_.end() && inner->first.first == kind &&
+                                            inner->first.second.starts_with(name + "."));
   }
 
   Finding& Report(const Rule& rule, const std::string& kind, std::string topic,
@@ -139,7 +130,7 @@ class DataFaultFinder {
     std::vector<std::string> names;
     int64_t entries = 0;
     for (const auto& [name, property] : stats.properties) {
-      if (property.values == 0 || uses_.contains({kind, name})) continue;
+      if (property.values == 0 || IsNeeded(kind, name)) continue;
       names.push_back(name);
       entries += 2 * property.values;  // One ascending and one descending.
     }
@@ -166,7 +157,7 @@ class DataFaultFinder {
     const char* advice = "exclude it from indexes";
     if (is_key) {
       advice = "let Datastore allocate ids, or start names with a hash";
-    } else if (uses_.contains({kind, name})) {
+    } else if (IsNeeded(kind, name)) {
       advice = "if the kind is written that fast, put a shard number before the value";
     }
     Finding& finding = AboutProperty(kSequentialHotspot, kind, name, advice);

@@ -63,7 +63,8 @@ class Suggester {
   // For another Run().
   bool PinUsersOfUnusedIndexes() {
     return PinQueries([&](const Plan& /*before*/, const Plan& after) {
-      return std::ranges::any_of(after.used, [&](size_t at) { return at < declared_ && !used_[at]; });
+      return std::ranges::any_of(after.used,
+                                 [&](size_t at) { return at < declared_ && !used_[at]; });
     });
   }
 
@@ -140,8 +141,9 @@ class Suggester {
       added.insert(added.end(), solution.added.begin(), solution.added.end());
     }
     for (size_t position = 0; position < declared_; ++position) {
+      const size_t original = review_.original[position];
       absent_[position] =
-          !wanted_[position] && (options_.prune || used_[review_.original[position]]);
+          !wanted_[position] && (options_.prune || used_[original] || wanted_[original]);
     }
     // Ascending columns first, as a query that leaves the direction open has seen them so.
     std::ranges::stable_sort(added, {}, [](const Index& index) {
@@ -241,6 +243,18 @@ IndexChange Composed(size_t count, const IndexChange& first, const IndexChange& 
   return both;
 }
 
+// Whether a query uses the index, or lacks others that it could be merged with.
+bool HasPartInQueries(const Review& review, size_t position) {
+  const auto could_use = [&](const BranchPlan& branch) {
+    return branch.match.verdict != Verdict::kServed &&
+           IsUsable(review.index(position), branch.need);
+  };
+  return !review.users[review.original[position]].empty() ||
+         std::ranges::any_of(review.queries, [&](const PlannedQuery& query) {
+           return std::ranges::any_of(query.plan.branches, could_use);
+         });
+}
+
 // Which queries get pinned depends on the starting point, so a second run could find more to save.
 // This is `suggestion` after such runs, unless they would drop an index that was unused at first.
 std::optional<Suggestion> Settled(const Review& review, SuggestionOptions options,
@@ -257,7 +271,9 @@ std::optional<Suggestion> Settled(const Review& review, SuggestionOptions option
     if (next.change.empty()) break;
     next.change = Composed(count, suggestion.change, next.change);
     next.exact = false;
-    const auto unused = [&](size_t at) { return review.users[review.original[at]].empty(); };
+    const auto unused = [&](size_t position) {
+      return review.original[position] == position && !HasPartInQueries(review, position);
+    };
     if (!options.prune && std::ranges::any_of(next.change.remove, unused)) return std::nullopt;
     suggestion = std::move(next);
   }

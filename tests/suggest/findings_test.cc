@@ -70,7 +70,6 @@ TEST(Findings, UndeployableFile) {
 TEST(Findings, UnindexedFilter) {
   EXPECT_EQ(Headlines("", WithProperty("a=", "a", {.indexed = 1, .excluded = 1})),
             "warning unindexed-filter a");
-  EXPECT_EQ(Headlines("", WithProperty("a.b", "a", {.excluded = 1})), "warning unindexed-filter a");
   EXPECT_EQ(Headlines("", WithProperty("b=", "a", {.excluded = 1})), "");
 }
 
@@ -143,6 +142,7 @@ TEST(Findings, UnqueriedProperty) {
   EXPECT_THAT(FindingsOn(DocumentOf({}), WithProperty("b", "a", stats)).at(0).message,
               HasSubstr("of K: a; excluding saves 3 index entries per write"));
   EXPECT_EQ(Headlines("", WithProperty("a?", "a", stats)), "");
+  EXPECT_EQ(Headlines("", WithProperty("a.b=", "a", stats)), "");
   EXPECT_EQ(Headlines("a t", WithProperty("", "a", stats)), "");
 }
 
