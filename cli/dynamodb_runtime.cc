@@ -1,20 +1,79 @@
 #include "cli/dynamodb_runtime.h"
 
+#include <map>
+#include <utility>
+
 #include "absl/memory/memory.h"
 #include "absl/strings/str_format.h"
+#include "cli/messages.h"
+#include "emulator/dynamodb/errors.h"
+#include "persistence/dynamodb/recorder.h"
+#include "persistence/dynamodb/table_files.h"
+#include "suggest/status_macros.h"
+#include "suggest/text.h"
 
 namespace dowser::cli {
+namespace {
+
+absl::Status TableError(const persistence::TableSetup& table, std::string_view cause) {
+  return absl::InvalidArgumentError(
+      Printable(absl::StrFormat("%s: table %s: %s", table.origin, table.name, cause)));
+}
+
+absl::Status SetUpTable(const persistence::TableSetup& table, dynamodb::Service& service) {
+  for (const auto& [operation, body, subject] : table.requests) {
+    const absl::Status outcome = service.Run(operation, body);
+    if (dynamodb::errors::KindOf(outcome) == dynamodb::errors::Kind::kResourceInUse) break;
+    if (outcome.ok()) continue;
+    return TableError(
+        table, absl::StrFormat("%s%s%s", subject, subject.empty() ? "" : ": ", outcome.message()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LoadTables(const DynamoDbOptions& options, dynamodb::Service& service) {
+  ASSIGN_OR_RETURN(auto variables, persistence::TableVariables::Parse(options.table_variables));
+  std::map<std::string, persistence::TableSetup> tables;
+  for (const std::string& file : options.table_files) {
+    ASSIGN_OR_RETURN(auto found, persistence::ReadTableFile(file, variables, Say));
+    for (persistence::TableSetup& table : found) {
+      if (const auto earlier = tables.find(table.name); earlier != tables.end()) {
+        return TableError(table, "it is already defined at " + earlier->second.origin);
+      }
+      const std::string name = table.name;
+      tables[name] = std::move(table);
+    }
+  }
+  for (const std::string& name : variables.Unused()) {
+    Say(absl::StrFormat("no table needed --table-var %s", Printable(name)));
+  }
+  for (const auto& [name, table] : tables) RETURN_IF_ERROR(SetUpTable(table, service));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+DynamoDbRuntime::DynamoDbRuntime(store::Store& store, store::Clock& clock,
+                                 persistence::ShapeLog& log)
+    : recorder_(std::make_unique<persistence::DynamoDbRecorder>(log)),
+      service_(store, clock, recorder_.get()) {}
+
+DynamoDbRuntime::~DynamoDbRuntime() = default;
 
 absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
     const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
-    persistence::ShapeLog& /*log*/) {
-  if (!options.table_files.empty()) return absl::UnimplementedError("--tables is not supported");
-  return absl::WrapUnique(new DynamoDbRuntime(store, clock));
+    persistence::ShapeLog& log) {
+  auto runtime = absl::WrapUnique(new DynamoDbRuntime(store, clock, log));
+  RETURN_IF_ERROR(LoadTables(options, runtime->service()));
+  return runtime;
 }
 
 std::string DynamoDbRuntime::Summary() const {
-  if (service_.request_count() == 0) return "";
-  return absl::StrFormat("DynamoDB: %d requests", service_.request_count());
+  const auto requests = static_cast<int64_t>(service_.request_count());
+  if (requests == 0) return "";
+  return absl::StrFormat("DynamoDB: %s, for %.15g read and %.15g write capacity units",
+                         Counted(requests, "request", "requests"), recorder_->read_units(),
+                         recorder_->write_units());
 }
 
 }  // namespace dowser::cli

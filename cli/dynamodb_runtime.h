@@ -10,8 +10,9 @@
 #include "emulator/store/store.h"
 
 namespace dowser::persistence {
+class DynamoDbRecorder;
 class ShapeLog;
-}
+}  // namespace dowser::persistence
 
 namespace dowser::cli {
 
@@ -23,11 +24,13 @@ struct DynamoDbOptions {
 // The DynamoDB service, with its tables loaded and its shapes going to the log.
 class DynamoDbRuntime {
  public:
-  // The store, the clock and the log must outlive the result.
+  // A table that the store already has is left as it is. The store, the clock and the log must
+  // outlive the result.
   static absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> Start(const DynamoDbOptions& options,
                                                                 store::Store& store,
                                                                 store::Clock& clock,
                                                                 persistence::ShapeLog& log);
+  ~DynamoDbRuntime();
 
   dynamodb::Service& service() { return service_; }
 
@@ -38,8 +41,9 @@ class DynamoDbRuntime {
   std::string Summary() const;
 
  private:
-  DynamoDbRuntime(store::Store& store, store::Clock& clock) : service_(store, clock) {}
+  DynamoDbRuntime(store::Store& store, store::Clock& clock, persistence::ShapeLog& log);
 
+  const std::unique_ptr<persistence::DynamoDbRecorder> recorder_;
   dynamodb::Service service_;
 };
 

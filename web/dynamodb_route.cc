@@ -39,9 +39,10 @@ void AddNumberHeader(std::string_view name, uint64_t number, size_t width, HttpR
 }  // namespace
 
 void ServeDynamoDb(dynamodb::Service& service, HttpRequest& request, HttpResponse& response) {
+  dynamodb::Caller caller = CallerOf(request.Header("Authorization"));
+  caller.host = request.Header("Host");
   response.status =
-      service.Handle(request.Header("X-Amz-Target"), CallerOf(request.Header("Authorization")),
-                     request.body, response.body);
+      service.Handle(request.Header("X-Amz-Target"), caller, request.body, response.body);
   response.content_type = "application/x-amz-json-1.0";
   constexpr size_t kRequestIdLength = 52;
   AddNumberHeader("x-amzn-RequestId", service.request_count(), kRequestIdLength, response);

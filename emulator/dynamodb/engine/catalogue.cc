@@ -1,0 +1,156 @@
+#include "emulator/dynamodb/engine/catalogue.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "emulator/dynamodb/tables/rows.h"
+#include "emulator/store/ordered_bytes.h"
+#include "suggest/status_macros.h"
+#include "suggest/views.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+class SecondaryIndexer : public store::Indexer {
+ public:
+  explicit SecondaryIndexer(IndexDefinition index) : index_(std::move(index)) {}
+
+  // In the store a name must always mean the same entries, so it spells out the key.
+  static std::string NameFor(const IndexDefinition& index) {
+    std::string name = index.name + "/" + std::to_string(index.key.partition_count);
+    for (const KeyAttribute& key : index.key.attributes) {
+      store::AppendOrderedString(key.name, name += key.type);
+    }
+    return name;
+  }
+
+  void AppendEntryKeys(const store::Record& row, std::vector<std::string>& keys) const override {
+    std::string key = EncodeEntryKey(index_, ItemOf(&row), row.key());
+    if (!key.empty()) keys.push_back(std::move(key));
+  }
+
+ private:
+  const IndexDefinition index_;
+};
+
+class ExpiryIndexer : public store::Indexer {
+ public:
+  explicit ExpiryIndexer(std::string attribute) : attribute_(std::move(attribute)) {}
+
+  static std::string NameFor(const std::string& attribute) { return "$expiry/" + attribute; }
+
+  void AppendEntryKeys(const store::Record& row, std::vector<std::string>& keys) const override {
+    const Value time = ItemOf(&row).Find(attribute_);
+    if (!time.Is(Type::kNumber)) return;
+    AppendKeyPiece(time, keys.emplace_back());
+    keys.back() += row.key();
+  }
+
+ private:
+  const std::string attribute_;
+};
+
+template <typename Indexer, typename Definition>
+const store::Records& IndexOn(const store::Table& rows, const Definition& definition) {
+  std::string name = Indexer::NameFor(definition);
+  if (const store::Records* entries = rows.FindIndex(name)) return *entries;
+  return rows.BuildIndex(std::move(name), std::make_shared<Indexer>(definition));
+}
+
+}  // namespace
+
+absl::StatusOr<const Table*> Catalogue::Find(std::string_view name) {
+  const store::Record* row = names().Find(name);
+  if (row == nullptr) return nullptr;
+  const auto cached = cache_.find(Absl(name));
+  if (cached != cache_.end() && cached->second.row == row) return cached->second.table.get();
+  absl::StatusOr<Table> table = ParseStoredForm(row->value());
+  if (!table.ok()) {
+    return absl::DataLossError(absl::StrFormat(
+        "The stored definition of table %s is unreadable: %s", name, table.status().message()));
+  }
+  return Remember(row, *std::move(table));
+}
+
+absl::StatusOr<const Table*> Catalogue::Save(Table table) {
+  ASSIGN_OR_RETURN(const Table* old, Find(table.name()));
+  const store::Change change{std::string(kTablesTable), names().Find(table.name()),
+                             store::Record::Row(table.name(), StoredForm(table))};
+  RETURN_IF_ERROR(store_.Commit(database_, {&change, 1}));
+  if (old != nullptr) DropStaleIndexes(*old, table);
+  return Remember(change.after, std::move(table));
+}
+
+absl::Status Catalogue::Drop(const Table& table) {
+  const std::array changes = {store::Change{std::string(kTablesTable), names().Find(table.name())},
+                              store::Change{table.name()}};
+  RETURN_IF_ERROR(store_.Commit(database_, changes));
+  cache_.erase(changes[1].table);
+  return absl::OkStatus();
+}
+
+const store::Records& Catalogue::Entries(const Table& table, const IndexDefinition& index) const {
+  const store::Table* rows = store_.Read(database_).FindTable(table.name());
+  return rows == nullptr ? no_rows_ : IndexOn<SecondaryIndexer>(*rows, index);
+}
+
+const store::Records& Catalogue::Expiries(const Table& table) const {
+  const store::Table* rows = store_.Read(database_).FindTable(table.name());
+  return rows == nullptr ? no_rows_ : IndexOn<ExpiryIndexer>(*rows, table.expiry_attribute);
+}
+
+absl::Status Catalogue::Commit(std::span<const store::Change> changes) {
+  for (const store::Change& change : changes) {
+    if (const auto cached = cache_.find(change.table); cached != cache_.end()) {
+      cached->second.totals.reset();
+    }
+  }
+  return store_.Commit(database_, changes);
+}
+
+const TableTotals& Catalogue::TotalsOf(const Table& table) {
+  std::optional<TableTotals>& totals = cache_[table.name()].totals;
+  if (totals) return *totals;
+  const TableDefinition& definition = table.definition;
+  totals.emplace().indexes.resize(definition.indexes.size());
+  const auto count = [](size_t bytes, Totals& into) {
+    ++into.items;
+    into.bytes += static_cast<int64_t>(bytes);
+  };
+  Rows(table).ForEach([&](const store::Record& row) {
+    count(SizeOfRow(&row), totals->table);
+    for (const IndexDefinition& index : definition.indexes) {
+      if (!IsInIndex(index, ItemOf(&row))) continue;
+      count(SizeOfEntry(definition, index, row), totals->indexes[definition.PositionOf(index)]);
+    }
+  });
+  return *totals;
+}
+
+const store::Records& Catalogue::RowsOf(std::string_view name) const {
+  const store::Table* table = store_.Read(database_).FindTable(name);
+  return table == nullptr ? no_rows_ : table->rows();
+}
+
+const Table* Catalogue::Remember(store::RecordPtr row, Table table) {
+  Cached& cached = cache_[table.name()];
+  cached = {std::move(row), std::make_unique<const Table>(std::move(table))};
+  if (observer_ != nullptr) observer_->TableDefined(cached.table->definition);
+  return cached.table.get();
+}
+
+void Catalogue::DropStaleIndexes(const Table& old, const Table& current) const {
+  const store::Table* rows = store_.Read(database_).FindTable(old.name());
+  if (rows == nullptr) return;
+  for (const IndexDefinition& index : old.definition.indexes) {
+    if (current.definition.FindIndex(index.name) != nullptr) continue;
+    rows->DropIndex(SecondaryIndexer::NameFor(index));
+  }
+  if (old.expiry_attribute != current.expiry_attribute) {
+    rows->DropIndex(ExpiryIndexer::NameFor(old.expiry_attribute));
+  }
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "emulator/dynamodb/observer.h"
+#include "emulator/dynamodb/tables/table.h"
+#include "emulator/dynamodb/tables/table_writer.h"
+#include "emulator/store/store.h"
+
+namespace dowser::dynamodb {
+
+// One account's tables, in one database of the store. The store's table "$tables" has a row for
+// each, from its name to its stored form (table_writer.h); its items are the rows of the store's
+// table of the same name (rows.h).
+class Catalogue {
+ public:
+  // `observer` may be null.
+  Catalogue(store::Store& store, std::string database, Observer* observer)
+      : store_(store), database_(std::move(database)), observer_(observer) {}
+
+  // Null if absent. The table stays valid until it is saved or dropped, or the store is replaced.
+  absl::StatusOr<const Table*> Find(std::string_view name);
+
+  // Rows whose keys are the tables' names.
+  const store::Records& names() const { return RowsOf(kTablesTable); }
+
+  // Creates or replaces the table's settings.
+  absl::StatusOr<const Table*> Save(Table table);
+  absl::Status Drop(const Table& table);
+
+  // These stay valid until the next commit. An index is built when it is first asked for.
+  const store::Records& Rows(const Table& table) const { return RowsOf(table.name()); }
+  const store::Records& Entries(const Table& table, const IndexDefinition& index) const;
+
+  // The rows that have a time to live, under keys that start with it as an ordered number.
+  const store::Records& Expiries(const Table& table) const;
+
+  // Writes items.
+  absl::Status Commit(std::span<const store::Change> changes);
+
+  // Counted anew after each change. REQUIRES: `table` came from this catalogue.
+  const TableTotals& TotalsOf(const Table& table);
+
+  void ForgetCache() { cache_.clear(); }
+
+ private:
+  static constexpr std::string_view kTablesTable = "$tables";
+
+  struct Cached {
+    store::RecordPtr row;
+    std::unique_ptr<const Table> table;
+    std::optional<TableTotals> totals;
+  };
+
+  const store::Records& RowsOf(std::string_view name) const;
+  const Table* Remember(store::RecordPtr row, Table table);
+  void DropStaleIndexes(const Table& old, const Table& current) const;
+
+  store::Store& store_;
+  const std::string database_;
+  Observer* const observer_;
+  const store::Records no_rows_;
+  absl::flat_hash_map<std::string, Cached> cache_;
+};
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,59 @@
+#include "emulator/dynamodb/engine/context.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/limits.h"
+#include "emulator/dynamodb/values/number.h"
+#include "emulator/store/ordered_bytes.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+std::string ExpiryKey(absl::Time time) {
+  std::string key;
+  AppendOrderedNumber(std::to_string(absl::ToUnixSeconds(time)), key);
+  return key;
+}
+
+// No timer runs: items expire when their table is next used, which nobody can tell apart.
+absl::Status RemoveExpired(const Table& table, absl::Time now, Account& account) {
+  const std::string end = store::PrefixEnd(ExpiryKey(now));
+  std::vector<store::Change> removals;
+  for (auto entry = account.catalogue.Expiries(table).Seek(ExpiryKey(now - limits::kOldestExpiry));
+       entry.valid() && entry->key() < end; entry.Next()) {
+    removals.push_back({table.name(), &entry->row()});
+  }
+  RETURN_IF_ERROR(account.catalogue.Commit(removals));
+  if (table.stream_view.empty()) return absl::OkStatus();
+  for (const store::Change& removal : removals) {
+    account.streams.Append(table, {.before = removal.before, .time = now, .expired = true});
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<const Table*> Context::OpenTable(std::string_view name) {
+  ASSIGN_OR_RETURN(const Table* table, account.catalogue.Find(TableInArn(name).value_or(name)));
+  if (table == nullptr) return errors::kNotFound();
+  if (!table->expiry_attribute.empty()) RETURN_IF_ERROR(RemoveExpired(*table, now, account));
+  return table;
+}
+
+void Context::AddCharge(const Table& table, const Capacity& capacity) {
+  Charge* charge = std::ranges::find(charges, &table, &Charge::table);
+  if (charge == charges.end()) charge = &charges.emplace_back(Charge{&table});
+  charge->capacity.Add(capacity);
+}
+
+void Context::Report(const Table& table, Access& access) {
+  AddCharge(table, access.capacity);
+  access.operation = operation;
+  access.table = &table.definition;
+  if (observer != nullptr) observer->Accessed(access);
+}
+
+}  // namespace dowser::dynamodb

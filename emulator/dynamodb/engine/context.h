@@ -1,0 +1,57 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "emulator/dynamodb/engine/catalogue.h"
+#include "emulator/dynamodb/engine/streams.h"
+#include "emulator/dynamodb/engine/tokens.h"
+#include "emulator/dynamodb/expressions/parser.h"
+#include "emulator/dynamodb/observer.h"
+#include "emulator/dynamodb/wire/value_reader.h"
+
+namespace dowser::dynamodb {
+
+// What the callers who share a set of tables see.
+struct Account {
+  Catalogue catalogue;
+  Streams streams;
+  Tokens tokens;
+  absl::Time last_label;  // Streams are named by the time, and no two by the same.
+};
+
+struct Charge {
+  const Table* table;
+  Capacity capacity;
+};
+
+// One request.
+struct Context {
+  Account& account;
+  ExpressionCache& expressions;
+  Observer* observer;  // May be null.
+  std::string_view operation;
+  std::string_view region;
+  std::string_view host;  // And port, as the client reached the server.
+  absl::Time now;
+  Wording wording;
+
+  Arena arena;
+  ValueReader values{arena, wording};
+  absl::InlinedVector<Charge, 1> charges;  // By table, in the order they were first used.
+
+  // The table with this name or ARN, its expired items removed.
+  absl::StatusOr<const Table*> OpenTable(std::string_view name);
+
+  void AddCharge(const Table& table, const Capacity& capacity);
+
+  // Charges the access, and shows it to the observer.
+  void Report(const Table& table, Access& access);
+};
+
+}  // namespace dowser::dynamodb

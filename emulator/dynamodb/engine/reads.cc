@@ -1,0 +1,197 @@
+#include "emulator/dynamodb/engine/reads.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/evaluate.h"
+#include "emulator/dynamodb/limits.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+// The attributes in `expression` that the plan's index does not hold, as a list for an error.
+std::string Unprojected(const ReadPlan& plan, const Expression& expression) {
+  if (plan.index == nullptr || plan.index->projection == ProjectionType::kAll) return "";
+  std::set<std::string> names;
+  expression.ForEachAttribute([&](std::string_view name) {
+    if (!plan.table->definition.Projects(*plan.index, name)) names.emplace(name);
+  });
+  return absl::StrJoin(names, ", ");
+}
+
+// Whether each entry sends the read to the table for the rest of its item.
+bool Fetches(const ReadPlan& plan) {
+  if (plan.index == nullptr || plan.index->global) return false;
+  return (plan.all_attributes && plan.index->projection != ProjectionType::kAll) ||
+         !Unprojected(plan, plan.projection).empty() || !Unprojected(plan, plan.filter).empty();
+}
+
+class PageReader {
+ public:
+  PageReader(const ReadPlan& plan, const store::Records& source)
+      : plan_(plan),
+        source_(source),
+        fetches_(Fetches(plan)),
+        filter_sees_entry_(!fetches_ && !Unprojected(plan, plan.filter).empty()) {}
+
+  Page Read(Context& context) {
+    for (size_t i = plan_.first_range; i < plan_.ranges.size() && page_.last == nullptr; ++i) {
+      page_.last_range = i;
+      const size_t bytes_before = bytes_;
+      ReadRange(plan_.ranges[i], i == plan_.first_range ? plan_.start_after : "");
+      const double units = ReadUnits(bytes_ - bytes_before, plan_.consistency);
+      if (plan_.index == nullptr) {
+        capacity_.table += units;
+      } else {
+        capacity_.AddToIndex(plan_.table->definition.PositionOf(*plan_.index), units);
+      }
+    }
+    Report(context);
+    return std::move(page_);
+  }
+
+ private:
+  // The range is counted out by rank, so that walking it compares no keys.
+  void ReadRange(const KeyRange& range, std::string_view start_after) {
+    const bool resumes = !start_after.empty();
+    const std::string begin =
+        resumes && !plan_.descending ? std::string(start_after) + '\0' : range.begin;
+    const std::string_view end = resumes && plan_.descending ? start_after : range.end;
+    if (begin >= end) return;
+    auto cursor = plan_.descending ? source_.SeekBefore(end) : source_.Seek(begin);
+    size_t left = std::min(source_.Rank(end) - source_.Rank(begin), plan_.limit - page_.examined);
+
+    // Rows lie all over memory, so several are asked for before the first is needed.
+    std::array<const store::Record*, 16> batch;
+    while (left > 0) {
+      const size_t count = std::min(left, batch.size());
+      left -= count;
+      for (size_t i = 0; i < count; ++i) {
+        Prefetch(batch[i] = &*cursor);
+        plan_.descending ? cursor.Previous() : cursor.Next();
+      }
+      if (plan_.index != nullptr) {
+        for (size_t i = 0; i < count; ++i) Prefetch(&batch[i]->row());
+      }
+      for (size_t i = 0; i < count; ++i) {
+        if (!Examine(*batch[i])) return;
+      }
+    }
+  }
+
+  static void Prefetch(const store::Record* record) {
+    constexpr uintptr_t kCacheLine = 64;
+    const auto address = reinterpret_cast<uintptr_t>(record);
+    for (uintptr_t line = 0; line < 4; ++line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the record's end.
+      __builtin_prefetch(reinterpret_cast<const void*>(address + line * kCacheLine));
+    }
+  }
+
+  // Returns whether the page has room for more.
+  bool Examine(const store::Record& entry) {
+    const store::Record& row = entry.row();
+    const TableDefinition& table = plan_.table->definition;
+    bytes_ += plan_.index == nullptr ? SizeOfRow(&row) : SizeOfEntry(table, *plan_.index, row);
+    if (fetches_) {
+      capacity_.table += ReadUnits(SizeOfRow(&row), plan_.consistency);
+      fetched_bytes_ += RoundedReadBytes(SizeOfRow(&row));
+    }
+    const Value item = ItemOf(&row);
+    if (Holds(plan_.filter,
+              filter_sees_entry_ ? IndexEntry(table, *plan_.index, item, storage_) : item)) {
+      page_.rows.push_back(&row);
+    }
+    if (++page_.examined < plan_.limit && bytes_ + fetched_bytes_ < limits::kPageBytes) return true;
+    page_.last = &entry;
+    return false;
+  }
+
+  void Report(Context& context) {
+    Access access{
+        .kind = plan_.key_condition.empty() ? AccessKind::kScan : AccessKind::kQuery,
+        .index = plan_.index,
+        .key_condition = plan_.key_condition,
+        .filter = &plan_.filter,
+        .projection = &plan_.projection,
+        .consistency = plan_.consistency,
+        .descending = plan_.descending,
+        .limited = plan_.limit != ReadPlan::kNoLimit,
+        .count_only = plan_.count_only,
+        .fetches = fetches_,
+        .returned = page_.rows,
+        .items_read = page_.examined,
+        .bytes = bytes_,
+        .capacity = capacity_,
+    };
+    context.Report(*plan_.table, access);
+  }
+
+  const ReadPlan& plan_;
+  const store::Records& source_;
+  const bool fetches_;
+  const bool filter_sees_entry_;
+  Page page_;
+  Capacity capacity_;
+  size_t bytes_ = 0;
+  size_t fetched_bytes_ = 0;
+  std::string storage_;
+};
+
+}  // namespace
+
+const store::Record* ReadItem(Context& context, const Get& get) {
+  const store::Record* row = context.account.catalogue.Rows(*get.table).Find(get.key);
+  ReportGet(context, get, row);
+  return row;
+}
+
+void ReportGet(Context& context, const Get& get, const store::Record* row) {
+  const size_t found = row == nullptr ? 0 : 1;
+  Access access{
+      .kind = AccessKind::kGet,
+      .projection = get.projection,
+      .consistency = get.consistency,
+      .returned = {&row, found},
+      .items_read = found,
+      .bytes = SizeOfRow(row),
+      .capacity = {.table = ReadUnits(SizeOfRow(row), get.consistency)},
+  };
+  context.Report(*get.table, access);
+}
+
+absl::Status CheckProjected(const ReadPlan& plan) {
+  if (plan.index == nullptr || !plan.index->global) return absl::OkStatus();
+  if (plan.all_attributes && plan.index->projection != ProjectionType::kAll) {
+    return errors::kSelectAllOfIndex(plan.index->name);
+  }
+  if (const std::string names = Unprojected(plan, plan.projection); !names.empty()) {
+    return errors::kUnprojected(plan.index->name, names);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckFilterProjected(const ReadPlan& plan) {
+  const std::string names = Unprojected(plan, plan.filter);
+  return names.empty() ? absl::OkStatus() : errors::kUnprojectedFilter(plan.index->name, names);
+}
+
+Page ReadPage(Context& context, const ReadPlan& plan) {
+  const Catalogue& catalogue = context.account.catalogue;
+  return PageReader(plan, plan.index == nullptr ? catalogue.Rows(*plan.table)
+                                                : catalogue.Entries(*plan.table, *plan.index))
+      .Read(context);
+}
+
+Value ReturnedItem(const ReadPlan& plan, const store::Record& row, std::string& storage) {
+  const Value item = ItemOf(&row);
+  if (plan.projection) return Project(plan.projection, item, storage);
+  if (plan.index == nullptr || plan.all_attributes) return item;
+  return IndexEntry(plan.table->definition, *plan.index, item, storage);
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,104 @@
+#include "emulator/dynamodb/errors.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "suggest/views.h"
+
+namespace dowser::dynamodb::errors {
+namespace {
+
+constexpr char kKindPayload[] = "dynamodb/kind";
+constexpr char kMembersPayload[] = "dynamodb/members";
+
+}  // namespace
+
+absl::Status Error::Make(std::initializer_list<std::string> arguments) const {
+  std::vector<std::pair<std::string, absl::string_view>> replacements;
+  for (const std::string& argument : arguments) {
+    replacements.emplace_back(absl::StrCat("$", replacements.size()), argument);
+  }
+  absl::Status error = absl::InvalidArgumentError(
+      absl::StrCat(Absl(prefix), absl::StrReplaceAll(Absl(text), replacements)));
+  error.SetPayload(kKindPayload, absl::Cord(std::string(1, static_cast<char>(kind))));
+  return error;
+}
+
+Kind KindOf(const absl::Status& error) {
+  const auto payload = error.GetPayload(kKindPayload);
+  return payload ? static_cast<Kind>((*payload)[0]) : Kind::kInternal;
+}
+
+std::string_view TypeName(Kind kind) {
+  switch (kind) {
+    case Kind::kValidation:
+    case Kind::kParameter:
+    case Kind::kItem:
+      return "com.amazon.coral.validate#ValidationException";
+    case Kind::kSerialization:
+      return "com.amazon.coral.service#SerializationException";
+    case Kind::kUnknownOperation:
+      return "com.amazon.coral.service#UnknownOperationException";
+    case Kind::kAccessDenied:
+      return "com.amazon.coral.service#AccessDeniedException";
+    case Kind::kResourceNotFound:
+      return "com.amazonaws.dynamodb.v20120810#ResourceNotFoundException";
+    case Kind::kTableNotFound:
+      return "com.amazonaws.dynamodb.v20120810#TableNotFoundException";
+    case Kind::kResourceInUse:
+      return "com.amazonaws.dynamodb.v20120810#ResourceInUseException";
+    case Kind::kLimitExceeded:
+      return "com.amazonaws.dynamodb.v20120810#LimitExceededException";
+    case Kind::kConditionalCheckFailed:
+      return "com.amazonaws.dynamodb.v20120810#ConditionalCheckFailedException";
+    case Kind::kDuplicateItem:
+      return "com.amazonaws.dynamodb.v20120810#DuplicateItemException";
+    case Kind::kTransactionCanceled:
+      return "com.amazonaws.dynamodb.v20120810#TransactionCanceledException";
+    case Kind::kIdempotentParameterMismatch:
+      return "com.amazonaws.dynamodb.v20120810#IdempotentParameterMismatchException";
+    case Kind::kExpiredIterator:
+      return "com.amazonaws.dynamodb.v20120810#ExpiredIteratorException";
+    case Kind::kTrimmedDataAccess:
+      return "com.amazonaws.dynamodb.v20120810#TrimmedDataAccessException";
+    case Kind::kInternal:
+      break;
+  }
+  return "com.amazonaws.dynamodb.v20120810#InternalServerError";
+}
+
+std::string_view MessageMember(Kind kind) {
+  const bool capital = kind == Kind::kSerialization || kind == Kind::kAccessDenied ||
+                       kind == Kind::kTransactionCanceled ||
+                       kind == Kind::kIdempotentParameterMismatch;
+  return capital ? "Message" : "message";
+}
+
+std::string_view ReasonCode(Kind kind) {
+  switch (kind) {
+    case Kind::kConditionalCheckFailed:
+      return "ConditionalCheckFailed";
+    case Kind::kDuplicateItem:
+      return "DuplicateItem";
+    case Kind::kResourceNotFound:
+      return "ResourceNotFound";
+    case Kind::kInternal:
+      return "InternalServerError";
+    default:
+      return "ValidationError";
+  }
+}
+
+absl::Status WithMembers(absl::Status error, std::string_view members) {
+  error.SetPayload(kMembersPayload, absl::Cord(Absl(members)));
+  return error;
+}
+
+std::string MembersOf(const absl::Status& error) {
+  return std::string(error.GetPayload(kMembersPayload).value_or(absl::Cord()));
+}
+
+}  // namespace dowser::dynamodb::errors

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "emulator/dynamodb/engine/key_conditions.h"
+#include "emulator/dynamodb/expressions/expression.h"
+#include "emulator/store/record.h"
+#include "suggest/dynamodb/access_pattern.h"
+#include "suggest/dynamodb/capacity.h"
+#include "suggest/dynamodb/table_definition.h"
+
+namespace dowser::dynamodb {
+
+// One read or write of one table: a request, or one member of a batch or transaction. It holds
+// users' data, and views that last only for the observer's call.
+struct Access {
+  std::string_view operation;  // The API's name for the request.
+  AccessKind kind;
+  const TableDefinition* table;
+  const IndexDefinition* index = nullptr;
+
+  std::span<const KeyPredicate> key_condition;  // Of a query.
+  // Each may be null, or none.
+  const Expression* filter = nullptr;  // Or a write's condition.
+  const Expression* projection = nullptr;
+  const Expression* update = nullptr;
+  Consistency consistency = Consistency::kEventual;
+  bool descending = false;
+  bool limited = false;
+  bool count_only = false;
+  bool fetches = false;  // A local index did not hold all that was asked of it.
+
+  std::span<const store::Record* const> returned;  // See tables/rows.h.
+  const store::Record* before = nullptr;           // A write's row, before and after.
+  const store::Record* after = nullptr;
+  size_t items_read = 0;
+  size_t bytes = 0;  // Read, or of the larger of `before` and `after`.
+  bool condition_failed = false;
+  Capacity capacity;
+};
+
+// Makes `pattern` the shape of `access`, reusing its memory.
+void FillPattern(const Access& access, AccessPattern& pattern);
+
+// Is told what the service does, before the client is.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Comes before any access to a table with this definition; it may come again.
+  virtual void TableDefined(const TableDefinition& table) = 0;
+
+  virtual void Accessed(const Access& access) = 0;
+};
+
+}  // namespace dowser::dynamodb

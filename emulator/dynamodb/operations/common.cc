@@ -1,0 +1,168 @@
+#include "emulator/dynamodb/operations/common.h"
+
+#include <set>
+#include <string>
+
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/evaluate.h"
+#include "emulator/dynamodb/expressions/request_expressions.h"
+#include "emulator/dynamodb/limits.h"
+#include "emulator/dynamodb/tables/table_reader.h"
+#include "emulator/store/ordered_bytes.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+void WriteUnits(double units, std::string_view also_as, JsonWriter& out) {
+  out.Key("CapacityUnits").Number(units);
+  if (!also_as.empty()) out.Key(also_as).Number(units);
+}
+
+void WriteIndexUnits(const Charge& charge, bool global, std::string_view also_as, JsonWriter& out) {
+  bool any = false;
+  for (size_t i = 0; i < charge.capacity.indexes.size(); ++i) {
+    const IndexDefinition& index = charge.table->definition.indexes[i];
+    if (index.global != global || charge.capacity.indexes[i] == 0) continue;
+    if (!any) out.Key(global ? "GlobalSecondaryIndexes" : "LocalSecondaryIndexes").BeginObject();
+    any = true;
+    WriteUnits(charge.capacity.indexes[i], also_as, out.Key(index.name).BeginObject());
+    out.EndObject();
+  }
+  if (any) out.EndObject();
+}
+
+// Whole gigabytes in the items with this partition key.
+int64_t CollectionGigabytes(const store::Records& rows, Value partition_key) {
+  constexpr size_t kGigabyte = 1024 * limits::kMegabyte;
+  const std::string prefix = PartitionPrefix({&partition_key, 1});
+  size_t count = rows.Rank(store::PrefixEnd(prefix)) - rows.Rank(prefix);
+  if (count * limits::kItemBytes < kGigabyte) return 0;
+  size_t bytes = 0;
+  for (auto row = rows.Seek(prefix); count-- > 0; row.Next()) bytes += SizeOfRow(&*row);
+  return static_cast<int64_t>(bytes / kGigabyte);
+}
+
+void WriteCollection(const Context& context, const Write& write, JsonWriter& out) {
+  const std::string& name = write.table->definition.key.attributes.front().name;
+  const Value key = write.item.Find(name);
+  const int64_t size = CollectionGigabytes(context.account.catalogue.Rows(*write.table), key);
+  out.BeginObject().Key("ItemCollectionKey").BeginObject().Key(name).TypedValue(key).EndObject();
+  out.Key("SizeEstimateRangeGB").BeginList().Integer(size).Integer(size + 1).EndList().EndObject();
+}
+
+}  // namespace
+
+absl::StatusOr<std::string_view> ReadTableName(const Input& input) {
+  const std::string_view name =
+      input.String("TableName", {.required = true, .least = 1}).value_or("");
+  if (!name.empty() && !TableInArn(name)) input.String("TableName", kResourceName);
+  RETURN_IF_ERROR(input.Check());
+  return name;
+}
+
+absl::StatusOr<const Table*> OpenNamedTable(Context& context, const Input& input) {
+  ASSIGN_OR_RETURN(const std::string_view name, ReadTableName(input));
+  absl::StatusOr<const Table*> table = context.OpenTable(name);
+  if (errors::KindOf(table.status()) != errors::Kind::kResourceNotFound) return table;
+  return errors::kNamedNotFound("Table", name);
+}
+
+absl::Status ReadWrite(Context& context, const Input& input, Write& write) {
+  write.return_item_on_failure = ReadReturnItemOnFailure(input);
+  const Json item = input.Map(write.kind == AccessKind::kPut ? "Item" : "Key", kRequired);
+  RETURN_IF_ERROR(input.Check());
+  ASSIGN_OR_RETURN(write.item, context.values.ReadItem(item));
+  const WantedExpression condition{kConditionParameter, write.condition};
+  if (write.kind != AccessKind::kUpdate) {
+    return ReadExpressions(input, {condition}, context.values, context.expressions);
+  }
+  return ReadExpressions(input, {{kUpdateParameter, write.update}, condition}, context.values,
+                         context.expressions);
+}
+
+CapacityReport::CapacityReport(const Input& input)
+    : mode_(input.String("ReturnConsumedCapacity", {.choices = "INDEXES, TOTAL, NONE"})
+                .value_or("NONE")) {}
+
+void CapacityReport::WriteOne(const Context& context, JsonWriter& out) const {
+  if (mode_ == "NONE" || context.charges.empty()) return;
+  WriteCharge(context.charges.front(), "", out.Key("ConsumedCapacity"));
+}
+
+void CapacityReport::WriteList(const Context& context, JsonWriter& out,
+                               std::string_view also_as) const {
+  if (mode_ == "NONE" || context.charges.empty()) return;
+  out.Key("ConsumedCapacity").BeginList();
+  for (const Charge& charge : context.charges) WriteCharge(charge, also_as, out);
+  out.EndList();
+}
+
+void CapacityReport::WriteCharge(const Charge& charge, std::string_view also_as,
+                                 JsonWriter& out) const {
+  out.BeginObject().Key("TableName").String(charge.table->name());
+  WriteUnits(charge.capacity.total(), also_as, out);
+  if (mode_ == "INDEXES") {
+    WriteUnits(charge.capacity.table, also_as, out.Key("Table").BeginObject());
+    out.EndObject();
+    WriteIndexUnits(charge, /*global=*/false, also_as, out);
+    WriteIndexUnits(charge, /*global=*/true, also_as, out);
+  }
+  out.EndObject();
+}
+
+CollectionReport::CollectionReport(const Input& input)
+    : wanted_(input.String("ReturnItemCollectionMetrics", {.choices = "SIZE, NONE"}) == "SIZE") {}
+
+void CollectionReport::WriteOne(const Context& context, const Write& write, JsonWriter& out) const {
+  if (!wanted_ || !write.table->definition.HasLocalIndex()) return;
+  WriteCollection(context, write, out.Key("ItemCollectionMetrics"));
+}
+
+void CollectionReport::WriteByTable(const Context& context, std::span<const Write> writes,
+                                    JsonWriter& out) const {
+  if (!wanted_) return;
+  out.Key("ItemCollectionMetrics").BeginObject();
+  for (const Charge& charge : context.charges) {
+    const TableDefinition& table = charge.table->definition;
+    if (!table.HasLocalIndex()) continue;
+    out.Key(table.name).BeginList();
+    std::set<std::string_view> written;
+    for (const Write& write : writes) {
+      if (write.table != charge.table || write.kind == AccessKind::kCheck) continue;
+      const Value key = write.item.Find(table.key.attributes.front().name);
+      if (written.insert(key.encoded()).second) WriteCollection(context, write, out);
+    }
+    out.EndList();
+  }
+  out.EndObject();
+}
+
+bool ReadReturnItemOnFailure(const Input& input) {
+  return input.String("ReturnValuesOnConditionCheckFailure", {.choices = "ALL_OLD, NONE"}) ==
+         "ALL_OLD";
+}
+
+Consistency ReadConsistency(const Input& input) {
+  return input.Bool("ConsistentRead").value_or(false) ? Consistency::kStrong
+                                                      : Consistency::kEventual;
+}
+
+Value UpdatedParts(const Write& write, bool after, std::string& storage) {
+  if (!after) return Project(write.update, ItemOf(write.before.get()), storage);
+  // What now stands at a removed list index was not updated.
+  Expression written{.op = Op::kList};
+  for (const Expression& action : write.update.operands) {
+    if (action.op != Op::kRemove) written.operands.push_back({.path = action.path});
+  }
+  return Project(written, ItemOf(write.after.get()), storage);
+}
+
+void WriteProjected(std::string_view name, const store::Record* row, const Expression& projection,
+                    JsonWriter& out) {
+  if (row == nullptr) return;
+  std::string storage;
+  out.Key(name).Item(projection ? Project(projection, ItemOf(row), storage) : ItemOf(row));
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,119 @@
+#include "emulator/dynamodb/partiql/lowering.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/evaluate.h"
+#include "emulator/dynamodb/partiql/key_ranges.h"
+#include "emulator/dynamodb/tables/key_checks.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+// A `where` taken apart into equalities on the key's attributes and everything else.
+struct KeyedWhere {
+  std::vector<NamedValue> key;
+  Expression rest;
+
+  void Add(const KeySchema& schema, const Expression& condition) {
+    if (condition.op == Op::kAnd) {
+      for (const Expression& part : condition.operands) Add(schema, part);
+      return;
+    }
+    const std::optional<KeyPredicate> predicate = AsKeyPredicate(condition);
+    if (predicate && predicate->op == Op::kEqual && schema.Find(predicate->attribute) != nullptr &&
+        std::ranges::count(key, predicate->attribute, &NamedValue::first) == 0) {
+      key.emplace_back(predicate->attribute, predicate->value);
+    } else if (condition) {
+      Join(Op::kAnd, condition, rest);
+    }
+  }
+
+  // None unless every attribute has its equality.
+  Value Key(const KeySchema& schema, Arena& arena) {
+    if (key.size() != schema.attributes.size()) return {};
+    std::string& bytes = arena.NewString();
+    AppendMap(key, bytes);
+    return Value(bytes.data());
+  }
+};
+
+absl::Status ChooseIndex(const Statement& statement, ReadPlan& plan) {
+  if (statement.index.empty()) return absl::OkStatus();
+  plan.index = plan.table->definition.FindIndex(statement.index);
+  if (plan.index == nullptr) return errors::kStatementIndex();
+  if (plan.index->global && plan.consistency == Consistency::kStrong) {
+    return errors::kStatementConsistency();
+  }
+  return CheckProjected(plan);
+}
+
+}  // namespace
+
+absl::StatusOr<Write> LowerToWrite(Context& context, const Statement& statement) {
+  Write write{.table_name = statement.table, .item = statement.item, .update = statement.update};
+  if (statement.verb == Statement::Verb::kInsert) {
+    write.presence = Presence::kAbsent;
+    return write;
+  }
+  const bool deletes = statement.verb == Statement::Verb::kDelete;
+  write.kind = deletes        ? AccessKind::kDelete
+               : write.update ? AccessKind::kUpdate
+                              : AccessKind::kCheck;
+  write.presence = deletes ? Presence::kOptional : Presence::kPresent;
+
+  ASSIGN_OR_RETURN(const Table* table, context.OpenTable(statement.table));
+  KeyedWhere where;
+  where.Add(table->definition.key, statement.where);
+  write.item = where.Key(table->definition.key, context.arena);
+  if (!write.item) return errors::kWhereWithoutKey();
+  write.condition = std::move(where.rest);
+  return write;
+}
+
+absl::StatusOr<Get> LowerToGet(Context& context, const Statement& statement,
+                               Consistency consistency) {
+  Get get{.projection = &statement.projection, .consistency = consistency};
+  ASSIGN_OR_RETURN(get.table, context.OpenTable(statement.table));
+  const KeySchema& schema = get.table->definition.key;
+  KeyedWhere where;
+  where.Add(schema, statement.where);
+  const Value key = where.Key(schema, context.arena);
+  if (!key || !statement.index.empty()) return errors::kSelectWithoutKey(context.operation);
+  ASSIGN_OR_RETURN(get.key, RowKeyOfKey(schema, key));
+  return get;
+}
+
+absl::StatusOr<ReadPlan> LowerToPlan(Context& context, const Statement& statement,
+                                     Consistency consistency) {
+  ReadPlan plan{
+      .filter = statement.where, .projection = statement.projection, .consistency = consistency};
+  ASSIGN_OR_RETURN(plan.table, context.OpenTable(statement.table));
+  RETURN_IF_ERROR(ChooseIndex(statement, plan));
+  RETURN_IF_ERROR(PlanKeyRanges(statement, plan));
+  if (!plan.key_condition.empty()) RETURN_IF_ERROR(CheckFilterProjected(plan));
+  return plan;
+}
+
+Value SelectedParts(const Expression& projection, Value item, std::string& storage) {
+  if (!projection) return item;
+  Arena labels;
+  std::vector<NamedValue> parts;
+  for (const Expression& selected : projection.operands) {
+    const Value part = ValueAt(selected.path, item);
+    if (!part) continue;
+    std::string& label = labels.NewString();
+    for (const PathStep& step : selected.path) {
+      label = step.name.empty() ? absl::StrFormat("%s[%d]", label, step.index) : step.name;
+    }
+    parts.emplace_back(label, part);
+  }
+  storage.clear();
+  AppendMap(parts, storage);
+  return Value(storage.data());
+}
+
+}  // namespace dowser::dynamodb

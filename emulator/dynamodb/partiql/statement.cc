@@ -1,0 +1,181 @@
+#include "emulator/dynamodb/partiql/statement.h"
+
+#include <algorithm>
+
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/partiql/term_parser.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+// Whether an update can compute the expression.
+bool IsComputable(const Expression& operand) {
+  return !IsCondition(operand.op) && operand.op != Op::kSize &&
+         std::ranges::all_of(operand.operands, IsComputable);
+}
+
+class StatementParser {
+ public:
+  StatementParser(std::string_view text, TermParser& in) : text_(text), in_(in) {}
+
+  absl::StatusOr<Statement> Parse() {
+    if (in_.Take("SELECT")) {
+      Select();
+    } else if (in_.Take("EXISTS")) {
+      Exists();
+    } else if (in_.Take("INSERT")) {
+      Insert();
+    } else if (in_.At("UPDATE") || in_.At("FROM")) {
+      Update();
+    } else if (in_.Take("DELETE")) {
+      Delete();
+    } else {
+      in_.Malformed("Expected data manipulation");
+    }
+    RETURN_IF_ERROR(in_.Finish());
+    if (statement_.verb > Statement::Verb::kExists && !statement_.index.empty()) {
+      return errors::kWriteToIndex();
+    }
+    RETURN_IF_ERROR(SortByPath(statement_.update));
+    return std::move(statement_);
+  }
+
+ private:
+  void Select() {
+    if (!in_.Take("*")) Projection();
+    in_.Expect("FROM");
+    SourceWithoutAlias();
+    Where();
+    if (!in_.Take("ORDER")) return;
+    in_.Expect("BY");
+    do {
+      const std::string_view attribute = in_.Name();
+      statement_.order.push_back({attribute, !in_.Take("ASC") && in_.Take("DESC")});
+    } while (in_.Take(","));
+  }
+
+  void Projection() {
+    statement_.projection.op = Op::kList;
+    do {
+      if (in_.At("(", 1)) RefuseCall(in_.Peek());
+      statement_.projection.operands.push_back({.op = Op::kPath, .path = in_.DocumentPath()});
+      if (in_.At("AS")) in_.Fail(errors::kAlias());
+    } while (in_.Take(","));
+  }
+
+  void RefuseCall(const Token& name) {
+    const std::string_view before = text_.substr(0, name.offset);
+    in_.Fail(errors::kUnexpectedComponent(1 + std::ranges::count(before, '\n'),
+                                          before.size() - before.rfind('\n'), name.text.size()));
+  }
+
+  void Exists() {
+    statement_.verb = Statement::Verb::kExists;
+    in_.Expect("(");
+    in_.Expect("SELECT");
+    Select();
+    in_.Expect(")");
+  }
+
+  void Insert() {
+    statement_.verb = Statement::Verb::kInsert;
+    in_.Expect("INTO");
+    Source();
+    if (!in_.Take("VALUE")) in_.Malformed("Unexpected token after expression");
+    statement_.item = in_.ItemLiteral();
+  }
+
+  void Update() {
+    statement_.verb = Statement::Verb::kUpdate;
+    const bool where_first = in_.Take("FROM") || !in_.Take("UPDATE");
+    SourceWithoutAlias();
+    if (where_first) Where();
+    if (!in_.At("SET") && !in_.At("REMOVE")) in_.Malformed("Expected data manipulation");
+    statement_.update.op = Op::kList;
+    while (in_.At("SET") || in_.At("REMOVE")) {
+      const bool sets = in_.Take("SET") || !in_.Take("REMOVE");
+      do {
+        Expression action{.op = Op::kRemove, .path = in_.DocumentPath()};
+        if (sets) Assignment(action);
+        statement_.update.operands.push_back(in_.Checked(std::move(action)));
+      } while (in_.Take(","));
+    }
+    if (!where_first) Where();
+    Returning();
+  }
+
+  void Assignment(Expression& action) {
+    in_.Expect("=");
+    const std::string_view function = in_.Peek().text;
+    action.op = in_.Take("set_add") ? Op::kAdd : in_.Take("set_delete") ? Op::kDelete : Op::kSet;
+    if (action.op == Op::kSet) {
+      if (!IsComputable(action.operands.emplace_back(in_.Sum()))) in_.Malformed("Expected a value");
+      return;
+    }
+    in_.Expect("(");
+    if (in_.DocumentPath() != action.path) in_.Fail(errors::kSetFunctionTarget(function));
+    in_.Expect(",");
+    const Value members = in_.Literal();
+    if (!IsSet(members.type())) in_.Fail(errors::kOperandType(function, TypeName(members.type())));
+    action.operands.push_back(Expression::OfValue(members));
+    in_.Expect(")");
+  }
+
+  void Delete() {
+    statement_.verb = Statement::Verb::kDelete;
+    in_.Expect("FROM");
+    SourceWithoutAlias();
+    Where();
+    Returning();
+    if (const auto& clause = statement_.returning;
+        clause && (clause->modified_only || clause->after)) {
+      in_.Fail(errors::kDeleteReturning(clause->modified_only ? "MODIFIED" : "ALL",
+                                        clause->after ? "NEW" : "OLD"));
+    }
+  }
+
+  void Source() {
+    statement_.table = in_.Name();
+    if (in_.Take(".")) statement_.index = in_.Name();
+    if (in_.At(".")) in_.Fail(errors::kLongSource());
+  }
+
+  void SourceWithoutAlias() {
+    Source();
+    const bool named =
+        in_.Peek().kind == Token::Kind::kWord || in_.Peek().kind == Token::Kind::kQuotedName;
+    const auto at = [this](const char* word) { return in_.At(word); };
+    const auto clauses = {"WHERE", "ORDER", "SET", "REMOVE", "RETURNING", "LIMIT", "GROUP"};
+    if (named && std::ranges::none_of(clauses, at)) in_.Fail(errors::kAlias());
+  }
+
+  void Where() {
+    if (in_.Take("WHERE")) statement_.where = in_.Condition();
+  }
+
+  void Returning() {
+    if (!in_.Take("RETURNING")) return;
+    Statement::Returning& clause = statement_.returning.emplace();
+    clause.modified_only = in_.Take("MODIFIED");
+    if (!clause.modified_only) in_.Expect("ALL");
+    clause.after = in_.Take("NEW");
+    if (!clause.after) in_.Expect("OLD");
+    in_.Expect("*");
+  }
+
+  const std::string_view text_;
+  TermParser& in_;
+  Statement statement_;
+};
+
+}  // namespace
+
+absl::StatusOr<Statement> ParseStatement(std::string_view text, std::span<const Value> parameters,
+                                         Arena& arena) {
+  ASSIGN_OR_RETURN(std::vector<Token> tokens, Lex(text, arena));
+  TermParser terms(std::move(tokens), parameters, arena);
+  return StatementParser(text, terms).Parse();
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,246 @@
+#include "emulator/dynamodb/partiql/term_parser.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/limits.h"
+#include "suggest/views.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+constexpr auto kTypeWords = std::to_array<std::pair<std::string_view, Type>>({
+    {"NULL", Type::kNull},
+    {"BOOL", Type::kBool},
+    {"BOOLEAN", Type::kBool},
+    {"STRING", Type::kString},
+    {"DECIMAL", Type::kNumber},
+    {"NUMERIC", Type::kNumber},
+    {"BLOB", Type::kBinary},
+    {"LIST", Type::kList},
+    {"STRUCT", Type::kMap},
+    {"TUPLE", Type::kMap},
+});
+
+Expression NegatedIf(bool negated, Expression condition) {
+  if (!negated) return condition;
+  return Expression::Of(Op::kNot, std::move(condition));
+}
+
+}  // namespace
+
+const Token& TermParser::Peek(size_t ahead) const {
+  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+}
+
+const Token& TermParser::Advance() {
+  const Token& token = Peek();
+  ++next_;
+  return token;
+}
+
+bool TermParser::At(std::string_view text, size_t ahead) const {
+  const Token& token = Peek(ahead);
+  return token.text.size() == text.size() &&
+         (token.kind == Token::Kind::kWord || token.kind == Token::Kind::kSymbol) &&
+         absl::EqualsIgnoreCase(Absl(token.text), Absl(text));
+}
+
+bool TermParser::Take(std::string_view text) {
+  const bool found = At(text);
+  if (found) ++next_;
+  return found;
+}
+
+void TermParser::Expect(std::string_view text) {
+  if (!Take(text)) Malformed(absl::StrFormat("Expected %s", text));
+}
+
+void TermParser::Fail(const absl::Status& error) {
+  if (error.ok()) return;
+  error_.Update(error);
+  next_ = tokens_.size();
+}
+
+void TermParser::Malformed(std::string_view detail) { Fail(errors::kMalformedStatement(detail)); }
+
+absl::Status TermParser::Finish() {
+  Take(";");
+  if (Peek().kind != Token::Kind::kEnd) Malformed("Unexpected token after expression");
+  if (parameters_used_ != parameters_.size()) Fail(errors::kParameterCount());
+  return error_;
+}
+
+Expression TermParser::Checked(Expression node) {
+  if (error_.ok()) Fail(CheckOperands(node));
+  return node;
+}
+
+std::string_view TermParser::Name() {
+  static constexpr std::array kKeywords = {"SELECT", "FROM", "WHERE", "AND", "OR",    "NOT",
+                                           "SET",    "IN",   "IS",    "AS",  "ORDER", "BETWEEN"};
+  const bool keyword = std::ranges::any_of(kKeywords, [&](const char* word) { return At(word); });
+  const Token& token = Advance();
+  if (keyword || (token.kind != Token::Kind::kWord && token.kind != Token::Kind::kQuotedName)) {
+    Malformed(keyword ? "Unexpected keyword" : "Expected identifier for simple path");
+  } else if (token.text.empty()) {
+    Fail(errors::kEmptyComponent());
+  }
+  return token.text;
+}
+
+Path TermParser::DocumentPath() {
+  Path path = {PathStep{Name()}};
+  while (At(".") || At("[")) {
+    PathStep& step = path.emplace_back();
+    if (Take(".")) {
+      step.name = Name();
+      continue;
+    }
+    Advance();
+    const Token& token = Advance();
+    if (token.kind == Token::Kind::kString && !token.text.empty()) {
+      step.name = token.text;
+    } else if (token.kind != Token::Kind::kNumber ||
+               !absl::SimpleAtoi(Absl(token.text), &step.index)) {
+      Malformed("Invalid path component, expecting either an integer or a string");
+    }
+    Expect("]");
+  }
+  return path;
+}
+
+Expression TermParser::Nested(Production rule) {
+  if (depth_ == limits::kStatementNesting) {
+    Malformed("The statement is nested too deeply");
+    return {};
+  }
+  ++depth_;
+  Expression nested = (this->*rule)();
+  --depth_;
+  return nested;
+}
+
+Expression TermParser::AsCondition(Expression parsed) {
+  if (!IsCondition(parsed.op)) Malformed("Expected a condition");
+  return parsed;
+}
+
+Expression TermParser::AsOperand(Expression parsed) {
+  if (parsed.op != Op::kPath && parsed.op != Op::kValue && parsed.op != Op::kSize) {
+    Malformed("Expected an attribute or a value");
+  }
+  return parsed;
+}
+
+Expression TermParser::Condition() { return AsCondition(Disjunction()); }
+
+// These rules pass a lone operand through, since parentheses may hold either.
+Expression TermParser::Chain(Op op, Production rule) {
+  Expression chain = (this->*rule)();
+  if (At(OpName(op))) chain = AsCondition(std::move(chain));
+  while (Take(OpName(op))) Join(op, AsCondition((this->*rule)()), chain);
+  return chain;
+}
+
+Expression TermParser::Disjunction() { return Chain(Op::kOr, &TermParser::Conjunction); }
+Expression TermParser::Conjunction() { return Chain(Op::kAnd, &TermParser::Negation); }
+
+Expression TermParser::Negation() {
+  if (!Take("NOT")) return Predicate();
+  return Expression::Of(Op::kNot, AsCondition(Nested(&TermParser::Negation)));
+}
+
+Expression TermParser::Predicate() {
+  Expression left = Sum();
+  if (Take("!=")) return Comparison(Op::kNotEqual, std::move(left));
+  for (Op op = Op::kEqual; IsComparison(op); op = NextOp(op)) {
+    if (Take(OpName(op))) return Comparison(op, std::move(left));
+  }
+  if (Take("IS")) {
+    const bool negated = Take("NOT");
+    return NegatedIf(negated, TypeTest(AsOperand(std::move(left))));
+  }
+  const bool negated = (At("IN", 1) || At("BETWEEN", 1)) && Take("NOT");
+  if (Take("IN")) return NegatedIf(negated, Membership(AsOperand(std::move(left))));
+  if (!Take("BETWEEN")) return left;
+  Expression between = Expression::Of(Op::kBetween, AsOperand(std::move(left)), AsOperand(Term()));
+  Expect("AND");
+  between.operands.push_back(AsOperand(Term()));
+  return NegatedIf(negated, Checked(std::move(between)));
+}
+
+Expression TermParser::Comparison(Op op, Expression left) {
+  Expression right = AsOperand(Sum());
+  if (IsCondition(left.op) && right.value.Is(Type::kBool) && op <= Op::kNotEqual) {
+    const bool truth = right.value.payload()[0] != 0;
+    return NegatedIf(truth != (op == Op::kEqual), std::move(left));
+  }
+  return Checked(Expression::Of(op, AsOperand(std::move(left)), std::move(right)));
+}
+
+Expression TermParser::Membership(Expression subject) {
+  Expression membership = Expression::Of(Op::kIn, std::move(subject));
+  const bool parenthesized = Take("(");
+  if (!parenthesized) Expect("[");
+  Terms(parenthesized ? ")" : "]", membership);
+  return membership;
+}
+
+Expression TermParser::TypeTest(Expression subject) {
+  if (Take("MISSING")) return Checked(Expression::Of(Op::kNotExists, std::move(subject)));
+  for (const auto& [word, type] : kTypeWords) {
+    if (!Take(word)) continue;
+    const Value name = arena_.NewValue(Type::kString, TypeName(type));
+    return Expression::Of(Op::kHasType, std::move(subject), Expression::OfValue(name));
+  }
+  Malformed("Expected type name");
+  return {};
+}
+
+Expression TermParser::Sum() {
+  Expression sum = Term();
+  for (size_t terms = 1; At("+") || At("-"); ++terms) {
+    const Op op = Advance().text == "+" ? Op::kPlus : Op::kMinus;
+    if (terms > limits::kExpressionOperators) Fail(errors::kTooManyOperators(terms));
+    sum = Checked(Expression::Of(op, std::move(sum), Term()));
+  }
+  return sum;
+}
+
+Expression TermParser::Term() {
+  if (AtLiteral()) return Expression::OfValue(Literal());
+  if (Peek().kind == Token::Kind::kWord && At("(", 1)) return Nested(&TermParser::Call);
+  if (!Take("(")) return Checked({.op = Op::kPath, .path = DocumentPath()});
+  Expression inner = Nested(&TermParser::Disjunction);
+  Expect(")");
+  return inner;
+}
+
+Expression TermParser::Call() {
+  Op op = Op::kExists;
+  while (IsFunction(op) && !Take(OpName(op))) op = NextOp(op);
+  if (!IsFunction(op)) {
+    Fail(errors::kUnrecognizedFunction(Peek().text));
+    return {};
+  }
+  Expression call{.op = op};
+  Expect("(");
+  Terms(")", call);
+  return Checked(std::move(call));
+}
+
+// The operands of a condition or of size() are plain; those of an update's functions may compute.
+void TermParser::Terms(std::string_view closing, Expression& owner) {
+  const bool plain = IsCondition(owner.op) || owner.op == Op::kSize;
+  do {
+    owner.operands.push_back(plain ? AsOperand(Sum()) : Sum());
+  } while (Take(","));
+  Expect(closing);
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,26 @@
+#pragma once
+
+// Refuses the keys that DynamoDB refuses.
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "emulator/dynamodb/values/value.h"
+#include "suggest/dynamodb/table_definition.h"
+
+namespace dowser::dynamodb {
+
+// The row key for a request's Key, which must hold the table's key attributes and no others.
+absl::StatusOr<std::string> RowKeyOfKey(const KeySchema& schema, Value key);
+
+// The row key for a whole item.
+absl::StatusOr<std::string> RowKeyOfItem(const KeySchema& schema, Value item);
+
+// Refuses a value for `attribute`, one of the schema's, that is empty or too long.
+absl::Status CheckKeySize(const KeySchema& schema, const KeyAttribute& attribute, Value value);
+
+// Checks the item's index keys. Those that an update leaves as they were in `updated`, which is
+// none for a put, may be older than their index and are let through.
+absl::Status CheckIndexKeys(const TableDefinition& table, Value item, Value updated);
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,155 @@
+#include "emulator/dynamodb/wire/json.h"
+
+#include <rapidjson/document.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/wire/json_writer.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+std::string_view TextOf(const rapidjson::Value& value) {
+  return {value.GetString(), value.GetStringLength()};
+}
+
+bool HasKind(const rapidjson::Value& value, Json::Kind kind) {
+  switch (kind) {
+    case Json::Kind::kString:
+      return value.IsString();
+    case Json::Kind::kInteger:
+      return value.IsNumber();
+    case Json::Kind::kBool:
+      return value.IsBool();
+    case Json::Kind::kList:
+      return value.IsArray();
+    case Json::Kind::kObject:
+      break;
+  }
+  return value.IsObject();
+}
+
+void Echo(const rapidjson::Value& value, int levels_left, JsonWriter& out) {
+  if (value.IsString()) {
+    out.String(TextOf(value));
+  } else if (value.IsNumber()) {
+    out.Number(value.GetDouble());
+  } else if (value.IsBool()) {
+    out.Bool(value.GetBool());
+  } else if (value.IsNull() || levels_left == 0) {
+    out.Raw("null");
+  } else if (value.IsArray()) {
+    out.BeginList();
+    for (const auto& element : value.GetArray()) Echo(element, levels_left - 1, out);
+    out.EndList();
+  } else {
+    out.BeginObject();
+    for (const auto& member : value.GetObject()) {
+      Echo(member.value, levels_left - 1, out.Key(TextOf(member.name)));
+    }
+    out.EndObject();
+  }
+}
+
+bool IsAscii(std::string_view text) {
+  uint64_t seen = 0;
+  for (uint64_t word; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : text) seen |= static_cast<uint8_t>(byte);
+  return (seen & 0x8080808080808080) == 0;
+}
+
+}  // namespace
+
+Json::Json(const rapidjson::Value& value) : value_(value.IsNull() ? nullptr : &value) {}
+
+absl::Status Json::Expect(Kind kind) const {
+  if (value_ != nullptr && HasKind(*value_, kind)) return absl::OkStatus();
+  // In the order of rapidjson::Type, and of Kind.
+  static constexpr std::array kFound = {"NULL_VALUE",   "FALSE_VALUE", "TRUE_VALUE",
+                                        "START_OBJECT", "START_ARRAY", "STRING_VALUE",
+                                        "NUMBER_VALUE"};
+  static constexpr std::array kWanted = {"String", "Long", "Boolean", "List", "Map"};
+  return errors::kWrongJsonType(kFound[value_ == nullptr ? 0 : value_->GetType()],
+                                kWanted[static_cast<size_t>(kind)]);
+}
+
+std::string_view Json::string() const { return TextOf(*value_); }
+bool Json::boolean() const { return value_->GetBool(); }
+
+int64_t Json::integer() const {
+  if (value_->IsInt64()) return value_->GetInt64();
+  constexpr double kLarge = 9e18;
+  return static_cast<int64_t>(std::clamp(value_->GetDouble(), -kLarge, kLarge));
+}
+
+size_t Json::size() const {
+  if (value_ == nullptr) return 0;
+  return value_->IsArray() ? value_->Size() : value_->MemberCount();
+}
+
+Json Json::operator[](size_t index) const {
+  return Json(value_->IsArray() ? value_->Begin()[index] : (value_->MemberBegin() + index)->value);
+}
+
+std::string_view Json::NameAt(size_t index) const {
+  return TextOf((value_->MemberBegin() + index)->name);
+}
+
+Json Json::Find(std::string_view name) const {
+  if (value_ == nullptr) return {};
+  for (const auto& member : value_->GetObject()) {
+    if (TextOf(member.name) == name) return Json(member.value);
+  }
+  return {};
+}
+
+std::string Json::ToText() const {
+  constexpr int kLevels = 16;
+  std::string text = "null";
+  if (value_ != nullptr) {
+    JsonWriter out(text);
+    Echo(*value_, kLevels, out);
+  }
+  return text;
+}
+
+struct JsonParser::Memory {
+  using Pool = rapidjson::MemoryPoolAllocator<>;
+  using Document = rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool>;
+  static constexpr size_t kBufferBytes = 32 * 1024;
+  static constexpr size_t kStackBytes = 2 * 1024;
+
+  // Not value-initialised, so that pages no request needs are never touched.
+  Memory() {}  // NOLINT(modernize-use-equals-default)
+
+  alignas(std::max_align_t) std::array<char, kBufferBytes> buffer;
+  Pool pool{buffer.data(), buffer.size()};
+  rapidjson::Value root;
+};
+
+JsonParser::JsonParser() : memory_(std::make_unique<Memory>()) {}
+JsonParser::~JsonParser() = default;
+
+absl::StatusOr<Json> JsonParser::ParseObject(std::string& text) {
+  memory_->pool.Clear();
+  Memory::Document document(&memory_->pool, Memory::kStackBytes, &memory_->pool);
+  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag;
+  // Checking the encoding doubles the time, and most requests have nothing to check.
+  if (IsAscii(text)) {
+    document.ParseInsitu<kFlags>(text.data());
+  } else {
+    document.ParseInsitu<kFlags | rapidjson::kParseValidateEncodingFlag>(text.data());
+  }
+  if (document.HasParseError() || !document.IsObject()) return errors::kUnreadableJson();
+  memory_->root.Swap(document);
+  return Json(memory_->root);
+}
+
+}  // namespace dowser::dynamodb

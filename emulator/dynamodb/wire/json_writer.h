@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "absl/time/time.h"
+#include "emulator/dynamodb/values/value.h"
+
+namespace dowser::dynamodb {
+
+// Writes JSON, putting in the commas. Stored values are copied out without being examined again.
+class JsonWriter {
+ public:
+  // `out` holds the text, and nothing else, once the writer is destroyed.
+  explicit JsonWriter(std::string& out) : out_(out) {}
+  ~JsonWriter() { out_.resize(size_); }
+  JsonWriter(const JsonWriter&) = delete;
+  JsonWriter& operator=(const JsonWriter&) = delete;
+
+  JsonWriter& BeginObject() { return Raw("{"); }
+  JsonWriter& EndObject() { return Put("}"); }
+  JsonWriter& BeginList() { return Raw("["); }
+  JsonWriter& EndList() { return Put("]"); }
+  JsonWriter& Key(std::string_view name) { return String(name).Put(":"); }
+
+  JsonWriter& String(std::string_view text);
+  JsonWriter& Integer(int64_t number);
+  JsonWriter& Number(double number);
+  JsonWriter& Bool(bool truth) { return Raw(truth ? "true" : "false"); }
+  JsonWriter& Time(absl::Time time);  // In seconds since 1970, to the millisecond.
+
+  // `{"name":{"S":"..."},...}` for a map, and `{"S":"..."}` for any value.
+  JsonWriter& Item(Value item);
+  JsonWriter& TypedValue(Value value);
+
+  // A value or members that are JSON already.
+  JsonWriter& Raw(std::string_view json) {
+    if (json.empty()) return *this;
+    const char last = size_ == 0 ? '{' : out_[size_ - 1];
+    if (last != '{' && last != '[' && last != ':') Put(",");
+    return Put(json);
+  }
+
+ private:
+  JsonWriter& Put(std::string_view text) {
+    constexpr size_t kLeastRoom = 1024;
+    if (size_ + text.size() > out_.size()) {
+      out_.resize(std::max(2 * size_ + text.size(), kLeastRoom));
+    }
+    std::memcpy(out_.data() + size_, text.data(), text.size());
+    size_ += text.size();
+    return *this;
+  }
+
+  JsonWriter& PutEscaped(std::string_view text);
+  JsonWriter& PutScalar(Value value);
+
+  std::string& out_;
+  size_t size_ = 0;
+};
+
+// The text that `write(JsonWriter&)` writes.
+template <typename Write>
+std::string WriteJson(Write write) {
+  std::string text;
+  {
+    JsonWriter out(text);
+    write(out);
+  }
+  return text;
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,54 @@
+#pragma once
+
+// The files that `--tables` takes: CreateTable requests, DescribeTable replies, CloudFormation and
+// SAM templates, serverless.yml, and NoSQL Workbench models.
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace dowser::persistence {
+
+// The requests that make one table.
+struct TableSetup {
+  struct Request {
+    std::string_view operation;
+    std::string body;
+    std::string subject;  // What it is about, for errors; empty for the table itself.
+  };
+
+  std::string name;
+  std::string origin;             // "FILE:LINE" or "FILE".
+  std::vector<Request> requests;  // CreateTable comes first.
+};
+
+// What the user gives for the names that a template leaves open.
+class TableVariables {
+ public:
+  // Each assignment is NAME=VALUE.
+  static absl::StatusOr<TableVariables> Parse(const std::vector<std::string>& assignments);
+
+  // Null if it was not given.
+  const std::string* Use(std::string_view name);
+
+  std::vector<std::string> Unused() const;
+
+ private:
+  std::map<std::string, std::string, std::less<>> values_;
+  std::set<std::string> used_;
+};
+
+using Notify = std::function<void(std::string_view message)>;
+
+// The file's tables, of which there is at least one. `notify` is told of what had to be chosen or
+// left out. An error reads "FILE:LINE: cause" or "FILE: cause".
+absl::StatusOr<std::vector<TableSetup>> ReadTableFile(const std::string& file,
+                                                      TableVariables& variables,
+                                                      const Notify& notify);
+
+}  // namespace dowser::persistence

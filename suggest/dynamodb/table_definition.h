@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dowser::dynamodb {
+
+struct KeyAttribute {
+  std::string name;
+  char type = 'S';  // 'S', 'N' or 'B'.
+
+  bool operator==(const KeyAttribute&) const = default;
+};
+
+// The partition key's attributes, then the sort key's. Only a global index has several of either.
+struct KeySchema {
+  std::vector<KeyAttribute> attributes;
+  size_t partition_count = 1;
+
+  std::span<const KeyAttribute> partition() const { return {attributes.data(), partition_count}; }
+  std::span<const KeyAttribute> sort() const {
+    return std::span(attributes).subspan(partition_count);
+  }
+
+  // Null if no attribute has this name.
+  const KeyAttribute* Find(std::string_view name) const;
+
+  bool operator==(const KeySchema&) const = default;
+};
+
+enum class ProjectionType { kAll, kInclude, kKeysOnly };
+
+// As the API spells it.
+std::string_view ProjectionName(ProjectionType type);
+
+struct IndexDefinition {
+  std::string name;
+  bool global = true;
+  KeySchema key;
+  ProjectionType projection = ProjectionType::kAll;
+  std::vector<std::string> included;  // The non-key attributes of an INCLUDE projection.
+
+  bool operator==(const IndexDefinition&) const = default;
+};
+
+// What decides the cost of a table's reads and writes.
+struct TableDefinition {
+  std::string name;
+  KeySchema key;
+  std::vector<IndexDefinition> indexes;
+  bool on_demand = false;
+
+  // Null if there is none of this name.
+  const IndexDefinition* FindIndex(std::string_view index_name) const;
+
+  // REQUIRES: `index` is one of `indexes`.
+  size_t PositionOf(const IndexDefinition& index) const { return &index - indexes.data(); }
+
+  // Whether the entries of `index` carry the attribute.
+  bool Projects(const IndexDefinition& index, std::string_view attribute) const;
+
+  bool HasLocalIndex() const;
+
+  bool operator==(const TableDefinition&) const = default;
+};
+
+}  // namespace dowser::dynamodb
