@@ -25,7 +25,7 @@ endfunction()
 
 dowser_tests(suggest suggest)
 dowser_tests(emulator/store emulator)
-dowser_tests(emulator/datastore web)
+dowser_tests(emulator/datastore emulator)
 dowser_tests(emulator/dynamodb emulator)
 dowser_tests(persistence persistence)
 dowser_tests(web web)

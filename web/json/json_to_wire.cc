@@ -46,6 +46,7 @@ std::optional<double> ToDouble(const JsonValue& json) {
   if (json.IsNumber()) return json.GetDouble();
   double number = 0;
   if (!json.IsString() || !absl::SimpleAtod(Absl(StringOf(json)), &number)) return std::nullopt;
+  if (std::isinf(number) && !StringOf(json).ends_with("Infinity")) return std::nullopt;
   return number;
 }
 

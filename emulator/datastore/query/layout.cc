@@ -18,10 +18,10 @@ void LayOutColumns(const QueryShape& shape, std::span<const Sort> order, Layout&
     return at < columns.size() ? columns[at]
                                : columns.emplace_back(Column{{std::string(property)}});
   };
+  column_for(kKeyProperty);
   // A plan leaves out a summed property that an equality pins, but its value is still needed.
   for (const std::string& name : shape.projection) column_for(name).projected = true;
   for (const std::string& name : shape.aggregated) column_for(name).projected = true;
-  column_for(kKeyProperty);
 
   layout.distinct = !shape.distinct_on.empty();
   if (!layout.distinct) return;
