@@ -91,9 +91,9 @@ absl::Status TemplateNode::Error(std::string_view cause) const {
 }
 
 absl::Status TemplateNode::Unresolved(std::string_view what, std::string_view variable) const {
-  return absl::NotFoundError(absl::StrFormat(
-      "%s: %s has no value here; give it one with --table-var %s", origin, Printable(what),
-      Printable(ShellWord(absl::StrFormat("%s=VALUE", variable)))));
+  return absl::NotFoundError(
+      absl::StrFormat("%s: %s has no value here; give it one with --table-var %s=VALUE", origin,
+                      Printable(what), Printable(ShellWord(variable))));
 }
 
 absl::StatusOr<const TemplateNode*> TemplateNodes::Parse(std::string_view file,

@@ -249,9 +249,10 @@ class TableFinder {
     if (const std::string* supplied = variables_.Use(id)) return *supplied;
     ASSIGN_OR_RETURN(const TemplateNode* name, resolver_.Member(properties, "TableName"));
     if (name != nullptr) return resolver_.Text(name, resource);
-    notify_(Printable(absl::StrFormat(
-        "%s: AWS would make up this table's name; it is %s here, unless you give --table-var %s",
-        resource.origin, id, ShellWord(id + "=NAME"))));
+    notify_(
+        Printable(absl::StrFormat("%s: AWS would make up this table's name; it is %s here, unless "
+                                  "you give --table-var %s=NAME",
+                                  resource.origin, id, ShellWord(id))));
     return id;
   }
 
