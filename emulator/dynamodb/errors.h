@@ -130,7 +130,7 @@ inline constexpr Error kItemTooLarge = Validation("Item size has exceeded the ma
 inline constexpr Error kUpdatedItemTooLarge{Kind::kItem, "Item size to update has exceeded the maximum allowed size"};
 inline constexpr Error kUpdateOfKey = Invalid("Cannot update attribute $0. This attribute is part of the key");
 inline constexpr Error kConditionFailed{Kind::kConditionalCheckFailed, "The conditional request failed"};
-inline constexpr Error kReturnValues = Validation("ReturnValues can only be ALL_OLD or NONE");
+inline constexpr Error kReturnValues = Parameter("ReturnValues can only be ALL_OLD or NONE");
 
 // Placeholders.
 inline constexpr Error kMixedStyles = Parameter("Can not use both expression and non-expression parameters in the same request: Non-expression parameters: {$0} Expression parameters: {$1}");
@@ -238,13 +238,17 @@ inline constexpr Error kUnderRoot = Validation("$0 under root$1");
 inline constexpr Error kAlias = Validation("Aliasing is not supported");
 inline constexpr Error kLongSource = Validation("A path may contain at most 2 components in the FROM clause");
 inline constexpr Error kEmptyComponent = Validation("Path component cannot be an empty string");
-inline constexpr Error kUnexpectedComponent = Validation("Unexpected path component at $0:$1:$2");
-inline constexpr Error kUnrecognizedFunction = Validation("Unrecognized function: $0");
+inline constexpr Error kUnexpectedComponent = Validation("Unexpected path component at $0");
+inline constexpr Error kUnrecognizedFunction = Validation("Unrecognized function: $0 at $1");
 inline constexpr Error kParameterCount = Validation("Number of parameters in request and statement don't match.");
 inline constexpr Error kBagTypes = Validation("Unsupported data type in Bag. DynamoDB only supports either numbers or strings in bags");
 inline constexpr Error kEmptyBag = Validation("Empty bags are not supported");
 inline constexpr Error kInsertValue = Validation("Unsupported operation: Inserting multiple items in a single statement is not supported, use \"INSERT INTO tableName VALUE item\" instead");
-inline constexpr Error kSetFunctionTarget = Validation("The first argument to $0 must equal the assignment value");
+inline constexpr Error kSetFunctionArguments = Validation("$0 must have exactly two arguments at $1");
+inline constexpr Error kSetFunctionTarget = Validation("The first argument to $0 must equal the assignment value at $1");
+inline constexpr Error kSetFunctionValue = Validation("The second argument to $0 must be a value with type SET at $1");
+inline constexpr Error kExistsWithoutCondition = Validation("EXISTS() must contain a single item read with additional condition");
+inline constexpr Error kMultiAttributeIndex = Validation("PartiQL statements cannot be executed on tables with multi-attribute HASH keys or multi-attribute RANGE keys.");
 inline constexpr Error kWriteToIndex = Validation("This operation is not supported on an index");
 inline constexpr Error kWhereWithoutKey = Validation("Where clause does not contain a mandatory equality on all key attributes");
 inline constexpr Error kWhereKeyType = Validation("Key attribute's data type should match its data type in table's schema: Key $0");

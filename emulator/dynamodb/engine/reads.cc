@@ -23,11 +23,15 @@ std::string Unprojected(const ReadPlan& plan, const Expression& expression) {
   return absl::StrJoin(names, ", ");
 }
 
+bool FilterFetches(const ReadPlan& plan) {
+  return plan.filter_may_fetch && !Unprojected(plan, plan.filter).empty() && !plan.index->global;
+}
+
 // Whether each entry sends the read to the table for the rest of its item.
 bool Fetches(const ReadPlan& plan) {
   if (plan.index == nullptr || plan.index->global) return false;
   return (plan.all_attributes && plan.index->projection != ProjectionType::kAll) ||
-         !Unprojected(plan, plan.projection).empty() || !Unprojected(plan, plan.filter).empty();
+         !Unprojected(plan, plan.projection).empty() || FilterFetches(plan);
 }
 
 class PageReader {
@@ -36,7 +40,7 @@ class PageReader {
       : plan_(plan),
         source_(source),
         fetches_(Fetches(plan)),
-        filter_sees_entry_(!fetches_ && !Unprojected(plan, plan.filter).empty()) {}
+        filter_sees_entry_(!FilterFetches(plan) && !Unprojected(plan, plan.filter).empty()) {}
 
   Page Read(Context& context) {
     for (size_t i = plan_.first_range; i < plan_.ranges.size() && page_.last == nullptr; ++i) {

@@ -44,7 +44,8 @@ struct ReadPlan {
 
   Expression filter;
   Expression projection;
-  bool all_attributes = false;  // Even those that the index lacks.
+  bool filter_may_fetch = true;  // If not, it sees only what a local index holds.
+  bool all_attributes = false;   // Even those that the index lacks.
   bool count_only = false;
   Consistency consistency = Consistency::kEventual;
 

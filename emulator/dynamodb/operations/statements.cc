@@ -8,7 +8,6 @@
 #include "absl/strings/escaping.h"
 #include "emulator/dynamodb/engine/transactions.h"
 #include "emulator/dynamodb/errors.h"
-#include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
@@ -44,9 +43,9 @@ Value Returned(const Statement& statement, const Write& write, std::string& stor
   return item && !item.payload().empty() ? item : Value();
 }
 
-// Writes the member "Item" if the SELECT returns the row.
+// Writes the member "Item", if there is a row.
 void WriteSelected(const Statement& statement, const store::Record* row, JsonWriter& out) {
-  if (row == nullptr || !Holds(statement.where, ItemOf(row))) return;
+  if (row == nullptr) return;
   std::string storage;
   out.Key("Item").Item(SelectedParts(statement.projection, ItemOf(row), storage));
 }
@@ -139,11 +138,13 @@ struct BatchMember {
 
 absl::Status LocateMember(Context& context, const Input& input, BatchMember& member) {
   const Consistency consistency = ReadConsistency(input);
+  const bool return_item_on_failure = ReadReturnItemOnFailure(input);
   ASSIGN_OR_RETURN(member.statement, ReadStatement(context, input));
   if (IsSelect(*member.statement)) {
     ASSIGN_OR_RETURN(member.get, LowerToGet(context, *member.statement, consistency));
   } else {
     ASSIGN_OR_RETURN(member.write, LocateAlone(context, *member.statement));
+    member.write.return_item_on_failure = return_item_on_failure;
   }
   return absl::OkStatus();
 }

@@ -88,9 +88,9 @@ absl::Status TransactGetItems(Context& context, const Input& input, JsonWriter& 
 
 absl::Status TransactWriteItems(Context& context, const Input& input, JsonWriter& out) {
   const std::vector<Input> items = input.Objects("TransactItems", kTransactionList);
+  const auto token = input.String("ClientRequestToken", kRequestToken);
   const CapacityReport capacity(input);
   const CollectionReport collections(input);
-  const auto token = input.String("ClientRequestToken", kRequestToken);
   RETURN_IF_ERROR(input.Check());
   std::vector<Write> writes(items.size());
   for (size_t i = 0; i < items.size(); ++i)

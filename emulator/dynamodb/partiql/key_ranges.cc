@@ -15,7 +15,7 @@ namespace {
 // One way to meet a condition, as far as the key goes.
 struct Branch {
   KeyPredicates predicates;
-  bool loose = false;  // It also tests the key in a way that no range can answer.
+  bool loose = false;  // Its range holds more than it asks for, and may overlap others.
 };
 
 using Branches = std::vector<Branch>;
@@ -26,12 +26,13 @@ absl::StatusOr<Branches> BranchesOfJunction(const Expression& junction, const Ke
   const bool all = junction.op == Op::kAnd;
   Branches branches(all ? 1 : 0);
   for (const Expression& operand : junction.operands) {
-    ASSIGN_OR_RETURN(const Branches more, BranchesOf(operand, schema));
+    ASSIGN_OR_RETURN(Branches more, BranchesOf(operand, schema));
     const size_t count = all ? branches.size() * more.size() : branches.size() + more.size();
     if (count > limits::kStatementKeyRanges) {
       return errors::kTooManyRanges(limits::kStatementKeyRanges);
     }
     if (!all) {
+      for (Branch& branch : more) branch.loose |= branch.predicates.empty();
       branches.insert(branches.end(), more.begin(), more.end());
       continue;
     }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/partiql/term_parser.h"
@@ -99,7 +100,14 @@ Value TermParser::Compose(std::string_view closing, std::vector<NamedValue>& par
     }
     if (members.empty()) Fail(errors::kEmptyBag());
     if (!error_.ok()) return {};
-    if (!AppendSet(members, bytes)) Fail(errors::kRepeatedNumbers());
+    const auto show = [](std::string* out, const NamedValue& part) {
+      *out += part.second.payload();
+    };
+    if (!AppendSet(members, bytes)) {
+      Fail(members.front().Is(Type::kString)
+               ? errors::kRepeatedStrings(absl::StrJoin(parts, ", ", show))
+               : errors::kRepeatedNumbers());
+    }
   }
   return Value(bytes.data());
 }

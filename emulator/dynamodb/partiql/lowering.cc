@@ -41,8 +41,16 @@ struct KeyedWhere {
   }
 };
 
+absl::Status RefuseMultiAttributeIndex(const Table& table, const Statement& statement) {
+  const IndexDefinition* index = table.definition.FindIndex(statement.index);
+  const bool multi =
+      index != nullptr && (index->key.partition_count > 1 || index->key.sort().size() > 1);
+  return multi ? errors::kMultiAttributeIndex() : absl::OkStatus();
+}
+
 absl::Status ChooseIndex(const Statement& statement, ReadPlan& plan) {
   if (statement.index.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(RefuseMultiAttributeIndex(*plan.table, statement));
   plan.index = plan.table->definition.FindIndex(statement.index);
   if (plan.index == nullptr) return errors::kStatementIndex();
   if (plan.index->global && plan.consistency == Consistency::kStrong) {
@@ -70,6 +78,7 @@ absl::StatusOr<Write> LowerToWrite(Context& context, const Statement& statement)
   where.Add(table->definition.key, statement.where);
   write.item = where.Key(table->definition.key, context.arena);
   if (!write.item) return errors::kWhereWithoutKey();
+  if (write.kind == AccessKind::kCheck && !where.rest) return errors::kExistsWithoutCondition();
   write.condition = std::move(where.rest);
   return write;
 }
@@ -78,19 +87,24 @@ absl::StatusOr<Get> LowerToGet(Context& context, const Statement& statement,
                                Consistency consistency) {
   Get get{.projection = &statement.projection, .consistency = consistency};
   ASSIGN_OR_RETURN(get.table, context.OpenTable(statement.table));
+  RETURN_IF_ERROR(RefuseMultiAttributeIndex(*get.table, statement));
   const KeySchema& schema = get.table->definition.key;
   KeyedWhere where;
   where.Add(schema, statement.where);
   const Value key = where.Key(schema, context.arena);
-  if (!key || !statement.index.empty()) return errors::kSelectWithoutKey(context.operation);
+  if (!key || where.rest || !statement.index.empty()) {
+    return errors::kSelectWithoutKey(context.operation);
+  }
   ASSIGN_OR_RETURN(get.key, RowKeyOfKey(schema, key));
   return get;
 }
 
 absl::StatusOr<ReadPlan> LowerToPlan(Context& context, const Statement& statement,
                                      Consistency consistency) {
-  ReadPlan plan{
-      .filter = statement.where, .projection = statement.projection, .consistency = consistency};
+  ReadPlan plan{.filter = statement.where,
+                .projection = statement.projection,
+                .filter_may_fetch = false,
+                .consistency = consistency};
   ASSIGN_OR_RETURN(plan.table, context.OpenTable(statement.table));
   RETURN_IF_ERROR(ChooseIndex(statement, plan));
   RETURN_IF_ERROR(PlanKeyRanges(statement, plan));

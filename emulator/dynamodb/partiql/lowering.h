@@ -15,8 +15,8 @@ namespace dowser::dynamodb {
 // For any statement but a SELECT. The write is still to be located.
 absl::StatusOr<Write> LowerToWrite(Context& context, const Statement& statement);
 
-// For a SELECT in a batch or transaction, which must name one item by its key. The item is only
-// returned if it also meets the statement's `where`.
+// For a SELECT in a batch or transaction, which must name one item by its key and ask nothing else
+// of it.
 absl::StatusOr<Get> LowerToGet(Context& context, const Statement& statement,
                                Consistency consistency);
 

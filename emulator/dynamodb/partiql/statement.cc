@@ -17,7 +17,7 @@ bool IsComputable(const Expression& operand) {
 
 class StatementParser {
  public:
-  StatementParser(std::string_view text, TermParser& in) : text_(text), in_(in) {}
+  explicit StatementParser(TermParser& in) : in_(in) {}
 
   absl::StatusOr<Statement> Parse() {
     if (in_.Take("SELECT")) {
@@ -58,16 +58,10 @@ class StatementParser {
   void Projection() {
     statement_.projection.op = Op::kList;
     do {
-      if (in_.At("(", 1)) RefuseCall(in_.Peek());
+      if (in_.At("(", 1)) in_.Fail(errors::kUnexpectedComponent(in_.PositionOf(in_.Peek())));
       statement_.projection.operands.push_back({.op = Op::kPath, .path = in_.DocumentPath()});
       if (in_.At("AS")) in_.Fail(errors::kAlias());
     } while (in_.Take(","));
-  }
-
-  void RefuseCall(const Token& name) {
-    const std::string_view before = text_.substr(0, name.offset);
-    in_.Fail(errors::kUnexpectedComponent(1 + std::ranges::count(before, '\n'),
-                                          before.size() - before.rfind('\n'), name.text.size()));
   }
 
   void Exists() {
@@ -107,19 +101,26 @@ class StatementParser {
 
   void Assignment(Expression& action) {
     in_.Expect("=");
-    const std::string_view function = in_.Peek().text;
+    const Token& function = in_.Peek();
     action.op = in_.Take("set_add") ? Op::kAdd : in_.Take("set_delete") ? Op::kDelete : Op::kSet;
-    if (action.op == Op::kSet) {
-      if (!IsComputable(action.operands.emplace_back(in_.Sum()))) in_.Malformed("Expected a value");
-      return;
-    }
+    if (action.op != Op::kSet) return SetFunction(function, action);
+    if (!IsComputable(action.operands.emplace_back(in_.Sum()))) in_.Malformed("Expected a value");
+  }
+
+  void SetFunction(const Token& function, Expression& action) {
+    const std::string_view name = action.op == Op::kAdd ? "SET_ADD" : "SET_DELETE";
     in_.Expect("(");
-    if (in_.DocumentPath() != action.path) in_.Fail(errors::kSetFunctionTarget(function));
-    in_.Expect(",");
-    const Value members = in_.Literal();
-    if (!IsSet(members.type())) in_.Fail(errors::kOperandType(function, TypeName(members.type())));
-    action.operands.push_back(Expression::OfValue(members));
-    in_.Expect(")");
+    const Token& first = in_.Peek();
+    in_.Terms(")", action);
+    std::vector<Expression>& arguments = action.operands;
+    if (arguments.size() != 2) {
+      in_.Fail(errors::kSetFunctionArguments(name, in_.PositionOf(function)));
+    } else if (arguments[0].path != action.path) {
+      in_.Fail(errors::kSetFunctionTarget(name, in_.PositionOf(function)));
+    } else if (!arguments[1].value || !IsSet(arguments[1].value.type())) {
+      in_.Fail(errors::kSetFunctionValue(name, in_.PositionOf(first)));
+    }
+    arguments.erase(arguments.begin());
   }
 
   void Delete() {
@@ -164,7 +165,6 @@ class StatementParser {
     in_.Expect("*");
   }
 
-  const std::string_view text_;
   TermParser& in_;
   Statement statement_;
 };
@@ -174,8 +174,8 @@ class StatementParser {
 absl::StatusOr<Statement> ParseStatement(std::string_view text, std::span<const Value> parameters,
                                          Arena& arena) {
   ASSIGN_OR_RETURN(std::vector<Token> tokens, Lex(text, arena));
-  TermParser terms(std::move(tokens), parameters, arena);
-  return StatementParser(text, terms).Parse();
+  TermParser terms(text, std::move(tokens), parameters, arena);
+  return StatementParser(terms).Parse();
 }
 
 }  // namespace dowser::dynamodb

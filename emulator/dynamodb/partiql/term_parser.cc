@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -35,6 +36,12 @@ Expression NegatedIf(bool negated, Expression condition) {
 
 const Token& TermParser::Peek(size_t ahead) const {
   return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+}
+
+std::string TermParser::PositionOf(const Token& token) const {
+  const std::string_view before = text_.substr(0, token.offset);
+  return absl::StrFormat("%d:%d:%d", 1 + std::ranges::count(before, '\n'),
+                         before.size() - before.rfind('\n'), token.text.size());
 }
 
 const Token& TermParser::Advance() {
@@ -213,6 +220,7 @@ Expression TermParser::Sum() {
 }
 
 Expression TermParser::Term() {
+  if (Peek().kind == Token::Kind::kEnd) Malformed("Unexpected term");
   if (AtLiteral()) return Expression::OfValue(Literal());
   if (Peek().kind == Token::Kind::kWord && At("(", 1)) return Nested(&TermParser::Call);
   if (!Take("(")) return Checked({.op = Op::kPath, .path = DocumentPath()});
@@ -225,12 +233,13 @@ Expression TermParser::Call() {
   Op op = Op::kExists;
   while (IsFunction(op) && !Take(OpName(op))) op = NextOp(op);
   if (!IsFunction(op)) {
-    Fail(errors::kUnrecognizedFunction(Peek().text));
+    Fail(errors::kUnrecognizedFunction(absl::AsciiStrToLower(Absl(Peek().text)),
+                                       PositionOf(Peek())));
     return {};
   }
   Expression call{.op = op};
   Expect("(");
-  Terms(")", call);
+  if (!Take(")")) Terms(")", call);
   return Checked(std::move(call));
 }
 

@@ -29,10 +29,14 @@ namespace dowser::dynamodb {
 // Keeps its first error. From then on every token is the end, and what it returns is meaningless.
 class TermParser {
  public:
-  TermParser(std::vector<Token> tokens, std::span<const Value> parameters, Arena& arena)
-      : tokens_(std::move(tokens)), parameters_(parameters), arena_(arena) {}
+  TermParser(std::string_view text, std::vector<Token> tokens, std::span<const Value> parameters,
+             Arena& arena)
+      : text_(text), tokens_(std::move(tokens)), parameters_(parameters), arena_(arena) {}
 
   const Token& Peek(size_t ahead = 0) const;
+
+  // "LINE:COLUMN:LENGTH", as errors give it.
+  std::string PositionOf(const Token& token) const;
 
   // These match keywords, in any letter case, and symbols.
   bool At(std::string_view text, size_t ahead = 0) const;
@@ -45,6 +49,9 @@ class TermParser {
   Expression Sum();
   Value Literal();
   Value ItemLiteral();
+
+  // Adds the comma-separated terms before `closing` to the operands of `owner`.
+  void Terms(std::string_view closing, Expression& owner);
 
   // `node`, after CheckOperands.
   Expression Checked(Expression node);
@@ -72,7 +79,6 @@ class TermParser {
   Expression TypeTest(Expression subject);
   Expression Term();
   Expression Call();
-  void Terms(std::string_view closing, Expression& owner);
 
   bool AtLiteral() const;
   Value Scalar();
@@ -80,6 +86,7 @@ class TermParser {
   Value Collection(std::string_view closing);
   Value Compose(std::string_view closing, std::vector<NamedValue>& parts);
 
+  const std::string_view text_;
   const std::vector<Token> tokens_;
   const std::span<const Value> parameters_;
   Arena& arena_;

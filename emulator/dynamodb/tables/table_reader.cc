@@ -164,6 +164,9 @@ absl::StatusOr<Table> ReadTable(const Input& input) {
 
   table.attributes = ReadAttributeDefinitions(input, kRequired);
   const std::vector<KeyElement> key = ReadKeyElements(input, 2);
+  for (const std::string_view member : {"GlobalSecondaryIndexes", "LocalSecondaryIndexes"}) {
+    for (const Input& index : input.Objects(member)) index.String("IndexName", kResourceName);
+  }
   ReadTableOptions(input, table);
   ReadTags(input, {}, table);
   RETURN_IF_ERROR(ReadThroughput(input, /*update=*/false, table.throughput));

@@ -47,7 +47,8 @@ const std::vector<std::pair<std::string, std::string>>& GoodRequests() {
        "'Statements':[{'Statement':'UPDATE things SET l = list_append(l, [{`a`: <<1>>}]), n = r + "
        "1 SET s = set_add(s, <<`x`>>) WHERE k = `a` AND r = 1 RETURNING MODIFIED OLD *'}]"},
       {"ExecuteTransaction",
-       "'TransactStatements':[{'Statement':'EXISTS(SELECT * FROM things WHERE k = `a` AND r = "
+       "'TransactStatements':[{'Statement':'EXISTS(SELECT * FROM things WHERE r > 0 AND k = `a` "
+       "AND r = "
        "1)'}]"},
       {"UpdateTable", table + "'AttributeDefinitions':[{'AttributeName':'z','AttributeType':'S'}],'"
                               "GlobalSecondaryIndexUpdates':[{'Create':{'IndexName':'added','"

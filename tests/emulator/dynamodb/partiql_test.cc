@@ -11,7 +11,7 @@ using ::testing::HasSubstr;
 class PartiQl : public Session {
  protected:
   void SetUp() override {
-    MakeTable("k:S/r:N", {"index g:S KEYS_ONLY"});
+    MakeTable("k:S/r:N", {"index g:S KEYS_ONLY", "local k:S/g:S KEYS_ONLY", "multi g:S,id:S ALL"});
     for (const char* k : {"a", "b"}) {
       for (int r = 1; r <= 3; ++r) {
         Put(absl::StrFormat("'k':{'S':'%s'},'r':{'N':'%d'},'id':{'S':'%s%d'},'g':{'S':'g%d'}", k, r,
@@ -51,6 +51,8 @@ TEST_F(PartiQl, SelectsReadOnlyTheRangesTheyName) {
                    ",'Parameters':[{'S':'a'},{'S':'g3'}]"),
             "a1 a3");
   EXPECT_EQ(Select("WHERE k = `a` AND r <> 1 OR k = `a` AND r = 2"), "a2 a3");
+  EXPECT_EQ(Select("WHERE k = `a` AND (r = 1 OR g = `g2`) AND (r = 2 OR g = `g3`)"), "a2");
+  EXPECT_EQ(Statement("SELECT id FROM things.local WHERE id = `a1`")["/Items"], "[]");
   EXPECT_EQ(Select("WHERE id = `b2` OR k = `none`"), "b2");
   EXPECT_THAT(Select("WHERE k = `a` AND (r > 1 OR r = 2)"), HasSubstr("Overlapping conditions"));
 }
@@ -94,7 +96,14 @@ TEST_F(PartiQl, FaultyStatementsAreNamed) {
            {"SELECT * FROM things WHERE k = ?", "Number of parameters"},
            {"SELECT * FROM things WHERE k = 1", "Key attribute's data type"},
            {"SELECT * FROM things WHERE id < true", "operand type: BOOL"},
-           {"SELECT * FROM things WHERE upper(id) = `A`", "Unrecognized function: upper"},
+           {"SELECT * FROM things WHERE upper(id) = `A`", "Unrecognized function: upper at 1:28:5"},
+           {"SELECT * FROM things WHERE size() = 1", "number of operands: 0"},
+           {"SELECT * FROM things WHERE", "Unexpected term"},
+           {"SELECT * FROM things.multi", "multi-attribute HASH keys"},
+           {"UPDATE things SET s = set_add(s)" + a1_, "exactly two arguments at 1:23:7"},
+           {"UPDATE things SET s = set_add(t, <<1>>)" + a1_, "must equal the assignment value"},
+           {"UPDATE things SET s = set_delete(s, 1)" + a1_, "type SET at 1:34:1"},
+           {"UPDATE things SET s = <<`x`, `x`>>" + a1_, "[x, x] contains duplicates"},
            {"SELECT * FROM things ORDER BY r", "Must have WHERE clause"},
            {"SELECT * FROM things.nothing", "does not have the specified index"},
            {"SELECT id FROM things.index", "does not project [id]"},
@@ -130,8 +139,12 @@ TEST_F(PartiQl, MembersOfABatchFailAlone) {
   EXPECT_THAT(reply.Each("/Responses", "/Error/Code"),
               ElementsAre("", "DuplicateItem", "ResourceNotFound", "ValidationError"));
   EXPECT_EQ(Select("WHERE k = `a`"), "a2 a3");
-  EXPECT_THAT(batch({"SELECT * FROM things"})["/Responses/0/Error/Message"],
+  EXPECT_THAT(batch({"SELECT * FROM things" + a1_ + " AND id = 1"})["/Responses/0/Error/Message"],
               HasSubstr("must specify the primary key"));
+  EXPECT_EQ(Do("BatchExecuteStatement",
+               "'Statements':[{'ReturnValuesOnConditionCheckFailure':'ALL_OLD','Statement':'DELETE "
+               "FROM things WHERE k = `b` AND r = 1 AND id = 1'}]")["/Responses/0/Error/Item/id/S"],
+            "b1");
   EXPECT_THAT(batch({"SELECT * FROM things" + a1_, "DELETE FROM things" + a1_}).error(),
               HasSubstr("Read and write requests together"));
 }
@@ -146,6 +159,8 @@ TEST_F(PartiQl, ATransactionIsAllOrNothing) {
               HasSubstr("[None, ConditionalCheckFailed]"));
   EXPECT_EQ(transact({"SELECT id FROM things" + a1_})["/Responses"],
             "[{'Item':{'id':{'S':'a1'}}}]");
+  EXPECT_THAT(transact({"EXISTS(SELECT * FROM things" + a1_ + ")"}).error(),
+              HasSubstr("TransactStatements[0]: EXISTS() must contain"));
   EXPECT_EQ(transact({removal, exists + "`g1`)"})["/Responses"], "[]");
   EXPECT_EQ(transact({"SELECT id FROM things" + a1_})["/Responses"], "[{}]");
 }

@@ -125,6 +125,15 @@ TEST_F(Tables, FaultsAreReportedInAwsOrderAndWording) {
   const std::string enums = "'ReturnValues':'X','ReturnConsumedCapacity':'X','Key':{}";
   EXPECT_THAT(On("DeleteItem", enums).error(), HasSubstr("2 validation errors detected"));
   EXPECT_THAT(On("UpdateItem", enums).error(), HasSubstr("1 validation error detected"));
+  EXPECT_EQ(On("DeleteItem", "'Key':{},'ReturnValues':'ALL_NEW'")["/message"],
+            "1 validation error detected: ReturnValues can only be ALL_OLD or NONE");
+  EXPECT_THAT(
+      On("CreateTable",
+         "'AttributeDefinitions':[],'KeySchema':[{'AttributeName':'k','KeyType':'HASH'}],'"
+         "LocalSecondaryIndexes':[{'IndexName':'l'}],'GlobalSecondaryIndexes':[{'IndexName':'g'}]")
+          .error(),
+      HasSubstr("2 validation errors detected: Value 'g' at "
+                "'globalSecondaryIndexes.1.member.indexName'"));
   const std::string number = "{'k':{'N':''}}";
   const std::string not_numeric = "The parameter cannot be converted to a numeric value";
   EXPECT_EQ(On("PutItem", "'Item':" + number)["/message"],
