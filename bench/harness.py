@@ -1,0 +1,195 @@
+"""Starts servers on loopback, and measures the CPU time and memory that they use (Linux only)."""
+
+from __future__ import annotations
+
+import json
+import re
+import socket
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tests.support.program import DOWSER, offline_environment
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A server: its name, and its command line for a port. It starts in an empty folder."""
+
+    name: str
+    command: Callable[[int], Sequence[str | Path]]
+
+
+def dowser(*options: str | Path) -> Peer:
+    return Peer("Dowser", lambda port: [DOWSER, "serve", "--port", str(port), *options])
+
+
+class Connection:
+    """HTTP/1.1 with keep-alive, and little enough work that the server's caches stay warm."""
+
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._socket = socket.create_connection(("127.0.0.1", port), timeout=600)
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._input = self._socket.makefile("rb")
+
+    def prepare(self, path: str, body: Any, headers: dict[str, str] | None = None) -> bytes:
+        """A POST of `body`, which is sent as JSON unless it is bytes."""
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
+        fields = {"Host": f"127.0.0.1:{self._port}", "Content-Type": "application/json"}
+        fields |= (headers or {}) | {"Content-Length": str(len(content))}
+        lines = [f"POST {path} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items())]
+        return "\r\n".join([*lines, "", ""]).encode() + content
+
+    def send(self, request: bytes) -> bytes:
+        """The response's body. Raises unless its status is 200."""
+        self._socket.sendall(request)
+        status = self._input.readline()
+        length = None
+        while (line := self._input.readline()).strip():
+            if line.lower().startswith(b"content-length:"):
+                length = int(line[15:])
+        if not status:
+            raise ConnectionError("the server closed the connection")
+        body = self._read_chunks() if length is None else self._input.read(length)
+        if status.split()[1] != b"200":
+            raise RuntimeError(f"{status!r}: {body[:500]!r}")
+        return body
+
+    def post(self, path: str, body: Any, headers: dict[str, str] | None = None) -> Any:
+        return json.loads(self.send(self.prepare(path, body, headers)))
+
+    def _read_chunks(self) -> bytes:
+        chunks = []
+        while size := int(self._input.readline(), 16):
+            chunks.append(self._input.read(size + 2)[:-2])
+        self._input.readline()
+        return b"".join(chunks)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The median of some samples, and half their range as a share of it."""
+
+    median: float
+    spread: float = 0
+
+    @staticmethod
+    def of(samples: Sequence[float]) -> Figure:
+        median = statistics.median(samples)
+        return Figure(median, (max(samples) - min(samples)) / 2 / median)
+
+    def __str__(self) -> str:
+        number = f"{self.median:,.0f}" if self.median >= 100 else f"{self.median:.3g}"
+        return f"{number} ±{self.spread:.0%}" if self.spread else number
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[bytes]
+    port: int
+    connection: Connection
+    start_ms: float  # From being spawned to its first answer.
+
+    def cpu_seconds(self) -> float:
+        # The kernel's name for another process's CPU clock, as clock_getcpuclockid(3) makes it.
+        return time.clock_gettime(~self.process.pid << 3 | 2)
+
+    def memory_mb(self) -> Figure:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return Figure(int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024)
+
+    def cpu_us(
+        self, step: Callable[[int], object], seconds: float = 0.4, rounds: int = 5
+    ) -> Figure:
+        """The server's CPU time for one `step(n)`, with n counting up; one more round warms up."""
+        samples = []
+        done = 0
+        for _ in range(rounds + 1):
+            first, cpu, end = done, self.cpu_seconds(), time.monotonic() + seconds
+            while done == first or time.monotonic() < end:
+                step(done)
+                done += 1
+            samples.append((self.cpu_seconds() - cpu) * 1e6 / (done - first))
+        return Figure.of(samples[1:])
+
+    def replay_us(self, requests: Sequence[bytes], seconds: float = 0.4) -> Figure:
+        """The same for prepared requests, sent in turn."""
+        return self.cpu_us(lambda n: self.connection.send(requests[n % len(requests)]), seconds)
+
+
+@contextmanager
+def started(peer: Peer, first_request: Callable[[Connection], object]) -> Iterator[Running]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "WEB-INF").mkdir()  # Google's legacy emulator insists on it.
+        command, environment = peer.command(port), offline_environment()
+        begin = time.perf_counter()
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            connection = _first_answer(process, port, first_request)
+            yield Running(process, port, connection, (time.perf_counter() - begin) * 1000)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _first_answer(
+    process: subprocess.Popen[bytes], port: int, first_request: Callable[[Connection], object]
+) -> Connection:
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            connection = Connection(port)
+            first_request(connection)
+            return connection
+        except ConnectionError:
+            time.sleep(0.0001)
+    raise RuntimeError(f"{process.args!r} did not start")
+
+
+def start_ms(peer: Peer, first_request: Callable[[Connection], object]) -> Figure:
+    """The time to the first answer, over up to 15 starts: fewer if they are slow."""
+    samples: list[float] = []
+    while len(samples) < 3 or (len(samples) < 15 and sum(samples) < 2000):
+        with started(peer, first_request) as server:
+            samples.append(server.start_ms)
+    return Figure.of(samples)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for cells in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    print()
+
+
+def print_columns(title: str, columns: dict[str, dict[str, Figure]]) -> None:
+    """Each column has its figures by their labels."""
+    labels = next(iter(columns.values()))
+    rows = ([label, *(column.get(label, "") for column in columns.values())] for label in labels)
+    print_table([title, *columns], rows)
+
+
+def print_comparison(title: str, results: dict[str, dict[str, Figure]]) -> None:
+    """`results` has each server's figures by their labels, Dowser's first. Less is better."""
+    ours, *peers = results.values()
+    rows = []
+    for label, figure in ours.items():
+        theirs = [peer[label].median for peer in peers if label in peer]
+        lead = f"{min(theirs) / figure.median:,.1f}x" if theirs else ""
+        rows.append([label, *(figures.get(label, "") for figures in results.values()), lead])
+    print_table([title, *results, "Lead over the best"], rows)
