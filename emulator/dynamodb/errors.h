@@ -178,6 +178,7 @@ inline constexpr Error kUpdateResult{Kind::kItem, "$0"};
 
 // The parameters from before expressions.
 inline constexpr Error kRepeatedAttribute = InvalidParameter("Duplicate value in attribute name: $0");
+inline constexpr Error kTooManyOperands = Parameter("$0 may name at most $1 attributes and values");
 inline constexpr Error kArgumentCount = InvalidParameter("Invalid number of argument(s) for the $0 ComparisonOperator");
 inline constexpr Error kArgumentType = InvalidParameter("ComparisonOperator $0 is not valid for $1 AttributeValue type");
 inline constexpr Error kArgumentTypes = InvalidParameter("AttributeValues inside AttributeValueList must be of same type");

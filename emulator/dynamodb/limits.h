@@ -76,6 +76,7 @@ inline constexpr size_t kStreamBytes = 64 * kMegabyte;  // Of all streams togeth
 inline constexpr size_t kClosedStreams = 1000;
 inline constexpr size_t kStatementNesting = 256;
 inline constexpr size_t kStatementKeyRanges = 4096;
+inline constexpr int64_t kLegacyOperands = 4096;  // Of one parameter from before expressions.
 inline constexpr size_t kReportedViolations = 20;
 
 }  // namespace dowser::dynamodb::limits

@@ -24,8 +24,8 @@ double ReadUnits(size_t bytes, Consistency consistency) {
   return consistency == Consistency::kStrong ? units : units * kTransactionFactor;
 }
 
-double TableWriteUnits(size_t bytes_before, size_t bytes_after, bool transactional) {
-  return WriteUnits(std::max(bytes_before, bytes_after)) * (transactional ? kTransactionFactor : 1);
+double TableWriteUnits(size_t bytes, bool transactional) {
+  return WriteUnits(bytes) * (transactional ? kTransactionFactor : 1);
 }
 
 double IndexWriteUnits(const EntryChange& change) {

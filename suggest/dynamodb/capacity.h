@@ -21,8 +21,8 @@ size_t RoundedReadBytes(size_t bytes);
 // One read of an item, or of a page of them. A read that finds nothing has zero bytes.
 double ReadUnits(size_t bytes, Consistency consistency);
 
-// The table's part of one write. An absent item has zero bytes.
-double TableWriteUnits(size_t bytes_before, size_t bytes_after, bool transactional);
+// The table's part of one write, for the larger of the item before and after.
+double TableWriteUnits(size_t bytes, bool transactional);
 
 // What one write does to one index.
 struct EntryChange {

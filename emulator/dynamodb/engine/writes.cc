@@ -44,18 +44,25 @@ EntryChange ChangeOfEntry(const TableDefinition& table, const IndexDefinition& i
   return change;
 }
 
-void ReportWrite(Context& context, const Write& write, const store::Record* after, bool failed) {
+// A write whose condition failed is charged all the same, though not to any index.
+void ReportWrite(Context& context, const Write& write, bool failed) {
   const store::Record* before = write.before.get();
+  const store::Record* after = failed ? before : write.after.get();
+  const size_t bytes = failed && before == nullptr ? 0 : write.larger_size();
   Access access{
       .kind = write.kind,
       .filter = &write.condition,
       .update = &write.update,
       .before = before,
       .after = after,
-      .bytes = std::max(SizeOfRow(before), SizeOfRow(after)),
+      .bytes = bytes,
       .condition_failed = failed,
-      .capacity = CapacityOf(write.table->definition, before, after, write.transactional),
+      .capacity = {.table = TableWriteUnits(bytes, write.transactional)},
   };
+  const TableDefinition& table = write.table->definition;
+  for (const IndexDefinition& index : table.indexes) {
+    access.capacity.indexes.push_back(IndexWriteUnits(ChangeOfEntry(table, index, before, after)));
+  }
   context.Report(*write.table, access);
 }
 
@@ -111,8 +118,7 @@ absl::Status Locate(Context& context, Write& write) {
 absl::Status Prepare(Context& context, Write& write) {
   write.before = context.account.catalogue.Rows(*write.table).Find(write.key);
   if (absl::Status failure = TestCondition(write); !failure.ok()) {
-    // It is charged all the same, though no index is.
-    ReportWrite(context, write, write.before.get(), /*failed=*/true);
+    ReportWrite(context, write, /*failed=*/true);
     return failure;
   }
   if (write.kind == AccessKind::kCheck) write.after = write.before;
@@ -129,18 +135,9 @@ absl::Status Commit(Context& context, std::span<const Write> writes) {
     if (!write.table->stream_view.empty() && ChangesItem(write)) {
       context.account.streams.Append(*write.table, {write.before, write.after, context.now});
     }
-    ReportWrite(context, write, write.after.get(), /*failed=*/false);
+    ReportWrite(context, write, /*failed=*/false);
   }
   return absl::OkStatus();
-}
-
-Capacity CapacityOf(const TableDefinition& table, const store::Record* before,
-                    const store::Record* after, bool transactional) {
-  Capacity capacity{.table = TableWriteUnits(SizeOfRow(before), SizeOfRow(after), transactional)};
-  for (const IndexDefinition& index : table.indexes) {
-    capacity.indexes.push_back(IndexWriteUnits(ChangeOfEntry(table, index, before, after)));
-  }
-  return capacity;
 }
 
 }  // namespace dowser::dynamodb

@@ -71,8 +71,4 @@ bool RepeatsAnItem(const Located& located) {
   return std::adjacent_find(items.begin(), items.end()) != items.end();
 }
 
-// What the write costs, its indexes included.
-Capacity CapacityOf(const TableDefinition& table, const store::Record* before,
-                    const store::Record* after, bool transactional);
-
 }  // namespace dowser::dynamodb

@@ -6,10 +6,6 @@
 namespace dowser::dynamodb {
 namespace {
 
-Value Step(Value container, const PathStep& step) {
-  return step.name.empty() ? container.At(step.index) : container.Find(step.name);
-}
-
 // What size() gives. A string's is in UTF-16 code units.
 std::optional<size_t> LengthOf(Value value) {
   if (!value || value.Is(Type::kNumber) || value.Is(Type::kBool) || value.Is(Type::kNull)) {
@@ -82,15 +78,44 @@ bool PredicateHolds(const Expression& predicate, Value item) {
   }
 }
 
+// Finds the parts of a map or list, which are asked for in order, in one pass.
+class PartFinder {
+ public:
+  explicit PartFinder(Value container) : container_(container) {
+    if (container.Is(Type::kMap) || container.Is(Type::kList)) next_ = container.payload().data();
+  }
+
+  Value Find(const PathStep& step) {
+    if (!container_.Is(step.name.empty() ? Type::kList : Type::kMap)) return {};
+    const char* const end = container_.end();
+    if (step.name.empty()) {
+      for (; next_ != end && index_ < step.index; ++index_) next_ = Value(next_).end();
+      return next_ == end ? Value() : Value(next_);
+    }
+    for (; next_ != end; next_ = Attribute(next_).end()) {
+      const Attribute attribute(next_);
+      const int order = attribute.name().compare(step.name);
+      if (order >= 0) return order == 0 ? attribute.value : Value();
+    }
+    return {};
+  }
+
+ private:
+  const Value container_;
+  const char* next_ = nullptr;
+  uint32_t index_ = 0;
+};
+
 // Appends the parts of `container` that the paths reach, and returns whether there were any.
 bool AppendParts(std::span<const Expression> members, size_t depth, Value container,
                  std::string& out) {
   const size_t opened = OpenValue(container.Is(Type::kList) ? Type::kList : Type::kMap, out);
   const size_t empty = out.size();
+  PartFinder parts(container);
   while (!members.empty()) {
     const std::span<const Expression> group = TakeGroup(members, depth);
     const Path& path = group.front().path;
-    const Value part = Step(container, path[depth]);
+    const Value part = parts.Find(path[depth]);
     if (!part) continue;
     const size_t without = out.size();
     if (container.Is(Type::kMap)) AppendValue(Type::kString, path[depth].name, out);
@@ -108,7 +133,9 @@ bool AppendParts(std::span<const Expression> members, size_t depth, Value contai
 }  // namespace
 
 Value ValueAt(const Path& path, Value item) {
-  for (const PathStep& step : path) item = Step(item, step);
+  for (const PathStep& step : path) {
+    item = step.name.empty() ? item.At(step.index) : item.Find(step.name);
+  }
   return item;
 }
 

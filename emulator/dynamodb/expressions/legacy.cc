@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/limits.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
@@ -137,7 +138,11 @@ absl::StatusOr<Expression> LowerConditions(const Input& input, std::string_view 
   const bool any = input.String("ConditionalOperator", {.choices = "OR, AND"}) == "OR" &&
                    parameter != "KeyConditions";
   Expression joined;
+  size_t operands = 0;
   for (const auto& [attribute, entry] : input.NamedObjects(parameter)) {
+    operands += 1 + entry.List("AttributeValueList").size();
+    if (operands > limits::kLegacyOperands)
+      return errors::kTooManyOperands(parameter, limits::kLegacyOperands);
     ASSIGN_OR_RETURN(Expression condition,
                      LowerCondition(attribute, entry, parameter == "Expected", values));
     Join(any ? Op::kOr : Op::kAnd, std::move(condition), joined);
@@ -148,7 +153,8 @@ absl::StatusOr<Expression> LowerConditions(const Input& input, std::string_view 
 
 absl::StatusOr<Expression> LowerAttributeUpdates(const Input& input, const ValueReader& values) {
   Expression list;
-  for (const auto& [attribute, entry] : input.NamedObjects("AttributeUpdates")) {
+  for (const auto& [attribute, entry] :
+       input.NamedObjects("AttributeUpdates", {.most = limits::kLegacyOperands})) {
     list.op = Op::kList;
     ASSIGN_OR_RETURN(list.operands.emplace_back(), LowerAction(attribute, entry, values));
   }
@@ -158,7 +164,8 @@ absl::StatusOr<Expression> LowerAttributeUpdates(const Input& input, const Value
 }
 
 absl::StatusOr<Expression> LowerAttributesToGet(const Input& input) {
-  std::vector<std::string_view> names = input.Strings("AttributesToGet", {.least = 1});
+  std::vector<std::string_view> names =
+      input.Strings("AttributesToGet", {.least = 1, .most = limits::kLegacyOperands});
   RETURN_IF_ERROR(input.Check());
   std::ranges::sort(names);
   if (const auto repeated = std::ranges::adjacent_find(names); repeated != names.end()) {

@@ -180,6 +180,18 @@ void RunMember(Context& context, BatchMember& member, JsonWriter& out) {
   }
 }
 
+// A table whose statements all failed is left out of the reply.
+void DropChargesWithoutSuccess(const std::vector<BatchMember>& members, Context& context) {
+  const auto all_failed = [&](const Charge& charge) {
+    return std::ranges::none_of(members, [&](const BatchMember& member) {
+      return member.outcome.ok() &&
+             (member.get.table == charge.table || member.write.table == charge.table);
+    });
+  };
+  auto& charges = context.charges;
+  charges.erase(std::remove_if(charges.begin(), charges.end(), all_failed), charges.end());
+}
+
 absl::Status InStatement(size_t position, const absl::Status& error) {
   if (errors::TypeName(errors::KindOf(error)) != errors::TypeName(errors::Kind::kValidation)) {
     return error;
@@ -254,8 +266,8 @@ absl::Status BatchExecuteStatement(Context& context, const Input& input, JsonWri
     out.EndObject();
   }
   out.EndList();
-  const auto succeeded = [](const BatchMember& member) { return member.outcome.ok(); };
-  if (std::ranges::any_of(members, succeeded)) capacity.WriteList(context, out);
+  DropChargesWithoutSuccess(members, context);
+  capacity.WriteList(context, out);
   return absl::OkStatus();
 }
 

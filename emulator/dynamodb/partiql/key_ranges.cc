@@ -37,9 +37,10 @@ absl::StatusOr<Branches> BranchesOfJunction(const Expression& junction, const Ke
       continue;
     }
     Branches product;
-    for (Branch& left : branches) {
+    product.reserve(count);
+    for (const Branch& left : branches) {
       for (const Branch& right : more) {
-        Branch& both = product.emplace_back(&right == &more.back() ? std::move(left) : left);
+        Branch& both = product.emplace_back(left);
         both.predicates.insert(both.predicates.end(), right.predicates.begin(),
                                right.predicates.end());
         both.loose |= right.loose;

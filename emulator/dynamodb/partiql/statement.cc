@@ -157,12 +157,13 @@ class StatementParser {
 
   void Returning() {
     if (!in_.Take("RETURNING")) return;
-    Statement::Returning& clause = statement_.returning.emplace();
+    Statement::Returning clause;
     clause.modified_only = in_.Take("MODIFIED");
     if (!clause.modified_only) in_.Expect("ALL");
     clause.after = in_.Take("NEW");
     if (!clause.after) in_.Expect("OLD");
     in_.Expect("*");
+    statement_.returning = clause;
   }
 
   TermParser& in_;

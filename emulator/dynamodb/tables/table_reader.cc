@@ -85,6 +85,8 @@ absl::Status ReadIndexes(const Input& input, std::string_view member, bool globa
   const std::vector<Input> indexes = input.Objects(member);
   RETURN_IF_ERROR(input.Check());
   if (input.Has(member) && indexes.empty()) return errors::kNoIndexes(member);
+  if (!global && indexes.size() > limits::kLocalIndexes) return errors::kTooManyLocalIndexes();
+  if (indexes.size() > limits::kGlobalIndexes) return errors::kTooManyGlobalIndexes();
   for (const Input& index : indexes) {
     RETURN_IF_ERROR(ReadIndex(index, global, table.attributes, table));
   }
@@ -111,7 +113,7 @@ absl::Status CheckLocalIndex(const TableDefinition& table, const IndexDefinition
 
 absl::Status CheckIndexes(const TableDefinition& table) {
   const size_t globals = std::ranges::count_if(table.indexes, &IndexDefinition::global);
-  if (table.indexes.size() - globals > limits::kLocalIndexes) return errors::kTooManyLocalIndexes();
+
   if (globals > limits::kGlobalIndexes) return errors::kTooManyGlobalIndexes();
   size_t included = 0;
   for (const IndexDefinition& index : table.indexes) {

@@ -95,6 +95,7 @@ std::vector<std::pair<std::string_view, Input>> Input::NamedObjects(std::string_
                                                                     const Rule& rule) const {
   const Json map = Map(name, rule);
   std::vector<std::pair<std::string_view, Input>> objects;
+  if (std::cmp_greater(map.size(), rule.most)) return objects;
   for (size_t i = 0; i < map.size() && Accept(map[i], Json::Kind::kObject); ++i) {
     const std::string path = absl::StrFormat("%s.%s.member.", PathTo(name, rule), map.NameAt(i));
     objects.emplace_back(map.NameAt(i), Input(map[i], *problems_, path));

@@ -6,12 +6,28 @@
 #include <array>
 #include <cstring>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/numbers.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/wire/json_writer.h"
+#include "suggest/utf8.h"
 
 namespace dowser::dynamodb {
 namespace {
+
+using Pool = rapidjson::MemoryPoolAllocator<>;
+
+// The API's JSON numbers are all integers. RapidJSON 1.1 overflows on some exponents, so it is not
+// left to convert them.
+struct RequestDocument : rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> {
+  using GenericDocument::GenericDocument;
+
+  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    constexpr double kLarge = 9e18;
+    double number = 0;
+    return absl::SimpleAtod({text, length}, &number) &&
+           Int64(static_cast<int64_t>(std::clamp(number, -kLarge, kLarge)));
+  }
+};
 
 std::string_view TextOf(const rapidjson::Value& value) {
   return {value.GetString(), value.GetStringLength()};
@@ -37,7 +53,7 @@ void Echo(const rapidjson::Value& value, int levels_left, JsonWriter& out) {
   if (value.IsString()) {
     out.String(TextOf(value));
   } else if (value.IsNumber()) {
-    out.Number(value.GetDouble());
+    out.Integer(value.GetInt64());
   } else if (value.IsBool()) {
     out.Bool(value.GetBool());
   } else if (value.IsNull() || levels_left == 0) {
@@ -83,11 +99,7 @@ absl::Status Json::Expect(Kind kind) const {
 std::string_view Json::string() const { return TextOf(*value_); }
 bool Json::boolean() const { return value_->GetBool(); }
 
-int64_t Json::integer() const {
-  if (value_->IsInt64()) return value_->GetInt64();
-  constexpr double kLarge = 9e18;
-  return static_cast<int64_t>(std::clamp(value_->GetDouble(), -kLarge, kLarge));
-}
+int64_t Json::integer() const { return value_->GetInt64(); }
 
 size_t Json::size() const {
   if (value_ == nullptr) return 0;
@@ -121,8 +133,6 @@ std::string Json::ToText() const {
 }
 
 struct JsonParser::Memory {
-  using Pool = rapidjson::MemoryPoolAllocator<>;
-  using Document = rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool>;
   static constexpr size_t kBufferBytes = 32 * 1024;
   static constexpr size_t kStackBytes = 2 * 1024;
 
@@ -138,16 +148,19 @@ JsonParser::JsonParser() : memory_(std::make_unique<Memory>()) {}
 JsonParser::~JsonParser() = default;
 
 absl::StatusOr<Json> JsonParser::ParseObject(std::string& text) {
-  memory_->pool.Clear();
-  Memory::Document document(&memory_->pool, Memory::kStackBytes, &memory_->pool);
-  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag;
-  // Checking the encoding doubles the time, and most requests have nothing to check.
-  if (IsAscii(text)) {
-    document.ParseInsitu<kFlags>(text.data());
-  } else {
-    document.ParseInsitu<kFlags | rapidjson::kParseValidateEncodingFlag>(text.data());
-  }
-  if (document.HasParseError() || !document.IsObject()) return errors::kUnreadableJson();
+  // RapidJSON's own check reads past the end of a text that stops inside a character.
+  if (!IsAscii(text) && !IsUtf8(text)) return errors::kUnreadableJson();
+  Pool& pool = memory_->pool;
+  pool.Clear();
+  rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Pool> reader(&pool);
+  rapidjson::InsituStringStream stream(text.data());
+  RequestDocument document(&pool, Memory::kStackBytes, &pool);
+  auto parse = [&](const auto& /*document*/) {
+    constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
+                                rapidjson::kParseNumbersAsStringsFlag;
+    return !reader.Parse<kFlags>(stream, document).IsError();
+  };
+  if (!document.Populate(parse).IsObject()) return errors::kUnreadableJson();
   memory_->root.Swap(document);
   return Json(memory_->root);
 }

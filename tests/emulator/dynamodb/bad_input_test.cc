@@ -86,6 +86,23 @@ TEST_F(BadInput, IsNeverAServerFault) {
   }
 }
 
+TEST_F(BadInput, OddJsonIsRefused) {
+  for (std::string body : {"", "{", "[]", "{},", "{\"a\":\"\xF0", R"({"Limit":1e999})",
+                           R"({"Limit":0.00000000001e-2147483639})"}) {
+    std::string reply;
+    EXPECT_EQ(service_.Handle("DynamoDB_20120810.ListTables", {}, body, reply), 400) << body;
+  }
+}
+
+TEST_F(BadInput, TheOlderParametersHaveALimitToo) {
+  std::string values = "{'N':'1'}";
+  for (int i = 0; i < 4096; ++i) values += ",{'N':'1'}";
+  EXPECT_THAT(On("Scan", "'ScanFilter':{'a':{'ComparisonOperator':'IN','AttributeValueList':[" +
+                             values + "]}}")
+                  .error(),
+              ::testing::HasSubstr("ScanFilter may name at most 4096"));
+}
+
 TEST_F(BadInput, DeepJsonDoesNotOverflowTheStack) {
   const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
   EXPECT_EQ(Call("TransactGetItems", "'TransactItems':" + deep).status(), 400);

@@ -90,6 +90,18 @@ TEST_F(Capacities, TransactionsDoubleOnlyTheTablesPartAndReplayAsReads) {
             "2");
 }
 
+TEST_F(Capacities, AFailedConditionIsChargedToTheTableAlone) {
+  Put(item_);
+  const std::string failing =
+      "{'Statement':'DELETE FROM things WHERE k = `a` AND r = `1` AND g = 1'}";
+  const std::string missing = "{'Statement':'DELETE FROM things WHERE k = `b` AND r = `1`'}";
+  const auto batch = [&](const std::string& statements) {
+    return Do("BatchExecuteStatement", "'Statements':[" + statements + "]" + kIndexes);
+  };
+  EXPECT_EQ(Units(batch(failing + "," + missing), "/ConsumedCapacity/0"), "4 = table 4");
+  EXPECT_EQ(batch(failing)["/ConsumedCapacity"], "");
+}
+
 TEST_F(Capacities, CollectionMetricsNameThePartition) {
   EXPECT_EQ(
       On("DeleteItem", key_ + ",'ReturnItemCollectionMetrics':'SIZE'")["/ItemCollectionMetrics"],
