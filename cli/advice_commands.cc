@@ -23,7 +23,9 @@ Options& RunWith(CLI::App& command, absl::StatusOr<int> (*run)(const Options&), 
 
 void AddChoice(CLI::App& command, const std::string& name, std::string& value,
                const std::string& help, const std::vector<std::string>& choices) {
-  command.add_option(name, value, help)->check(CLI::IsMember(choices))->capture_default_str();
+  command.add_option(name, value, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->capture_default_str();
 }
 
 void AddDeclaredIndexesOption(CLI::App& command, std::string& file) {

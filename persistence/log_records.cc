@@ -70,8 +70,11 @@ absl::Status ParseLog(std::string_view file, std::string_view text, LogRecords& 
     }
     JsonReader reader;
     if (reader.String(json, "format") == "dowser-shape-log") {
-      if (reader.Integer(json, "version") != kLogVersion) {
-        return ErrorAt(file, line.number, "this log is of a later version; upgrade Dowser");
+      const int version = reader.Integer(json, "version");
+      if (version != kLogVersion) {
+        return ErrorAt(file, line.number,
+                       version > kLogVersion ? "this log is of a later version; upgrade Dowser"
+                                             : "`version` must be a whole number above 0");
       }
       headed = true;
     } else if (headed) {

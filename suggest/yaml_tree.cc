@@ -19,6 +19,7 @@ namespace dowser {
 namespace {
 
 constexpr size_t kMaxYamlDepth = 64;
+constexpr size_t kMaxQuotedLine = 100;
 
 size_t EndOfQuoted(std::string_view text, size_t offset) {
   const char quote = text[offset];
@@ -41,10 +42,14 @@ std::string LikelyCause(const std::string& message, std::string_view text, int l
   if (text.substr(line.begin, line.indent).find('\t') != std::string_view::npos) {
     return "YAML is indented with spaces, not tabs";
   }
-  if (message.starts_with("end of") || message.starts_with("illegal")) {
-    return message + "; check the indentation and punctuation here";
+  if (text.substr(line.begin, line.end - line.begin).find("\u00a0") != std::string_view::npos) {
+    return "the line has a no-break space; type a plain one";
   }
-  return message;
+  const bool syntax =
+      message.starts_with("end of") || message.starts_with("illegal") || message == "unknown token";
+  if (!syntax) return message;
+  return absl::StrFormat("%s at `%s`; check the indentation and punctuation", message,
+                         line.content.size() <= kMaxQuotedLine ? line.content : "this line");
 }
 
 // Mistakes that yaml-cpp reports late, as something else, or not at all.

@@ -162,9 +162,8 @@ class DataFaultFinder {
     }
     Finding& finding = AboutProperty(kSequentialHotspot, kind, name, advice);
     finding.message = absl::StrFormat(
-        "%s %s in %d of %d changes; such writes all land at one end of an index, which holds a "
-        "kind "
-        "to about 500 writes a second",
+        "%s %s in %d of %d changes; such writes all land at one end of an index, which limits "
+        "their rate",
         is_key ? "the key of " + kind : absl::StrCat(kind, ".", name),
         trend.rises > trend.falls ? "rose" : "fell", onward, onward + back);
     finding.evidence.emplace_back("rises", trend.rises);

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "suggest/datastore/findings.h"
 #include "suggest/datastore/json_forms.h"
+#include "suggest/datastore/suggestion.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/text.h"
 
@@ -44,6 +45,9 @@ class IndexFaultFinder {
     return {file_, line, std::string(lines_[line - 1].content)};
   }
 
+  // The subject of a finding about no one kind: the same from any working folder.
+  std::string FileName() const { return file_.substr(file_.rfind('/') + 1); }
+
   WriteCost Cost(const Index& index) const {
     return CostOf(index, review_.workload.SizesOf(index.kind));
   }
@@ -75,7 +79,7 @@ class IndexFaultFinder {
       Fix fix = IndexFix(file_, "change the line by hand; Dowser rewrites none");
       fix.commands.push_back(DeployCommand(file_, "create"));
       findings_.push_back({.rule = &kUndeployableFile,
-                           .subject = file_,
+                           .subject = FileName(),
                            .topic = objection.cause,
                            .message = "gcloud would refuse this file: " + objection.cause,
                            .location = At(objection.line),
@@ -93,7 +97,6 @@ class IndexFaultFinder {
     for (const auto& [lack, queries] : groups) ReportMissing(queries);
     for (const Index& index : review_.undeclared_demands) {
       if (groups.contains({Verdict::kUnserved, {index}})) continue;
-      lacking_.insert(index);
       findings_.push_back(
           {.rule = &kMissingIndex,
            .subject = index.kind,
@@ -101,7 +104,7 @@ class IndexFaultFinder {
            .message = "production refused a query for want of " + Describe(index),
            .location = {file_},
            .evidence = {{"from_errors", true}},
-           .fix = IndexFix(file_, "add this, as `dowser suggest --write` does:", {index})});
+           .fix = IndexFix(file_, "run `dowser suggest --write`, or add this:", {index})});
     }
   }
 
@@ -127,7 +130,6 @@ class IndexFaultFinder {
     });
     const std::vector<Index> add =
         alike ? IndexesToAdd(plan, review_.planner, review_.workload.SizesOf(kind)) : plan.missing;
-    lacking_.insert(add.begin(), add.end());
 
     const std::string what = absl::StrFormat(
         "%s (%s)", Counted(queries.size(), "query", "queries"),
@@ -146,7 +148,7 @@ class IndexFaultFinder {
     }
     if (inferred) finding.message += ", by an inferred rule";
     finding.evidence = {{"count", count}, {"disputed", disputed}, {"inferred", inferred}};
-    finding.fix = IndexFix(file_, "add this, as `dowser suggest --write` does:", add);
+    finding.fix = IndexFix(file_, "run `dowser suggest --write`, or add this:", add);
     findings_.push_back(std::move(finding));
   }
 
@@ -155,11 +157,17 @@ class IndexFaultFinder {
     for (size_t position = 0; position < count_; ++position) {
       if (review_.original[position] == position) ++declared;
     }
-    const int64_t missing = lacking_.size();
+    const bool complete = review_.undeclared_demands.empty() &&
+                          std::ranges::all_of(review_.queries, [](const PlannedQuery& query) {
+                            return query.plan.missing.empty();
+                          });
+    // Fewer than the findings name, where they can be merged.
+    const int64_t missing =
+        complete ? 0 : Suggest(review_, {}).value_or(Suggestion()).change.add.size();
     if (declared + missing <= settings_.index_quota) return;
     findings_.push_back(
         {.rule = &kIndexQuota,
-         .subject = file_,
+         .subject = FileName(),
          .message = absl::StrFormat(
              "%d declared and %d missing composite indexes exceed the database's quota of %d",
              declared, missing, settings_.index_quota),
@@ -309,7 +317,7 @@ class IndexFaultFinder {
   void ReportUnused(size_t position) {
     const Index& index = review_.index(position);
     Finding& finding = AboutIndex(kUnusedIndex, position);
-    finding.message = absl::StrFormat("%s costs %s per write, and no query of %s used it",
+    finding.message = absl::StrFormat("%s costs %s per write, and no query used it in %s",
                                       Describe(index), EntriesText(Cost(index).entries),
                                       Counted(review_.workload.runs, "run", "runs"));
     finding.evidence.emplace_back("runs", review_.workload.runs);
@@ -324,7 +332,6 @@ class IndexFaultFinder {
   const std::string& file_;
   const size_t count_;
   const std::vector<TextLine> lines_;
-  std::set<Index> lacking_;
 };
 
 }  // namespace

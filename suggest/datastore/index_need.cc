@@ -159,6 +159,7 @@ bool IsUsable(const Index& index, const IndexNeed& need) {
   const std::span<const IndexColumn> postfix = PostfixOf(index, need);
   for (size_t at = 0; at < postfix.size(); ++at) {
     if (!Fits(postfix[at], need.postfix, at)) return false;
+    if (need.postfix[at].role == Role::kSort) continue;
     const auto repeats = [&](const IndexColumn& earlier) {
       return postfix[at].ordered() && earlier.property == postfix[at].property;
     };

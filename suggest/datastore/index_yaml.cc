@@ -113,8 +113,10 @@ class YamlIndexReader {
 
   void Object(const YamlNode::Member& member, std::string_view better) {
     objections_.push_back(
-        {member.key->line, absl::StrFormat("it misreads the value of `%s`; write `%s: %s`",
-                                           member.key->text, member.key->text, better)});
+        {member.key->line,
+         absl::StrFormat(
+             "write `%s: %s` for `%s: %s`", member.key->text, better, member.key->text,
+             member.value->plain ? member.value->text : DoubleQuoted(member.value->text))});
   }
 
   const YamlTree& tree_;

@@ -11,8 +11,8 @@
 namespace dowser::datastore {
 namespace {
 
-// Steps of exact search: about a fifth of a second for all kinds together.
-constexpr int64_t kSearchEffort = 40'000'000;
+// Steps of exact search: about a tenth of a second for all kinds together.
+constexpr int64_t kSearchEffort = 20'000'000;
 constexpr int64_t kLeastEffortPerKind = 20'000;
 constexpr int kMaxSettlingRuns = 4;
 

@@ -100,9 +100,10 @@ class SuggestionExplainer {
     }
     std::string lost;
     for (const QueryShape& form : QueryFormsOf(index)) {
-      if (suggestion_.planner.MakePlan(form).verdict != Verdict::kServed &&
-          MakePlan({&index, 1}, form).verdict == Verdict::kServed) {
-        absl::StrAppend(&lost, "\n    ", ToGql(form));
+      for (const IndexNeed& need : NeedsOf(form)) {
+        if (suggestion_.planner.Meet(need).verdict != Verdict::kServed && IsUsable(index, need)) {
+          absl::StrAppend(&lost, "\n    ", ToGql(form));
+        }
       }
     }
     if (!lost.empty())

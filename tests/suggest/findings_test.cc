@@ -57,6 +57,11 @@ TEST(Findings, IndexQuota) {
               HasSubstr("index-quota"));
 }
 
+TEST(Findings, MissingIndexesThatMergeDoNotCountAgainstTheQuota) {
+  EXPECT_THAT(Headlines("", WorkloadOf("a= t; b= t; a= b= t"), {.index_quota = 2}),
+              ::testing::Not(HasSubstr("index-quota")));
+}
+
 TEST(Findings, UndeployableFile) {
   const std::string start = "indexes:\n- kind: K\n  properties:\n  - name: ";
   const std::vector<Finding> findings =

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "absl/strings/str_replace.h"
 #include "tests/support/datastore_notation.h"
 #include "tests/support/status_matchers.h"
@@ -160,6 +162,38 @@ TEST(IndexDocument, VectorColumnsAreYamlOnly) {
   EXPECT_EQ(Edited(NewIndexDocument("f.yaml"), change).value().indexes, change.add);
   EXPECT_THAT(Edited(NewIndexDocument("f.xml"), change),
               FailsWith(absl::StatusCode::kFailedPrecondition, "no form for the vector index"));
+}
+
+TEST(IndexDocument, ADamagedFileIsEditedRightOrNotAtAll) {
+  const std::vector<std::string> samples = {
+      "# top\nindexes:\n" + kItemA + "\n# why\n" + kItemB,
+      "indexes: [{kind: 'A', properties: [{name: a}]}, # why\n  {kind: \"B\"}]\n",
+      "<datastore-indexes>\n  <!-- why -->\n" + kXmlItemB + kXmlItemB + "</datastore-indexes>\n"};
+  const std::vector<std::string> bits = {"\n", " ",   "-", "#",  "[",   "]",       "{", "}",
+                                         ",",  ":",   "'", "\"", "&a ", "*a",      "!", "|",
+                                         "?",  "...", "<", ">",  "/",   "<!---->", "é", ""};
+  std::mt19937 random(1);
+  int edits = 0;
+  for (int round = 0; round < 6000; ++round) {
+    std::string text = samples[round % samples.size()];
+    for (int i = 0; i < 2; ++i) {
+      const size_t at = random() % text.size();
+      const size_t length = random() % 3;
+      text.replace(at, length, bits[random() % bits.size()]);
+    }
+    const absl::StatusOr<IndexDocument> document = ParsedText(text);
+    if (!document.ok()) continue;
+    ASSERT_EQ(document->entries.size(), document->indexes.size()) << text;
+    IndexChange change{.add = Indexes("z")};
+    if (!document->indexes.empty() && round % 2 == 0) change.remove = {0};
+    const absl::StatusOr<IndexDocument> edited = Edited(*document, change);
+    if (!edited.ok()) continue;
+    ++edits;
+    ASSERT_EQ(ParseIndexDocument(document->file, edited->text).value().indexes,
+              Changed(document->indexes, change))
+        << text;
+  }
+  EXPECT_GT(edits, 200);
 }
 
 TEST(IndexXml, AppendsBeforeTheClosingTag) {
