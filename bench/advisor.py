@@ -78,7 +78,9 @@ def write_log(file: Path, shapes: Iterator[Shape], count: int) -> None:
     file.write_text("".join(json.dumps(line) + "\n" for line in lines))
 
 
-def timed(command: list[str | Path], folder: Path) -> tuple[float, subprocess.CompletedProcess[str]]:
+def timed(
+    command: list[str | Path], folder: Path
+) -> tuple[float, subprocess.CompletedProcess[str]]:
     seconds = []
     for _ in range(3):
         start = time.perf_counter()

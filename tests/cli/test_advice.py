@@ -173,7 +173,13 @@ def test_colour_is_for_terminals(tmp_path, listed):
     assert "\x1b" not in run(tmp_path, "check", *listed).stdout
     screen, terminal = pty.openpty()
     environment = offline_environment(TERM="xterm", NO_COLOR="")
-    subprocess.run([DOWSER, "check", *listed], cwd=tmp_path, env=environment, stdout=terminal, stderr=subprocess.DEVNULL)
+    subprocess.run(
+        [DOWSER, "check", *listed],
+        cwd=tmp_path,
+        env=environment,
+        stdout=terminal,
+        stderr=subprocess.DEVNULL,
+    )
     assert b"\x1b[1;31merror" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
