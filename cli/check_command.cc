@@ -56,7 +56,7 @@ absl::StatusOr<int> RunCheck(const CheckOptions& options) {
   if (!options.baseline.empty()) RETURN_IF_ERROR(LeaveOutBaseline(options.baseline, findings));
 
   const auto* format = std::ranges::find(kReportFormats, options.format, &ReportFormat::name);
-  RETURN_IF_ERROR(PrintResult(format->write(findings, {.colour = WantsColour()})));
+  RETURN_IF_ERROR(PrintResult(format->write(findings, {WantsColour(), options.advice.index_file})));
   if (options.fail_on == "never") return kExitOk;
   const Severity limit = options.fail_on == "warning" ? Severity::kWarning : Severity::kError;
   const auto fails = [&](const Finding& finding) { return finding.severity >= limit; };

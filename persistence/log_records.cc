@@ -60,7 +60,7 @@ absl::Status ParseLog(std::string_view file, std::string_view text, LogRecords& 
   for (const TextLine& line : SplitLines(text)) {
     if (line.content.empty()) continue;
     rapidjson::Document json;
-    if (const absl::Status parsed = ParseJson(file, line.number, WithoutBom(line.content), json);
+    if (absl::Status parsed = ParseJson(file, line.number, WithoutBom(line.content), json);
         !parsed.ok()) {
       const bool cut_short =
           text[line.end - 1] != '\n' && (headed || kLogHeader.starts_with(line.content));

@@ -19,7 +19,7 @@ class JsonText {
   JsonText(std::integral auto value) : text_(std::to_string(value)) {}
   JsonText(double value);
   JsonText(std::string_view value);
-  JsonText(const std::string& value) : JsonText(std::string_view(value)) {}
+  JsonText(const std::string& value) : JsonText(std::string_view{value}) {}
   JsonText(const char* value) : JsonText(std::string_view(value)) {}
   // NOLINTEND(google-explicit-constructor)
 
@@ -32,7 +32,8 @@ class JsonText {
     array.text_ = "[";
     for (const auto& item : items) {
       if (array.text_.size() > 1) array.text_ += ',';
-      array.text_ += JsonText(convert(item)).text_;
+      const JsonText& json = convert(item);
+      array.text_ += json.text_;
     }
     array.text_ += ']';
     return array;

@@ -13,6 +13,8 @@ namespace dowser {
 
 struct ReportStyle {
   bool colour = false;
+  // Where SARIF puts a finding that is about no file, as code scanners show none without one.
+  std::string_view home_file;
 };
 
 std::string TextReport(std::span<const Finding> findings, ReportStyle style);

@@ -58,16 +58,16 @@ JsonText SarifRule(const Rule* rule) {
        {"defaultConfiguration", JsonText::Object({{"level", Name(rule->severity)}})}});
 }
 
-JsonText SarifLocation(const Finding& finding) {
+JsonText SarifLocation(const Finding& finding, std::string_view file) {
+  if (!finding.location.file.empty()) file = finding.location.file;
   JsonText::Members location = {
       {"logicalLocations", JsonText::Array({JsonText::Object({{"name", finding.subject}})})}};
-  if (!finding.location.file.empty()) {
+  if (!file.empty()) {
     const int line = std::max(finding.location.line, 1);
     location.emplace_back(
         "physicalLocation",
-        JsonText::Object(
-            {{"artifactLocation", JsonText::Object({{"uri", FileUri(finding.location.file)}})},
-             {"region", JsonText::Object({{"startLine", line}})}}));
+        JsonText::Object({{"artifactLocation", JsonText::Object({{"uri", FileUri(file)}})},
+                          {"region", JsonText::Object({{"startLine", line}})}}));
   }
   return JsonText::Object(location);
 }
@@ -81,13 +81,13 @@ std::string SarifMessage(const Finding& finding) {
                              {{"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}});
 }
 
-JsonText SarifResult(const Finding& finding) {
+JsonText SarifResult(const Finding& finding, std::string_view home_file) {
   return JsonText::Object(
       {{"ruleId", SarifRuleId(*finding.rule)},
        {"ruleIndex", std::ranges::find(kRules, finding.rule) - kRules.begin()},
        {"level", Name(finding.severity)},
        {"message", JsonText::Object({{"text", SarifMessage(finding)}})},
-       {"locations", JsonText::Array({SarifLocation(finding)})},
+       {"locations", JsonText::Array({SarifLocation(finding, home_file)})},
        {"partialFingerprints", JsonText::Object({{"dowser/v1", IdOf(finding)}})},
        {"properties",
         JsonText::Object({{"evidence", EvidenceJson(finding)}, {"fix", FixJson(finding.fix)}})}});
@@ -99,11 +99,12 @@ std::string JsonReport(std::span<const Finding> findings, ReportStyle /*style*/)
   return JsonText::Object({{"findings", JsonText::Array(findings, FindingJson)}}).Pretty();
 }
 
-std::string SarifReport(std::span<const Finding> findings, ReportStyle /*style*/) {
+std::string SarifReport(std::span<const Finding> findings, ReportStyle style) {
+  const auto result = [&](const Finding& finding) { return SarifResult(finding, style.home_file); };
   const JsonText driver =
       JsonText::Object({{"name", "Dowser"}, {"rules", JsonText::Array(kRules, SarifRule)}});
   const JsonText run = JsonText::Object({{"tool", JsonText::Object({{"driver", driver}})},
-                                         {"results", JsonText::Array(findings, SarifResult)}});
+                                         {"results", JsonText::Array(findings, result)}});
   return JsonText::Object({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                            {"version", "2.1.0"},
                            {"runs", JsonText::Array({run})}})

@@ -59,7 +59,7 @@ class PrefixSearch {
   uint64_t MaskOf(const IndexNeed& need) const {
     uint64_t mask = need.ancestor ? kAncestor : 0;
     for (const std::string& name : need.equalities) {
-      const auto found = std::ranges::lower_bound(names_, std::string_view(name));
+      const auto found = std::ranges::lower_bound(names_, std::string_view{name});
       if (found != names_.end() && *found == name) mask |= uint64_t{1} << (found - names_.begin());
     }
     return mask;
@@ -87,7 +87,7 @@ class PrefixSearch {
     const auto add = [&](uint64_t prefix) {
       if (seen_.insert(prefix).second) prefixes_.push_back(prefix);
     };
-    for (size_t i = 0, known = prefixes_.size(); i < known; ++i) add(prefixes_[i] & mask);
+    for (size_t i = prefixes_.size(); i-- > 0;) add(prefixes_[i] & mask);
     if (keep_whole) add(mask);
   }
 

@@ -24,7 +24,7 @@ IndexEntries CountEntries(const Index& index, const WriteShape& entity) {
     uint64_t bytes = entity.key_bytes;
     if (column.property != kKeyProperty) {
       const auto found = std::ranges::lower_bound(
-          entity.properties, std::string_view(column.property), {}, &PropertyShape::name);
+          entity.properties, std::string_view{column.property}, {}, &PropertyShape::name);
       if (found == entity.properties.end() || found->name != column.property) return {};
       if (column.vector_dimension > 0) {
         bytes = sizeof(double) * column.vector_dimension;

@@ -148,7 +148,7 @@ class Suggester {
     // Ascending columns first, as a query that leaves the direction open has seen them so.
     std::ranges::stable_sort(added, {}, [](const Index& index) {
       return std::pair(
-          std::string_view(index.kind),
+          std::string_view{index.kind},
           std::ranges::count(index.columns, Direction::kDescending, &IndexColumn::direction));
     });
     for (Index& index : added) Append(std::move(index));
@@ -295,10 +295,11 @@ Suggestion StableSuggestion(const Review& review, SuggestionOptions options) {
 }  // namespace
 
 absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions options) {
-  if (options.prune && review.queries.empty()) {
+  const auto was_run = [](const PlannedQuery& query) { return query.stats->count > 0; };
+  if (options.prune && std::ranges::none_of(review.queries, was_run)) {
     return absl::FailedPreconditionError(
-        "--prune would drop every index, as the shape log is empty of Datastore queries; run the "
-        "tests under `dowser exec` first");
+        "--prune refuses an empty shape log, as every index would look unused; run the tests under "
+        "`dowser exec` first");
   }
   Suggestion suggestion = StableSuggestion(review, options);
   for (size_t i = 0; i < review.queries.size(); ++i) {

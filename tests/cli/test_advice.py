@@ -116,6 +116,10 @@ def test_logs_of_shards_merge(tmp_path, serve):
     assert declared(tmp_path) == [index_of("K", "a t"), index_of("K", "b t")]
 
 
+def test_listed_queries_alone_are_no_ground_for_pruning(tmp_path, listed):
+    assert run(tmp_path, "suggest", "--prune", *listed).returncode == 2
+
+
 def test_exit_status_follows_fail_on(tmp_path, listed):
     def statuses():
         levels = ("error", "warning", "never")

@@ -175,6 +175,13 @@ TEST(Findings, NamesCannotSteerATerminal) {
               HasSubstr("create 'it'\\''s/index.yaml'"));
 }
 
+TEST(Findings, AllHaveAFileInSarif) {
+  const std::vector<Finding> findings =
+      FindingsOn(DocumentOf({}), WithProperty("", "a", {.values = 1}));
+  EXPECT_THAT(SarifReport(findings, {.home_file = "index.yaml"}),
+              HasSubstr(R"("uri": "index.yaml")"));
+}
+
 TEST(ProductionErrors, AreFoundInAnyLog) {
   const ProductionErrors errors = ReadProductionErrors(
       "boot\n"

@@ -117,7 +117,7 @@ class RandomCases : public ::testing::Test {
 
   Workload RandomWorkload(const std::string& names, int queries, bool open) {
     Workload workload;
-    for (int i = 0; i < queries; ++i) workload.queries[Shape(Query(names, open))];
+    for (int i = 0; i < queries; ++i) workload.queries[Shape(Query(names, open))].count = 1;
     EntitySizes& sizes = workload.kinds["K"].sizes;
     sizes = {1 + Below(3), {{}}};
     for (const char name : names) {
