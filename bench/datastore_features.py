@@ -1,4 +1,4 @@
-"""The server's CPU time for each Datastore feature, over gRPC and REST, on small and large kinds."""
+"""The server's CPU time for each Datastore feature, over gRPC and REST, at two sizes of kind."""
 
 from __future__ import annotations
 

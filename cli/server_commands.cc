@@ -115,27 +115,26 @@ void AddServerOptions(CLI::App& command, ServerOptions& options) {
       ->type_name("NAME");
 }
 
-void AddExec(CLI::App& app, int& exit_status) {
-  const auto options = std::make_shared<ExecOptions>();
+void AddExec(CLI::App& app, std::vector<std::string> command, int& exit_status) {
+  const auto options = std::make_shared<ExecOptions>(ExecOptions{.command = std::move(command)});
   CLI::App& exec = *app.add_subcommand(
       "exec", "Run a command against a private emulator, and add the indexes it needs");
-  exec.add_option("command", options->command, "The command and its arguments, after --")
-      ->required();
   AddServerOptions(exec, options->server);
   exec.add_flag("--keep-credentials", options->keep_credentials,
                 "Leave the command its real cloud credentials instead of dummies");
-  exec.positionals_at_end();
   exec.footer(
-      "Examples:\n"
+      "The command and its arguments follow --:\n"
       "  dowser exec -- npm test                     add missing indexes to index.yaml\n"
       "  dowser exec --require-indexes -- npm test   fail if one is missing");
-  exec.callback([options, &exit_status] { exit_status = RunExec(*options); });
+  exec.callback([options, &exit_status] {
+    if (options->command.empty()) throw CLI::RequiredError("A command after --");
+    exit_status = RunExec(*options); });
 }
 
 }  // namespace
 
-void AddServerCommands(CLI::App& app, int& exit_status) {
-  AddExec(app, exit_status);
+void AddServerCommands(CLI::App& app, std::vector<std::string> exec_command, int& exit_status) {
+  AddExec(app, std::move(exec_command), exit_status);
 
   const auto options = std::make_shared<ServerOptions>();
   CLI::App& serve = *app.add_subcommand("serve", "Run the emulator until it is interrupted");

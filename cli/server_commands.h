@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 namespace CLI {
 class App;
 }  // namespace CLI
@@ -8,6 +11,6 @@ namespace dowser::cli {
 
 // Adds exec, serve and env. The one that is chosen runs at the end of parsing, and sets
 // `exit_status`.
-void AddServerCommands(CLI::App& app, int& exit_status);
+void AddServerCommands(CLI::App& app, std::vector<std::string> exec_command, int& exit_status);
 
 }  // namespace dowser::cli

@@ -9,21 +9,11 @@
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "google/protobuf/util/time_util.h"
+#include "suggest/datastore/query_shape.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::datastore::gql {
 namespace {
-
-bool IsKeyword(const std::string& word) {
-  constexpr std::string_view kKeywords =
-      " AGGREGATE ALL ANCESTOR AND ANY AS ASC AVG BETWEEN BINARY BY CHILD CONTAINS COUNT "
-      "COUNT_UP_TO"
-      " CURSOR DESC DESCENDANT DISTINCT DIV EXISTS FALSE FROM GROUP HAS HAVING IN IS JOIN LIKE "
-      "LIMIT"
-      " MOD NOT NULL OFFSET ON OR ORDER OVER PARENT REGEXP RLIKE SELECT SUBSET SUM SUPERSET TRUE"
-      " WHERE XOR ";
-  return kKeywords.find(" " + word + " ") != std::string_view::npos;
-}
 
 void SetPlaceholder(api::Value& value, bool for_key, bool for_list) {
   api::Value& one = for_list ? *value.mutable_array_value()->add_values() : value;
@@ -39,7 +29,7 @@ absl::StatusOr<std::string> TakeName(Lexer& lexer) {
   const Token& next = lexer.next();
   if (next.kind == Token::Kind::kQuotedName) return lexer.Take().text;
   if (next.kind != Token::Kind::kWord) return lexer.Unexpected("a name");
-  if (IsKeyword(next.text)) return lexer.Unexpected("a name (put a keyword in backquotes)");
+  if (IsGqlKeyword(next.text)) return lexer.Unexpected("a name (put a keyword in backquotes)");
   return std::string(lexer.Take().source);
 }
 

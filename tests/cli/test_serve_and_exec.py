@@ -1,0 +1,191 @@
+import json
+import os
+import pty
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.program import DOWSER, offline_environment, run
+
+PRINT_ENVIRONMENT = [sys.executable, "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's subreapers")
+
+
+def start_exec(folder, script):
+    """Runs a shell script under exec, until it has printed its first line."""
+    process = subprocess.Popen(
+        [DOWSER, "exec", "--", "sh", "-c", script],
+        cwd=folder,
+        env=offline_environment(TMPDIR=str(folder)),
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    return process, process.stdout.readline().strip()
+
+
+def ends(pid):
+    for _ in range(1000):
+        try:
+            if Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z"):
+                return True
+        except (FileNotFoundError, ProcessLookupError):
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def test_a_taken_port_is_a_clear_error(server, tmp_path):
+    second = run(tmp_path, "serve", "--port", str(server.port))
+    assert second.returncode == 2
+    assert f"port {server.port}: the port is already in use" in second.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_serve_summarises_and_exits_0(server, stop):
+    server.datastore("runQuery", {"gqlQuery": {"queryString": "SELECT * FROM K ORDER BY a, b"}})
+    server.process.send_signal(stop)
+    assert server.process.wait(timeout=30) == 0
+    assert "1 Datastore query shape seen, 1 index added" in server.output()
+
+
+def test_localhost_is_both_loopback_addresses(serve):
+    server = serve("--host-port", "localhost:0")
+    socket.create_connection(("127.0.0.1", server.port)).close()
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6")
+    socket.create_connection(("::1", server.port)).close()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["serve", "--port", "70000"],
+        ["serve", "--host-port", "localhost:http"],
+        ["serve", "--lock-wait", "soon"],
+        ["serve", "--auto-id-policy", "random"],
+        ["exec"],
+        ["exec", "--require-indices", "--", "true"],
+        [],
+    ],
+)
+def test_bad_usage_is_exit_2(tmp_path, arguments):
+    result = run(tmp_path, *arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr
+
+
+def test_env_can_be_evaluated(tmp_path):
+    exports = run(tmp_path, "env", "--port", "1234", GOOGLE_CLOUD_PROJECT="it's $mine").stdout
+    script = f"{exports}\n{shlex.join(PRINT_ENVIRONMENT)}"
+    environment = json.loads(subprocess.check_output(["sh", "-c", script], env={}))
+    assert environment["DATASTORE_EMULATOR_HOST"] == "127.0.0.1:1234"
+    assert environment["AWS_ENDPOINT_URL_DYNAMODB"] == "http://127.0.0.1:1234"
+    assert environment["DATASTORE_PROJECT_ID"] == "it's $mine"
+
+
+def test_exec_replaces_real_credentials(tmp_path):
+    real = {"AWS_PROFILE": "production", "AWS_SESSION_TOKEN": "real", "AWS_ACCESS_KEY_ID": "real"}
+    result = run(tmp_path, "exec", "--", *PRINT_ENVIRONMENT, AWS_REGION="eu-west-2", **real)
+    environment = json.loads(result.stdout)
+    assert environment["DOWSER_URL"] == "http://" + environment["DATASTORE_EMULATOR_HOST"]
+    assert (environment["AWS_REGION"], environment["GOOGLE_CLOUD_PROJECT"]) == (
+        "eu-west-2",
+        "dowser",
+    )
+    assert not environment.items() & real.items()
+    assert not Path(environment["GOOGLE_APPLICATION_CREDENTIALS"]).parent.exists()
+    assert "no request arrived" in result.stderr
+
+    kept = run(tmp_path, "exec", "--keep-credentials", "--", *PRINT_ENVIRONMENT, **real)
+    assert json.loads(kept.stdout).items() >= real.items()
+
+
+def test_the_dummy_credentials_are_well_formed(tmp_path):
+    script = (
+        "import boto3, google.auth, os; del os.environ['AWS_ACCESS_KEY_ID'];"
+        "print(boto3.Session().get_credentials().method, google.auth.default()[1])"
+    )
+    assert (
+        run(tmp_path, "exec", "--", sys.executable, "-c", script).stdout
+        == "shared-credentials-file dowser\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [(["sh", "-c", "exit 7"], 7), (["sh", "-c", "kill -KILL $$"], 137), (["no-such-program"], 127)],
+)
+def test_exec_exits_as_its_command_does(tmp_path, command, status):
+    assert run(tmp_path, "exec", "--", *command).returncode == status
+
+
+def test_the_commands_arguments_are_left_alone(tmp_path):
+    words = ["--help", "", "[a,b]", "serve", "--", "%%", "a b", "--port=1"]
+    result = run(tmp_path, "exec", "--", "printf", "%s\\n", *words)
+    assert result.stdout.splitlines() == words
+
+
+def test_a_refusal_fails_exec_even_if_the_command_swallows_it(tmp_path):
+    script = (
+        "import http.client, os;"
+        "c = http.client.HTTPConnection(os.environ['DATASTORE_EMULATOR_HOST']);"
+        "c.request('POST', '/v1/projects/p:runQuery', os.environ['QUERY']); c.getresponse()"
+    )
+    query = json.dumps({"gqlQuery": {"queryString": "SELECT * FROM K ORDER BY a, b"}})
+    result = run(
+        tmp_path, "exec", "--require-indexes", "--", sys.executable, "-c", script, QUERY=query
+    )
+    assert result.returncode == 1
+    assert "K(a, b)" in result.stderr
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_exec_passes_signals_on(tmp_path, sent):
+    process, _ = start_exec(
+        tmp_path, f"trap 'exit 9' {sent.value}; echo ready; while :; do sleep 0.01; done"
+    )
+    process.send_signal(sent)
+    assert process.wait(timeout=30) == 9
+
+
+def test_the_command_has_the_terminal_and_gets_one_ctrl_c(tmp_path):
+    script = (
+        "import signal, time; hits = []; signal.signal(signal.SIGINT, lambda *_: hits.append(1));"
+        "print('ready', flush=True); line = input(); time.sleep(0.2);"
+        "print(f'<{line} {len(hits)}>')"
+    )
+    pid, terminal = pty.fork()
+    if pid == 0:
+        os.chdir(tmp_path)
+        os.execv(DOWSER, [DOWSER, "exec", "--", sys.executable, "-c", script])
+    shown = b""
+    for awaited, typed in [(b"ready", b"\x03"), (b"^C", b"typed\n"), (b">", b"")]:
+        while awaited not in shown:
+            shown += os.read(terminal, 1000)
+        os.write(terminal, typed)
+    assert b"<typed 1>" in shown
+    assert os.waitpid(pid, 0)[1] == 0
+    os.close(terminal)
+
+
+@on_linux
+def test_exec_leaves_no_orphan(tmp_path):
+    process, orphan = start_exec(tmp_path, "sh -c 'sleep 300 & echo $!; wait' & sleep 0.1")
+    assert process.wait(timeout=30) == 0
+    assert ends(orphan)
+
+
+@on_linux
+def test_the_command_ends_if_exec_is_killed(tmp_path):
+    process, command = start_exec(tmp_path, "echo $$; exec sleep 300")
+    process.kill()
+    process.wait()
+    assert ends(command)
