@@ -1,7 +1,5 @@
 """Times `dowser suggest --minimal` and `dowser check` on logs of 10,000 distinct query shapes.
 
-    python3 bench/advisor.py [--shapes N] [--dowser PATH]
-
 Each time is the best of three runs of the whole command, from start to exit.
 """
 
@@ -17,6 +15,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+from bench.harness import print_table
+from tests.support.program import run
 
 Shape = dict[str, Any]
 
@@ -78,28 +79,26 @@ def write_log(file: Path, shapes: Iterator[Shape], count: int) -> None:
     file.write_text("".join(json.dumps(line) + "\n" for line in lines))
 
 
-def timed(
-    command: list[str | Path], folder: Path
-) -> tuple[float, subprocess.CompletedProcess[str]]:
+def timed(folder: Path, *arguments: str) -> tuple[float, subprocess.CompletedProcess[str]]:
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
-        result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+        result = run(folder, *arguments, "--shape-log", "log.jsonl")
         seconds.append(time.perf_counter() - start)
+        result.check_returncode()
     return min(seconds), result
 
 
-def measure(dowser: Path, shapes: Iterator[Shape], count: int) -> list[str]:
+def measure(shapes: Iterator[Shape], count: int) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_log(folder / "log.jsonl", shapes, count)
-        suggest: list[str | Path] = [dowser, "suggest", "--minimal", "--shape-log", "log.jsonl"]
-        solving, result = timed(suggest, folder)
+        solving, result = timed(folder, "suggest", "--minimal")
         (folder / "index.yaml").write_text(result.stdout)
-        again, second = timed(suggest, folder)
+        again, second = timed(folder, "suggest", "--minimal")
         if second.stdout != result.stdout:
             raise RuntimeError("a second suggestion changed the first")
-        checking, _ = timed([dowser, "check", "--fail-on=never", "--shape-log=log.jsonl"], folder)
+        checking, _ = timed(folder, "check", "--fail-on", "never")
     method = "heuristic" if "heuristic" in result.stderr else "exact"
     times = [f"{seconds:.2f} s" for seconds in (solving, again, checking)]
     return [f"{result.stdout.count('- kind:'):,}", method, *times]
@@ -108,13 +107,11 @@ def measure(dowser: Path, shapes: Iterator[Shape], count: int) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times the advisor on large shape logs.")
     parser.add_argument("--shapes", type=int, default=10_000)
-    parser.add_argument("--dowser", type=Path, default=Path(__file__).parents[1] / "build/dowser")
-    options = parser.parse_args()
-    print(f"| {options.shapes:,} shapes | Indexes | Method | Solve | Solve again | Check |")
-    print("|---|--:|---|--:|--:|--:|")
-    for name, shapes in WORKLOADS.items():
-        cells = measure(options.dowser.resolve(), shapes(), options.shapes)
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    count = parser.parse_args().shapes
+    print_table(
+        [f"{count:,} shapes", "Indexes", "Method", "Solve", "Solve again", "Check"],
+        ([name, *measure(shapes(), count)] for name, shapes in WORKLOADS.items()),
+    )
 
 
 if __name__ == "__main__":
