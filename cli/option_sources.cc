@@ -66,21 +66,34 @@ absl::Status SupplyFromConfig(CLI::Option& option, const CLI::App& command, cons
   return Supply(option, values, absl::StrFormat("%s:%d", config.file.string(), chosen->line));
 }
 
+// Options can overlap, as --port and --host-port do, so the weakest source is applied first.
+absl::Status SupplyCommand(CLI::App& command, const Config& config) {
+  std::vector<std::pair<CLI::Option*, std::string>> from_environment;
+  for (CLI::Option* option : command.get_options()) {
+    if (option->count() > 0 || option->get_lnames().empty() || option == command.get_help_ptr()) {
+      continue;
+    }
+    std::string variable = "DOWSER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
+                                           option->get_lnames()[0], {{"-", "_"}}));
+    if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != '\0') {
+      from_environment.emplace_back(option, std::move(variable));
+    } else {
+      RETURN_IF_ERROR(SupplyFromConfig(*option, command, config));
+    }
+  }
+  for (const auto& [option, variable] : from_environment) {
+    RETURN_IF_ERROR(Supply(*option, {std::getenv(variable.c_str())}, variable));
+  }
+  for (CLI::Option* option : command.parse_order()) {
+    if (option->nonpositional()) option->run_callback();
+  }
+  return absl::OkStatus();
+}
+
 absl::Status SupplyOptions(CLI::App& app) {
   ASSIGN_OR_RETURN(const Config config, persistence::LoadNearestConfig());
   RETURN_IF_ERROR(CheckOptionNames(config, app));
-  for (CLI::App* command : app.get_subcommands()) {
-    for (CLI::Option* option : command->get_options()) {
-      if (option->count() > 0 || option->get_lnames().empty() || option == command->get_help_ptr())
-        continue;
-      const std::string variable = "DOWSER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
-                                                   option->get_lnames()[0], {{"-", "_"}}));
-      const char* value = std::getenv(variable.c_str());
-      RETURN_IF_ERROR(value != nullptr && *value != '\0'
-                          ? Supply(*option, {value}, variable)
-                          : SupplyFromConfig(*option, *command, config));
-    }
-  }
+  for (CLI::App* command : app.get_subcommands()) RETURN_IF_ERROR(SupplyCommand(*command, config));
   return absl::OkStatus();
 }
 

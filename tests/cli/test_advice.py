@@ -229,6 +229,16 @@ def test_the_command_line_beats_the_environment_which_beats_dowser_yaml(tmp_path
     assert kind("--index-file", "option.yaml", DOWSER_INDEX_FILE="variable.yaml") == "option"
 
 
+def test_the_stronger_source_wins_where_options_overlap(tmp_path):
+    (tmp_path / "dowser.yaml").write_text("host-port: 127.0.0.1:1111\n")
+    assert ":1111" in run(tmp_path, "env").stdout
+    assert ":2222" in run(tmp_path, "env", DOWSER_PORT="2222").stdout
+    assert ":3333" in run(tmp_path, "env", "--port", "3333").stdout
+    assert (
+        ":3333" in run(tmp_path, "env", "--host-port", "127.0.0.1:3333", DOWSER_PORT="2222").stdout
+    )
+
+
 def test_flags_come_from_dowser_yaml_and_the_environment(tmp_path, serve, listed):
     (tmp_path / "dowser.yaml").write_text("require-indexes: yes\nsuggest:\n  write: yes\n")
     assert refused(query(serve(), "K", "a= t"))
