@@ -128,7 +128,8 @@ void AddExec(CLI::App& app, std::vector<std::string> command, int& exit_status) 
       "  dowser exec --require-indexes -- npm test   fail if one is missing");
   exec.callback([options, &exit_status] {
     if (options->command.empty()) throw CLI::RequiredError("A command after --");
-    exit_status = RunExec(*options); });
+    exit_status = RunExec(*options);
+  });
 }
 
 }  // namespace
