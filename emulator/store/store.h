@@ -37,7 +37,7 @@ class Store {
 
  private:
   Databases databases_;
-  const Database empty_;
+  const Database empty_{};
   CommitSink sink_;
 };
 
