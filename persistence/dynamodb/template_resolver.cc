@@ -39,11 +39,14 @@ TemplateResolver::Result TemplateResolver::ResolveOnce(const TemplateNode& node)
 
 TemplateResolver::Result TemplateResolver::Lookup(const TemplateNode* node,
                                                   std::span<const std::string> keys) {
-  ASSIGN_OR_RETURN(node, Resolve(node));
-  if (node == nullptr || keys.empty()) return node;
-  size_t index = 0;
-  const bool indexed = absl::SimpleAtoi(keys.front(), &index) && index < node->items.size();
-  return Lookup(indexed ? node->items[index] : node->Find(keys.front()), keys.subspan(1));
+  for (const std::string& key : keys) {
+    ASSIGN_OR_RETURN(node, Resolve(node));
+    if (node == nullptr) return nullptr;
+    size_t index = 0;
+    const bool indexed = absl::SimpleAtoi(key, &index) && index < node->items.size();
+    node = indexed ? node->items[index] : node->Find(key);
+  }
+  return Resolve(node);
 }
 
 absl::StatusOr<std::string> TemplateResolver::Text(const TemplateNode* node,

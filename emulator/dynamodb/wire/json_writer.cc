@@ -1,5 +1,6 @@
 #include "emulator/dynamodb/wire/json_writer.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -24,6 +25,11 @@ JsonWriter& JsonWriter::Number(double number) {
 JsonWriter& JsonWriter::Time(absl::Time time) {
   const int64_t millis = absl::ToUnixMillis(time);
   return Raw(absl::StrFormat("%d.%03d", millis / 1000, millis % 1000));
+}
+
+void JsonWriter::Grow(size_t wanted) {
+  constexpr size_t kLeastRoom = 1024;
+  out_.resize(std::max(2 * size_ + wanted, kLeastRoom));
 }
 
 JsonWriter& JsonWriter::PutEscaped(std::string_view text) {
@@ -72,7 +78,7 @@ JsonWriter& JsonWriter::TypedValue(Value value) {
     case Type::kBinary:
       return Raw(R"({"B":")").PutScalar(value).Put("\"}");
     case Type::kBool:
-      return Raw(value.payload()[0] != 0 ? R"({"BOOL":true})" : R"({"BOOL":false})");
+      return value.payload()[0] != 0 ? Raw(R"({"BOOL":true})") : Raw(R"({"BOOL":false})");
     case Type::kNull:
       return Raw(R"({"NULL":true})");
     case Type::kMap:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -38,7 +37,7 @@ class JsonWriter {
   JsonWriter& TypedValue(Value value);
 
   // A value or members that are JSON already.
-  JsonWriter& Raw(std::string_view json) {
+  [[gnu::always_inline]] JsonWriter& Raw(std::string_view json) {
     if (json.empty()) return *this;
     const char last = size_ == 0 ? '{' : out_[size_ - 1];
     if (last != '{' && last != '[' && last != ':') Put(",");
@@ -46,16 +45,15 @@ class JsonWriter {
   }
 
  private:
-  JsonWriter& Put(std::string_view text) {
-    constexpr size_t kLeastRoom = 1024;
-    if (size_ + text.size() > out_.size()) {
-      out_.resize(std::max(2 * size_ + text.size(), kLeastRoom));
-    }
+  // Inlined, so that a literal is copied without a call.
+  [[gnu::always_inline]] JsonWriter& Put(std::string_view text) {
+    if (size_ + text.size() > out_.size()) Grow(text.size());
     std::memcpy(out_.data() + size_, text.data(), text.size());
     size_ += text.size();
     return *this;
   }
 
+  void Grow(size_t wanted);
   JsonWriter& PutEscaped(std::string_view text);
   JsonWriter& PutScalar(Value value);
 
