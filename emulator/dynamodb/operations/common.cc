@@ -148,14 +148,10 @@ Consistency ReadConsistency(const Input& input) {
                                                       : Consistency::kEventual;
 }
 
-Value UpdatedParts(const Write& write, bool after, std::string& storage) {
-  if (!after) return Project(write.update, ItemOf(write.before.get()), storage);
-  // What now stands at a removed list index was not updated.
-  Expression written{.op = Op::kList};
-  for (const Expression& action : write.update.operands) {
-    if (action.op != Op::kRemove) written.operands.push_back({.path = action.path});
-  }
-  return Project(written, ItemOf(write.after.get()), storage);
+Value ReturnedByWrite(const Write& write, bool after, bool updated_only, std::string& storage) {
+  Value item = ItemOf((after ? write.after : write.before).get());
+  if (updated_only) item = Project(write.update, item, storage);
+  return item && !item.payload().empty() ? item : Value();
 }
 
 void WriteProjected(std::string_view name, const store::Record* row, const Expression& projection,

@@ -63,8 +63,9 @@ bool ReadReturnItemOnFailure(const Input& input);
 
 Consistency ReadConsistency(const Input& input);
 
-// The parts of the item that a prepared update changed, before or after it.
-Value UpdatedParts(const Write& write, bool after, std::string& storage);
+// The item before or after a prepared write, or only its parts at the updated paths; none if that
+// is nothing.
+Value ReturnedByWrite(const Write& write, bool after, bool updated_only, std::string& storage);
 
 // Writes the member `name` with the row's item, projected if there is a projection.
 void WriteProjected(std::string_view name, const store::Record* row, const Expression& projection,

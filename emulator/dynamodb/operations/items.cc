@@ -37,11 +37,10 @@ absl::Status CheckUpdateSize(const Write& write) {
 
 void WriteReturnValues(std::string_view choice, const Write& write, JsonWriter& out) {
   if (choice == "NONE") return;
-  const bool after = choice.ends_with("NEW");
   std::string storage;
-  const Value item = choice.starts_with("ALL") ? ItemOf((after ? write.after : write.before).get())
-                                               : UpdatedParts(write, after, storage);
-  if (item && !item.payload().empty()) out.Key("Attributes").Item(item);
+  const Value item =
+      ReturnedByWrite(write, choice.ends_with("NEW"), choice.starts_with("UPDATED"), storage);
+  if (item) out.Key("Attributes").Item(item);
 }
 
 absl::Status WriteItem(AccessKind kind, Context& context, const Input& input, JsonWriter& out) {

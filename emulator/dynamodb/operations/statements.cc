@@ -37,10 +37,8 @@ bool IsSelect(const Statement& statement) { return statement.verb == Statement::
 // What a write's RETURNING clause gives; none if that is nothing.
 Value Returned(const Statement& statement, const Write& write, std::string& storage) {
   if (!statement.returning) return {};
-  const auto [modified_only, after] = *statement.returning;
-  const Value item = modified_only ? UpdatedParts(write, after, storage)
-                                   : ItemOf((after ? write.after : write.before).get());
-  return item && !item.payload().empty() ? item : Value();
+  return ReturnedByWrite(write, statement.returning->after, statement.returning->modified_only,
+                         storage);
 }
 
 // Writes the member "Item", if there is a row.

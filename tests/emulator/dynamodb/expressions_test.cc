@@ -119,7 +119,8 @@ TEST_F(Expressions, UpdatesReadTheItemAsItWas) {
   EXPECT_EQ(Apply("DELETE ss :v", Values("{'SS':['y','x','z']}"), "/ss"), "");
   EXPECT_EQ(Apply("SET l[2].q = :v REMOVE n", nine_, "", "UPDATED_OLD"),
             "{'l':{'L':[{'M':{'q':{'N':'3'}}}]},'n':{'N':'10'}}");
-  EXPECT_EQ(Apply("REMOVE l[0]", "", "", "UPDATED_NEW"), "");
+  EXPECT_EQ(Apply("REMOVE n", "", "", "UPDATED_NEW"), "");
+  EXPECT_EQ(Apply("REMOVE l[0]", "", "", "UPDATED_NEW"), "{'l':{'L':[{'N':'1'}]}}");
 }
 
 TEST_F(Expressions, FaultyUpdatesAreNamed) {

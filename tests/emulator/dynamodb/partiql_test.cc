@@ -24,8 +24,8 @@ class PartiQl : public Session {
   std::string Select(const std::string& where, const std::string& more = "") {
     std::vector<std::string> pages;
     for (std::string token = "null"; token != "''";) {
-      const Reply page =
-          Statement("SELECT id FROM things " + where, more + ",'NextToken':" + token);
+      const Reply page = Statement("SELECT id FROM things " + where,
+                                   absl::StrFormat("%s,'NextToken':%s", more, token));
       if (page.status() != 200) return page.error();
       pages.push_back(absl::StrJoin(page.Each("/Items", "/id/S"), " "));
       token = "'" + page["/NextToken"] + "'";

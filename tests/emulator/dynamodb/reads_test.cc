@@ -23,7 +23,9 @@ class Reads : public Session {
   }
 
   void Fill(const std::vector<std::string>& sort_keys, const std::string& more = "") {
-    for (const std::string& key : sort_keys) Put("'k':{'S':'a'},'r':{'S':'" + key + "'}" + more);
+    for (const std::string& key : sort_keys) {
+      Put(absl::StrFormat("'k':{'S':'a'},'r':{'S':'%s'}%s", key, more));
+    }
   }
 };
 

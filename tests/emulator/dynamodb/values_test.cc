@@ -108,7 +108,7 @@ TEST_F(ItemValues, HaveExactSizes) {
 TEST_F(ItemValues, NestThirtyTwoLevels) {
   MakeTable("k:S");
   std::string value = "{'S':'leaf'}";
-  for (int level = 1; level < 32; ++level) value = "{'L':[" + value + "]}";
+  for (int level = 1; level < 32; ++level) value = absl::StrFormat("{'L':[%s]}", value);
   Put("'k':{'S':'a'},'m':{'M':{}},'v':" + value);
   EXPECT_THAT(On("PutItem", "'Item':{'k':{'S':'a'},'v':{'L':[" + value + "]}}").error(),
               HasSubstr("Nesting Levels"));
