@@ -18,12 +18,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/datastore_protos.cmake)
+include(cmake/console.cmake)
 
 # Each layer may include only itself and the layers it links.
 dowser_layer(suggest dowser_libraries)
 dowser_layer(emulator dowser_suggest dowser_protos)
 dowser_layer(persistence dowser_emulator)
-dowser_layer(web dowser_persistence)
+dowser_layer(web dowser_persistence dowser_console)
 dowser_layer(cli dowser_web)
 
 add_executable(dowser cli/main.cc)

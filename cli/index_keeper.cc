@@ -92,6 +92,22 @@ datastore::DeclaredIndexes IndexKeeper::Declared() {
   return declared_;
 }
 
+persistence::IndexFile::Document IndexKeeper::CurrentDocument() {
+  CatchUp();
+  return document_;
+}
+
+absl::Status IndexKeeper::EditFile(const persistence::IndexFile::Decision& decide) {
+  ASSIGN_OR_RETURN(const IndexChange change, file_.Update(decide));
+  CatchUp();
+  if (change.empty()) return absl::OkStatus();
+  indexes_added_ += change.add.size();
+  Say(absl::StrFormat("the console added %s to %s, and removed %d",
+                      Counted(change.add.size(), "index", "indexes"),
+                      Printable(options_.index_file), change.remove.size()));
+  return absl::OkStatus();
+}
+
 absl::Status IndexKeeper::Declare(const Index& index) { return Change(index, true); }
 absl::Status IndexKeeper::Withdraw(const Index& index) { return Change(index, false); }
 

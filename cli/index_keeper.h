@@ -41,6 +41,13 @@ class IndexKeeper final : public datastore::Observer {
 
   int64_t refused_queries() const { return refused_queries_; }
 
+  // The index file as last read without error, and why it cannot be read now, if so.
+  persistence::IndexFile::Document CurrentDocument();
+  const absl::Status& file_status() const { return file_status_; }
+
+  // A change that the user has asked for, and that is therefore written in every mode.
+  absl::Status EditFile(const persistence::IndexFile::Decision& decide);
+
   // For Say(), at the end of the run: the shapes seen, and the indexes added or still missing.
   std::string Summary();
 

@@ -11,7 +11,7 @@ build_packages=(
   zlib1g-dev
 )
 test_packages=(
-  clang-format:clang-format clang-tidy:clang-tidy git:git shellcheck:shellcheck
+  chromium:chromium clang-format:clang-format clang-tidy:clang-tidy git:git shellcheck:shellcheck
   libcpp-httplib-dev libgmock-dev libgtest-dev librapidcheck-dev
 )
 
@@ -60,7 +60,7 @@ install_test_tools() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
   install_python_tools
   local folder
-  for folder in "$root"/tests/clients "$root"/examples/*; do
+  for folder in "$root"/tests/clients "$root"/web/console "$root"/examples/*; do
     [[ -e $folder/package-lock.json ]] || continue
     [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && continue
     say "Installing with npm: the dependencies of ${folder#"$root"/}"
