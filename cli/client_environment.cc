@@ -25,12 +25,6 @@ std::string FirstSet(VariableNames names, const std::string& otherwise = "") {
   return otherwise;
 }
 
-std::string Project() {
-  return FirstSet(
-      {"DATASTORE_PROJECT_ID", "DATASTORE_DATASET", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT"},
-      "dowser");
-}
-
 void SetWhereUnset(VariableNames names, const std::string& value, Environment& environment) {
   for (const char* name : names) {
     if (FirstSet({name}).empty()) environment[name] = value;
@@ -49,6 +43,12 @@ void BypassProxy(const std::string& address, Environment& environment) {
 
 }  // namespace
 
+std::string DefaultProject() {
+  return FirstSet(
+      {"DATASTORE_PROJECT_ID", "DATASTORE_DATASET", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT"},
+      "dowser");
+}
+
 Environment EnvironmentForClients(const Address& address) {
   const std::string host = address.ForClients();
   const std::string url = "http://" + host;
@@ -57,7 +57,7 @@ Environment EnvironmentForClients(const Address& address) {
                              {"AWS_ENDPOINT_URL_DYNAMODB_STREAMS", url},
                              {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", std::nullopt},
                              {"DOWSER_URL", url}};
-  SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, Project(), environment);
+  SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, DefaultProject(), environment);
   SetWhereUnset({"AWS_REGION", "AWS_DEFAULT_REGION"},
                 FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1"), environment);
   BypassProxy(host, environment);
@@ -100,7 +100,7 @@ absl::Status DummyCredentials::AddTo(Environment& environment) {
   // On a cloud machine, its metadata server would hand out real credentials.
   environment["AWS_EC2_METADATA_DISABLED"] = environment["NO_GCE_CHECK"] = "true";
   environment["METADATA_SERVER_DETECTION"] = "none";
-  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, Project(), environment);
+  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, DefaultProject(), environment);
   return absl::OkStatus();
 }
 

@@ -8,6 +8,9 @@
 
 namespace dowser::cli {
 
+// The project that the environment names, or else "dowser".
+std::string DefaultProject();
+
 // Points clients at the emulator, and names a project and a region where this process has none.
 Environment EnvironmentForClients(const Address& address);
 

@@ -12,6 +12,7 @@
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/limits.h"
+#include "emulator/datastore/projects.h"
 #include "suggest/datastore/index_entries.h"
 #include "suggest/datastore/json_forms.h"
 #include "suggest/status_macros.h"
@@ -91,8 +92,8 @@ JsonText BuiltInEntriesJson(const datastore::PropertyShape& property) {
 ConsoleBackend::Json ConsoleBackend::Catalogue() {
   std::vector<JsonText> kinds;
   for (const auto& [name, database] : store_.databases()) {
-    if (!name.starts_with(datastore::kStorePrefix)) continue;
-    const std::string project = name.substr(datastore::kStorePrefix.size());
+    if (datastore::ProjectOf(name).empty()) continue;
+    const std::string project = std::string(datastore::ProjectOf(name));
     database.tables().ForEach([&](const store::Table& table) {
       const datastore::TableNameParts parts = datastore::SplitTableName(table.key());
       if (parts.kind.empty()) return;
@@ -111,8 +112,8 @@ ConsoleBackend::Json ConsoleBackend::IndexEntries(const datastore::api::Key& key
   RETURN_IF_ERROR(CheckScope(scope));
   RETURN_IF_ERROR(CheckKey(key, scope, datastore::LastElement::kComplete));
   const datastore::Location location = Locate(key, scope);
-  const store::Record* row = store_.Read(std::string(datastore::kStorePrefix).append(scope.project))
-                                 .FindRow(location.table, location.row_key);
+  const store::Record* row =
+      store_.Read(datastore::StoreNameOf(scope.project)).FindRow(location.table, location.row_key);
   if (row == nullptr) return absl::NotFoundError("no such entity: " + datastore::DescribePath(key));
 
   datastore::EntityProfile profile;

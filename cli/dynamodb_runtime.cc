@@ -31,7 +31,7 @@ absl::Status SetUpTable(const persistence::TableSetup& table, dynamodb::Service&
   return absl::OkStatus();
 }
 
-absl::Status LoadTables(const DynamoDbOptions& options, dynamodb::Service& service) {
+absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOptions& options) {
   ASSIGN_OR_RETURN(auto variables, persistence::TableVariables::Parse(options.table_variables));
   std::map<std::string, persistence::TableSetup> tables;
   for (const std::string& file : options.table_files) {
@@ -47,25 +47,33 @@ absl::Status LoadTables(const DynamoDbOptions& options, dynamodb::Service& servi
   for (const std::string& name : variables.Unused()) {
     Say(absl::StrFormat("no table needed --table-var %s", Printable(name)));
   }
-  for (const auto& [name, table] : tables) RETURN_IF_ERROR(SetUpTable(table, service));
-  return absl::OkStatus();
+  std::vector<persistence::TableSetup> by_name;
+  by_name.reserve(tables.size());
+  for (auto& [name, table] : tables) by_name.push_back(std::move(table));
+  return by_name;
 }
 
 }  // namespace
 
-DynamoDbRuntime::DynamoDbRuntime(store::Store& store, store::Clock& clock,
-                                 persistence::ShapeLog& log)
+DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store,
+                                 store::Clock& clock, persistence::ShapeLog& log)
     : recorder_(std::make_unique<persistence::DynamoDbRecorder>(log)),
-      service_(store, clock, recorder_.get()) {}
+      service_(store, clock, recorder_.get(), options.service) {}
 
 DynamoDbRuntime::~DynamoDbRuntime() = default;
 
 absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
     const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
     persistence::ShapeLog& log) {
-  auto runtime = absl::WrapUnique(new DynamoDbRuntime(store, clock, log));
-  RETURN_IF_ERROR(LoadTables(options, runtime->service()));
+  auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, store, clock, log));
+  ASSIGN_OR_RETURN(runtime->tables_, ReadTables(options));
+  RETURN_IF_ERROR(runtime->CreateMissingTables());
   return runtime;
+}
+
+absl::Status DynamoDbRuntime::CreateMissingTables() {
+  for (const persistence::TableSetup& table : tables_) RETURN_IF_ERROR(SetUpTable(table, service_));
+  return absl::OkStatus();
 }
 
 std::string DynamoDbRuntime::Summary() const {

@@ -12,6 +12,7 @@
 namespace dowser::persistence {
 class DynamoDbRecorder;
 class ShapeLog;
+struct TableSetup;
 }  // namespace dowser::persistence
 
 namespace dowser::cli {
@@ -19,13 +20,13 @@ namespace dowser::cli {
 struct DynamoDbOptions {
   std::vector<std::string> table_files;      // --tables FILE
   std::vector<std::string> table_variables;  // --table-var NAME=VALUE
+  dynamodb::Options service;
 };
 
 // The DynamoDB service, with its tables loaded and its shapes going to the log.
 class DynamoDbRuntime {
  public:
-  // A table that the store already has is left as it is. The store, the clock and the log must
-  // outlive the result.
+  // The store, the clock and the log must outlive the result.
   static absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> Start(const DynamoDbOptions& options,
                                                                 store::Store& store,
                                                                 store::Clock& clock,
@@ -34,17 +35,19 @@ class DynamoDbRuntime {
 
   dynamodb::Service& service() { return service_; }
 
-  // To be called after the store's contents are replaced.
-  void DataReplaced() { service_.DataReplaced(); }
+  // Creates again those of the files' tables that the store does not have.
+  absl::Status CreateMissingTables();
 
   // One line for the closing summary; empty if no request came.
   std::string Summary() const;
 
  private:
-  DynamoDbRuntime(store::Store& store, store::Clock& clock, persistence::ShapeLog& log);
+  DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
+                  persistence::ShapeLog& log);
 
   const std::unique_ptr<persistence::DynamoDbRecorder> recorder_;
   dynamodb::Service service_;
+  std::vector<persistence::TableSetup> tables_;
 };
 
 }  // namespace dowser::cli

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "cli/messages.h"
 #include "suggest/status_macros.h"
+#include "web/fault_rules.h"
 
 namespace dowser::cli {
 namespace {
@@ -18,19 +19,21 @@ absl::StatusOr<std::unique_ptr<Emulator>> Emulator::Start(const ServerOptions& o
                                                           web::EventLoop& loop,
                                                           std::function<void()> on_shutdown) {
   std::unique_ptr<Emulator> emulator(new Emulator(options, loop, std::move(on_shutdown)));
-  RETURN_IF_ERROR(emulator->Open(options));
+  RETURN_IF_ERROR(emulator->Open());
   return emulator;
 }
 
 Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
                    std::function<void()> on_shutdown)
-    : loop_(loop),
+    : options_(options),
+      loop_(loop),
       on_shutdown_(std::move(on_shutdown)),
       address_(options.address),
+      transfers_(store_, clock_, [this] { return keeper_->Declared(); }),
       log_flush_(loop, [this] { log_->Flush(); }),
       lock_wait_(loop, [this] { datastore_->Resume(); }) {}
 
-absl::Status Emulator::Open(const ServerOptions& options) {
+absl::Status Emulator::Open() {
   // The port comes first: a server that cannot have it must not touch the files of one that has.
   ASSIGN_OR_RETURN(server_,
                    web::Server::Listen(loop_, address_.host, address_.port,
@@ -47,14 +50,55 @@ absl::Status Emulator::Open(const ServerOptions& options) {
                         address_.host));
   }
 
-  log_.emplace(persistence::ShapeLog::Options{options.shape_log, options.fresh_log, Say});
-  ASSIGN_OR_RETURN(keeper_, IndexKeeper::Open(options.indexes, *log_));
-  datastore_.emplace(store_, clock_, *keeper_, options.datastore);
+  RETURN_IF_ERROR(StartServices());
+  RETURN_IF_ERROR(LoadData());
+  console_.emplace(store_, *keeper_, *log_, options_);
+  router_.emplace(web::Router::Parts{loop_, *datastore_, dynamodb_->service(), *this, *console_},
+                  options_.browsers);
+  return absl::OkStatus();
+}
+
+absl::Status Emulator::StartServices() {
+  for (const std::string& json : options_.faults) {
+    absl::StatusOr<FaultRule> rule = web::ParseFaultRule(json);
+    if (!rule.ok())
+      return absl::InvalidArgumentError(absl::StrFormat("--fault: %s", rule.status().message()));
+    faults_.Add(*std::move(rule));
+  }
+  log_.emplace(persistence::ShapeLog::Options{options_.shape_log, options_.fresh_log, Say});
+  ASSIGN_OR_RETURN(keeper_, IndexKeeper::Open(options_.indexes, *log_));
+  datastore_.emplace(store_, clock_, *keeper_, options_.datastore);
   datastore_->set_alarm([this](web::Alarm::Instant when) { lock_wait_.RingBy(when); });
-  ASSIGN_OR_RETURN(dynamodb_, DynamoDbRuntime::Start(options.dynamodb, store_, clock_, *log_));
-  data_at_start_ = store_.databases();
-  router_.emplace(*datastore_, dynamodb_->service(), static_cast<Controls&>(*this),
-                  options.browsers);
+  datastore_->set_faults(faults_);
+  datastore_->set_archive(transfers_);
+  ASSIGN_OR_RETURN(dynamodb_, DynamoDbRuntime::Start(options_.dynamodb, store_, clock_, *log_));
+  dynamodb_->service().set_faults(faults_);
+  return absl::OkStatus();
+}
+
+absl::Status Emulator::LoadData() {
+  const DataOptions& options = options_.data;
+  if (!options.allow_files.empty()) RETURN_IF_ERROR(transfers_.AllowFiles(options.allow_files));
+  if (!options.export_on_exit.empty())
+    RETURN_IF_ERROR(Transfers::CheckExportOfEverything(options.export_on_exit));
+  for (const std::string& seed : options.seeds)
+    RETURN_IF_ERROR(transfers_.Import({.path = seed}).status());
+  checkpoints_.emplace(store_);
+
+  if (!options.data_dir.empty()) {
+    const auto post = [this](std::function<void()> task) { loop_.Post(std::move(task)); };
+    ASSIGN_OR_RETURN(directory_,
+                     persistence::DataDirectory::Open(
+                         {.folder = options.data_dir, .post = post, .warn = Say}, store_));
+    if (!directory_->was_new()) {
+      datastore_->ForgetPast();
+      RETURN_IF_ERROR(dynamodb_->CreateMissingTables());
+    }
+  }
+  if (options.import_data.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const persistence::Moved moved,
+                   transfers_.Import({.path = options.import_data}));
+  Say("imported " + moved.Describe());
   return absl::OkStatus();
 }
 
@@ -62,7 +106,7 @@ bool Emulator::had_requests() const {
   return datastore_->request_count() + dynamodb_->service().request_count() > 0;
 }
 
-void Emulator::Finish() {
+absl::Status Emulator::Finish() {
   server_->Close();
   log_->Flush();
   const std::string dynamodb = dynamodb_->Summary();
@@ -71,13 +115,27 @@ void Emulator::Finish() {
   // Freeing millions of rows one by one would only delay the exit.
   [[maybe_unused]] static const auto* volatile const kept =
       new store::Databases(store_.databases());
+  if (options_.data.export_on_exit.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const boost::filesystem::path where,
+                   transfers_.ExportEverything(options_.data.export_on_exit));
+  Say("exported the data to " + where.string());
+  return absl::OkStatus();
 }
 
-absl::Status Emulator::Reset() {
-  store_.Replace(data_at_start_);
-  datastore_->DataReplaced();
-  dynamodb_->DataReplaced();
-  return absl::OkStatus();
+void Emulator::AdvanceClock(absl::Duration by) {
+  clock_.Advance(by);
+  datastore_->ClockMoved();
+}
+
+absl::StatusOr<persistence::Moved> Emulator::Import(persistence::Transfer transfer) {
+  ASSIGN_OR_RETURN(transfer, transfers_.Confined(std::move(transfer)));
+  return transfers_.Import(std::move(transfer));
+}
+
+absl::StatusOr<persistence::Moved> Emulator::Export(persistence::Transfer transfer,
+                                                    persistence::ExportFormat format) {
+  ASSIGN_OR_RETURN(transfer, transfers_.Confined(std::move(transfer)));
+  return transfers_.Export(std::move(transfer), format);
 }
 
 void Emulator::Shutdown() {

@@ -6,10 +6,13 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "cli/console_backend.h"
 #include "cli/server_options.h"
+#include "cli/transfers.h"
 #include "emulator/datastore/service.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
+#include "persistence/data_dir/data_directory.h"
 #include "web/controls.h"
 #include "web/event_loop.h"
 #include "web/router.h"
@@ -30,30 +33,47 @@ class Emulator final : private web::Controls {
   bool had_requests() const;
   bool refused_queries() const { return keeper_->refused_queries() > 0; }
 
-  // After the loop has stopped: writes the log, and says what the run came to.
-  void Finish();
+  // After the loop has stopped: writes the log, says what the run came to, and exports if asked to.
+  absl::Status Finish();
 
  private:
   Emulator(const ServerOptions& options, web::EventLoop& loop, std::function<void()> on_shutdown);
-  absl::Status Open(const ServerOptions& options);
+  absl::Status Open();
+  absl::Status StartServices();
+  absl::Status LoadData();
 
-  absl::Status Reset() override;
+  Checkpoints& checkpoints() override { return *checkpoints_; }
+  Faults& faults() override { return faults_; }
+  const store::Clock& clock() const override { return clock_; }
+  void AdvanceClock(absl::Duration by) override;
+  bool may_reset() const override { return !directory_ || options_.data.allow_reset; }
+  bool isolates_access_keys() const override {
+    return options_.dynamodb.service.isolate_access_keys;
+  }
+  absl::StatusOr<persistence::Moved> Import(persistence::Transfer transfer) override;
+  absl::StatusOr<persistence::Moved> Export(persistence::Transfer transfer,
+                                            persistence::ExportFormat format) override;
   void Shutdown() override;
   absl::StatusOr<std::string> Report() override { return keeper_->ReportJson(); }
   absl::StatusOr<std::string> Shapes() override { return keeper_->ShapesJson(); }
 
+  const ServerOptions options_;
   web::EventLoop& loop_;
   std::function<void()> on_shutdown_;
   Address address_;
   store::Store store_;
-  store::Databases data_at_start_;
   store::Clock clock_;
+  Faults faults_;
+  Transfers transfers_;
   std::optional<persistence::ShapeLog> log_;
   web::Alarm log_flush_;
   web::Alarm lock_wait_;
   std::unique_ptr<IndexKeeper> keeper_;
   std::optional<datastore::Service> datastore_;
   std::unique_ptr<DynamoDbRuntime> dynamodb_;
+  std::optional<Checkpoints> checkpoints_;
+  std::unique_ptr<persistence::DataDirectory> directory_;
+  std::optional<ConsoleBackend> console_;
   std::optional<web::Router> router_;
   std::unique_ptr<web::Server> server_;
 };

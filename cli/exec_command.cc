@@ -33,7 +33,10 @@ int RunExec(const ExecOptions& options) {
   loop.Run();
   EndDescendants();
 
-  (*emulator)->Finish();
+  if (const absl::Status finished = (*emulator)->Finish(); !finished.ok()) {
+    const int failure = Fail(finished);
+    if (*status == kExitOk) status = failure;
+  }
   if (!(*emulator)->had_requests()) {
     Say("warning: no request arrived. Does the command's client follow DATASTORE_EMULATOR_HOST or "
         "AWS_ENDPOINT_URL_DYNAMODB?");

@@ -14,8 +14,8 @@ namespace dowser::cli {
 // Changes to the environment; a variable without a value is removed.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
-// Allows as many connections as the system will, and survives a closed stderr. Children would
-// inherit both, so start them first.
+// Allows as many connections as the system will, and makes a closed stderr or a limit on file
+// size an error to report instead of the end. Children would inherit that, so start them first.
 void PrepareToServe();
 
 // The command of `dowser exec`; a process may have one. It shares our terminal and process group,

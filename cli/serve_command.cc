@@ -27,8 +27,8 @@ int RunServe(const ServerOptions& options) {
   std::fputs(greeting.c_str(), stderr);
 
   loop.Run();
-  (*emulator)->Finish();
-  return kExitOk;
+  const absl::Status finished = (*emulator)->Finish();
+  return finished.ok() ? kExitOk : Fail(finished);
 }
 
 }  // namespace dowser::cli

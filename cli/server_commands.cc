@@ -6,6 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/time/time.h"
+#include "cli/data_options.h"
 #include "cli/server_options.h"
 
 namespace dowser::cli {
@@ -72,6 +73,11 @@ void AddDatastoreOptions(CLI::App& command, datastore::Options& options) {
           "How long a write waits for a transaction's locks before it is ABORTED")
       ->type_name("TIME")
       ->default_str(absl::FormatDuration(options.lock_wait));
+  command
+      .add_option("--consistency", options.consistency,
+                  "The chance that a Datastore query without an ancestor sees a recent write")
+      ->check(CLI::Range(0.0, 1.0))
+      ->capture_default_str();
 }
 
 // A repeated option gathers its values, one for each time it is given.
@@ -80,6 +86,43 @@ CLI::Option* AddList(CLI::App& command, const std::string& name, std::vector<std
   return command.add_option(name, values, description)
       ->allow_extra_args(false)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void AddDataOptions(CLI::App& command, DataOptions& options) {
+  command
+      .add_option("--data-dir", options.data_dir, "Keep the data in this folder, across restarts")
+      ->type_name("DIR");
+  command.add_flag("--allow-reset", options.allow_reset,
+                   "Let POST /reset erase the data in that folder");
+  AddList(command, "--seed", options.seeds,
+          "Start with this fixture or export, and return to it at each reset")
+      ->type_name("FILE");
+  command
+      .add_option("--import-data", options.import_data,
+                  "Import this export or fixture at the start")
+      ->type_name("FILE");
+  command
+      .add_option("--export-on-exit", options.export_on_exit,
+                  "At the end, export into a new folder inside this one, or to a new .jsonl file")
+      ->type_name("DIR");
+  command
+      .add_option("--allow-files", options.allow_files,
+                  "Let clients import from and export to paths inside this folder")
+      ->type_name("DIR");
+}
+
+void AddDynamoDbOptions(CLI::App& command, DynamoDbOptions& options) {
+  AddList(command, "--tables", options.table_files,
+          "Create DynamoDB tables from CreateTable JSON, CloudFormation, SAM, serverless.yml or a "
+          "NoSQL Workbench model")
+      ->type_name("FILE");
+  AddList(command, "--table-var", options.table_variables,
+          "A value for a parameter or variable in those files")
+      ->type_name("NAME=VALUE");
+  command.add_flag("--isolate-access-keys", options.service.isolate_access_keys,
+                   "Give each AWS access key its own copy of the tables");
+  command.add_flag("--enforce-throughput", options.service.enforce_throughput,
+                   "Throttle DynamoDB requests past provisioned and per-partition throughput");
 }
 
 void AddServerOptions(CLI::App& command, ServerOptions& options) {
@@ -100,13 +143,11 @@ void AddServerOptions(CLI::App& command, ServerOptions& options) {
       ->capture_default_str();
   command.add_flag("--fresh-log", options.fresh_log, "Forget the shapes of earlier runs");
   AddDatastoreOptions(command, options.datastore);
-  AddList(command, "--tables", options.dynamodb.table_files,
-          "Create DynamoDB tables from CreateTable JSON, CloudFormation, SAM, serverless.yml or a "
-          "NoSQL Workbench model")
-      ->type_name("FILE");
-  AddList(command, "--table-var", options.dynamodb.table_variables,
-          "A value for a parameter or variable in those files")
-      ->type_name("NAME=VALUE");
+  AddDynamoDbOptions(command, options.dynamodb);
+  AddDataOptions(command, options.data);
+  AddList(command, "--fault", options.faults,
+          "Start with this fault rule, such as {\"fault\":\"throttle\",\"probability\":0.1}")
+      ->type_name("JSON");
   AddList(command, "--allow-origin", options.browsers.origins,
           "Let browser pages from this origin call the server")
       ->type_name("ORIGIN");
@@ -132,6 +173,49 @@ void AddExec(CLI::App& app, std::vector<std::string> command, int& exit_status) 
   });
 }
 
+CLI::App& AddTransfer(CLI::App& app, const std::string& name, const std::string& description,
+                      TransferOptions& options) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("path", options.path, "The file or folder")->required();
+  command
+      .add_option("--url", options.url,
+                  "The running Dowser, which needs --allow-files for the path")
+      ->capture_default_str();
+  command
+      .add_option("--data-dir", options.data_dir,
+                  "Work on this data folder instead of a running Dowser")
+      ->type_name("DIR");
+  command.add_option("--access-key", options.access_key,
+                     "Use this access key's tables instead of the shared ones");
+  return command;
+}
+
+void AddDataCommands(CLI::App& app, int& exit_status) {
+  const auto in = std::make_shared<TransferOptions>();
+  CLI::App& importing =
+      AddTransfer(app, "import",
+                  "Add a fixture, a Datastore or DynamoDB export, or scan output to the data", *in);
+  importing.add_option("--project", in->project, "Put all entities in this project");
+  importing.add_option("--table", in->table, "Put all items in this table");
+  importing.callback([in, &exit_status] { exit_status = RunImport(*in); });
+
+  const auto out = std::make_shared<TransferOptions>();
+  CLI::App& exporting = AddTransfer(app, "export", "Write the data to a new file or folder", *out);
+  exporting.add_option("--format", out->format, "Not needed for a path that ends in .jsonl")
+      ->check(CLI::IsMember({"jsonl", "datastore", "dynamodb"}));
+  exporting.add_option("--project", out->project, "Export only this project");
+  exporting.add_option("--table", out->table, "Export only this table");
+  exporting.callback([out, &exit_status] { exit_status = RunExport(*out); });
+
+  const auto folders = std::make_shared<std::pair<std::string, std::string>>();
+  CLI::App& salvage = *app.add_subcommand(
+      "salvage", "Copy what can be read of a damaged data folder into a new one");
+  salvage.add_option("damaged", folders->first, "It is not changed")->required();
+  salvage.add_option("new", folders->second, "It must not exist")->required();
+  salvage.callback(
+      [folders, &exit_status] { exit_status = RunSalvage(folders->first, folders->second); });
+}
+
 }  // namespace
 
 void AddServerCommands(CLI::App& app, std::vector<std::string> exec_command, int& exit_status) {
@@ -149,6 +233,8 @@ void AddServerCommands(CLI::App& app, std::vector<std::string> exec_command, int
   AddAddressOptions(env, *address);
   env.footer("Example:\n  eval \"$(dowser env --port 8081)\"");
   env.callback([address, &exit_status] { exit_status = RunEnv(*address); });
+
+  AddDataCommands(app, exit_status);
 }
 
 }  // namespace dowser::cli

@@ -9,8 +9,8 @@ class App;
 
 namespace dowser::cli {
 
-// Adds exec, serve and env. The one that is chosen runs at the end of parsing, and sets
-// `exit_status`.
+// Adds exec, serve, env, import, export and salvage. The one that is chosen runs at the end of
+// parsing, and sets `exit_status`.
 void AddServerCommands(CLI::App& app, std::vector<std::string> exec_command, int& exit_status);
 
 }  // namespace dowser::cli

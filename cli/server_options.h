@@ -20,6 +20,15 @@ struct Address {
   std::string ForClients() const;
 };
 
+struct DataOptions {
+  std::string data_dir;
+  bool allow_reset = false;
+  std::vector<std::string> seeds;
+  std::string import_data;
+  std::string export_on_exit;
+  std::string allow_files;
+};
+
 // What `serve` and `exec` have in common.
 struct ServerOptions {
   Address address;
@@ -28,6 +37,8 @@ struct ServerOptions {
   bool fresh_log = false;
   datastore::Options datastore;
   DynamoDbOptions dynamodb;
+  DataOptions data;
+  std::vector<std::string> faults;  // Rules, in JSON.
   web::BrowserPolicy browsers;
 };
 

@@ -2,12 +2,12 @@
 
 #include <utility>
 
+#include "emulator/datastore/json/json_mapping.h"
 #include "persistence/json_reader.h"
 #include "suggest/status_macros.h"
 #include "web/codecs.h"
 #include "web/console_assets.h"
 #include "web/datastore_routes.h"
-#include "web/json/json_mapping.h"
 
 namespace dowser::web {
 namespace {
@@ -55,7 +55,8 @@ ConsoleBackend::Json ApplySuggestion(ConsoleBackend& backend, HttpRequest& reque
 
 ConsoleBackend::Json ListIndexEntries(ConsoleBackend& backend, HttpRequest& request) {
   datastore::api::Key key;
-  ASSIGN_OR_RETURN(const std::string wire, JsonToWire(*key.GetDescriptor(), request.body));
+  ASSIGN_OR_RETURN(const std::string wire,
+                   datastore::JsonToWire(*key.GetDescriptor(), request.body));
   if (!key.ParseFromString(wire)) return absl::InvalidArgumentError("the body is not a key");
   return backend.IndexEntries(key);
 }

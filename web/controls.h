@@ -3,6 +3,11 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "emulator/checkpoints.h"
+#include "emulator/faults.h"
+#include "emulator/store/clock.h"
+#include "persistence/transfer/transfer.h"
 
 namespace dowser::web {
 
@@ -11,8 +16,18 @@ class Controls {
  public:
   virtual ~Controls() = default;
 
-  // Returns both APIs' data to how it was at the start.
-  virtual absl::Status Reset() = 0;
+  virtual Checkpoints& checkpoints() = 0;
+  virtual Faults& faults() = 0;
+  virtual const store::Clock& clock() const = 0;
+  virtual void AdvanceClock(absl::Duration by) = 0;
+
+  virtual bool may_reset() const = 0;
+  virtual bool isolates_access_keys() const = 0;
+
+  // The transfer's path is as a client gave it.
+  virtual absl::StatusOr<persistence::Moved> Import(persistence::Transfer transfer) = 0;
+  virtual absl::StatusOr<persistence::Moved> Export(persistence::Transfer transfer,
+                                                    persistence::ExportFormat format) = 0;
 
   // Ends the process, after the present request has been answered.
   virtual void Shutdown() = 0;

@@ -8,9 +8,6 @@
 
 namespace dowser::web {
 
-// A request with this header is answered, but never reaches the shape log or the index file.
-inline constexpr std::string_view kUnobservedHeader = "X-Dowser-Unobserved";
-
 // Both are handlers in the sense of http_message.h.
 // Datastore, its admin API and health checks, over gRPC.
 Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond);

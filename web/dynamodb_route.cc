@@ -41,6 +41,7 @@ void AddNumberHeader(std::string_view name, uint64_t number, size_t width, HttpR
 void ServeDynamoDb(dynamodb::Service& service, HttpRequest& request, HttpResponse& response) {
   dynamodb::Caller caller = CallerOf(request.Header("Authorization"));
   caller.host = request.Header("Host");
+  caller.observed = request.observed();
   response.status =
       service.Handle(request.Header("X-Amz-Target"), caller, request.body, response.body);
   response.content_type = "application/x-amz-json-1.0";

@@ -92,7 +92,7 @@ Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond res
   } else {
     return service.Handle({.method = method,
                            .message = *message,
-                           .observed = request.Header(kUnobservedHeader).empty(),
+                           .observed = request.observed(),
                            .timeout = TimeoutOf(request.Header("grpc-timeout"))},
                           [respond = std::move(respond)](const datastore::Service::Answer& answer) {
                             respond(GrpcResponse(answer));

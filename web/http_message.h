@@ -20,6 +20,10 @@ struct HttpRequest {
 
   void SetTarget(std::string_view target);
 
+  // With the header X-Dowser-Unobserved it is answered, but never reaches the shape log or the
+  // index file, and meets no fault.
+  bool observed() const { return Header("X-Dowser-Unobserved").empty(); }
+
   // Empty if absent.
   std::string_view Header(std::string_view name) const;
 };
@@ -41,10 +45,10 @@ HttpResponse TextResponse(int status, std::string text);
 
 using Respond = std::function<void(HttpResponse)>;
 
-// Stands for a request that is still unanswered. Dropping it abandons the request.
+// Dropping this abandons its request, if that is still unanswered.
 using Pending = std::shared_ptr<void>;
 
-// Calls `respond` once: at once and returning null, or else later, when `request` may be gone.
+// Calls `respond` once: at once, or else later, when `request` may be gone.
 using Handler = std::function<Pending(HttpRequest& request, Respond respond)>;
 
 }  // namespace dowser::web

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "emulator/datastore/errors.h"
+#include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/wire.h"
 #include "google/datastore/admin/v1/datastore_admin.pb.h"
 #include "google/longrunning/operations.pb.h"
@@ -15,7 +16,6 @@
 #include "suggest/views.h"
 #include "web/codecs.h"
 #include "web/datastore_routes.h"
-#include "web/json/json_mapping.h"
 
 namespace dowser::web {
 namespace {
@@ -49,7 +49,7 @@ HttpResponse ErrorResponse(const absl::Status& error, bool binary) {
 absl::StatusOr<std::string> BodyAsMessage(const google::protobuf::Descriptor* (*type)(),
                                           HttpRequest& request, bool binary) {
   if (binary) return std::move(request.body);
-  absl::StatusOr<std::string> message = JsonToWire(*type(), request.body);
+  absl::StatusOr<std::string> message = datastore::JsonToWire(*type(), request.body);
   if (!message.ok()) return datastore::errors::kBadJson(View(message.status().message()));
   return message;
 }
@@ -146,12 +146,13 @@ Pending ServeDatastoreRest(datastore::Service& service, HttpRequest& request, Re
       {.method = call->method,
        .project = call->project,
        .message = call->message,
-       .observed = request.Header(kUnobservedHeader).empty()},
+       .observed = request.observed()},
       [respond = std::move(respond), method = call->method,
        binary](datastore::Service::Answer answer) {
         if (!answer.ok()) return respond(ErrorResponse(answer.status(), binary));
         if (binary) return respond({.content_type = kProtobufType, .body = *std::move(answer)});
-        respond({.content_type = kJsonType, .body = WireToJson(*method->response_type(), *answer)});
+        respond({.content_type = kJsonType,
+                 .body = datastore::WireToJson(*method->response_type(), *answer)});
       });
 }
 

@@ -28,6 +28,35 @@ std::optional<HttpResponse> RefuseBody(HttpRequest& request) {
   return std::nullopt;
 }
 
+// Passes a response on once it is there and its time has come.
+class HeldResponse {
+ public:
+  HeldResponse(EventLoop& loop, Respond respond)
+      : alarm_(loop, [this] { Release(); }), respond_(std::move(respond)) {}
+
+  void Hold(HttpResponse response) {
+    response_ = std::move(response);
+    if (released_) Release();
+  }
+
+  void ReleaseAfter(absl::Duration delay) {
+    delay == absl::ZeroDuration() ? Release() : alarm_.RingWithin(absl::ToChronoNanoseconds(delay));
+  }
+
+  Pending source;
+
+ private:
+  void Release() {
+    released_ = true;
+    if (response_) respond_(*std::move(response_));
+  }
+
+  Alarm alarm_;
+  Respond respond_;
+  std::optional<HttpResponse> response_;
+  bool released_ = false;
+};
+
 }  // namespace
 
 Pending Router::Handle(HttpRequest& request, Respond respond) {
@@ -36,18 +65,28 @@ Pending Router::Handle(HttpRequest& request, Respond respond) {
     return nullptr;
   }
   const std::string_view origin = request.Header("Origin");
-  if (origin.empty()) return Route(request, std::move(respond));
-  return Route(request,
-               [origin = std::string(origin), respond = std::move(respond)](HttpResponse response) {
-                 AllowOrigin(origin, response);
-                 respond(std::move(response));
-               });
+  if (origin.empty()) return RouteWithLatency(request, std::move(respond));
+  return RouteWithLatency(
+      request, [origin = std::string(origin), respond = std::move(respond)](HttpResponse response) {
+        AllowOrigin(origin, response);
+        respond(std::move(response));
+      });
+}
+
+Pending Router::RouteWithLatency(HttpRequest& request, Respond respond) {
+  Faults& faults = parts_.controls.faults();
+  if (!faults.any()) return Route(request, std::move(respond));
+  const auto held = std::make_shared<HeldResponse>(parts_.loop, std::move(respond));
+  held->source = Route(
+      request, [self = held.get()](HttpResponse response) { self->Hold(std::move(response)); });
+  held->ReleaseAfter(faults.TakeLatency());
+  return held;
 }
 
 Pending Router::Route(HttpRequest& request, Respond respond) {
   const bool post = request.method == "POST";
   if (post && request.Header("Content-Type").starts_with("application/grpc")) {
-    return ServeGrpc(datastore_, request, std::move(respond));
+    return ServeGrpc(parts_.datastore, request, std::move(respond));
   }
   // Old clients put the "/datastore" of DATASTORE_EMULATOR_HOST_PATH first.
   constexpr std::string_view kOldRoot = "/datastore/";
@@ -56,13 +95,15 @@ Pending Router::Route(HttpRequest& request, Respond respond) {
   if (std::optional<HttpResponse> refusal = RefuseBody(request)) {
     respond(*std::move(refusal));
   } else if (request.path.starts_with("/v1/") || request.path.starts_with("/v1beta3/")) {
-    return ServeDatastoreRest(datastore_, request, std::move(respond));
+    return ServeDatastoreRest(parts_.datastore, request, std::move(respond));
   } else if (post && !request.Header("X-Amz-Target").empty()) {
     HttpResponse response;
-    ServeDynamoDb(dynamodb_, request, response);
+    ServeDynamoDb(parts_.dynamodb, request, response);
     respond(std::move(response));
+  } else if (std::optional<HttpResponse> page = ServeConsole(parts_.console, request)) {
+    respond(*std::move(page));
   } else {
-    respond(ServeControls(controls_, request));
+    respond(ServeControls(parts_.controls, request));
   }
   return nullptr;
 }

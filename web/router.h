@@ -5,7 +5,9 @@
 #include "emulator/datastore/service.h"
 #include "emulator/dynamodb/service.h"
 #include "web/browser_guard.h"
+#include "web/console_routes.h"
 #include "web/controls.h"
+#include "web/event_loop.h"
 #include "web/http_message.h"
 
 namespace dowser::web {
@@ -13,23 +15,25 @@ namespace dowser::web {
 // Sends each request on the port to the API it belongs to.
 class Router {
  public:
-  // The first three must outlive the router.
-  Router(datastore::Service& datastore, dynamodb::Service& dynamodb, Controls& controls,
-         BrowserPolicy browsers)
-      : datastore_(datastore),
-        dynamodb_(dynamodb),
-        controls_(controls),
-        browsers_(std::move(browsers)) {}
+  struct Parts {
+    EventLoop& loop;
+    datastore::Service& datastore;
+    dynamodb::Service& dynamodb;
+    Controls& controls;
+    ConsoleBackend& console;
+  };
+
+  // The parts must outlive the router.
+  Router(Parts parts, BrowserPolicy browsers) : parts_(parts), browsers_(std::move(browsers)) {}
 
   // A Handler.
   Pending Handle(HttpRequest& request, Respond respond);
 
  private:
+  Pending RouteWithLatency(HttpRequest& request, Respond respond);
   Pending Route(HttpRequest& request, Respond respond);
 
-  datastore::Service& datastore_;
-  dynamodb::Service& dynamodb_;
-  Controls& controls_;
+  Parts parts_;
   BrowserPolicy browsers_;
 };
 

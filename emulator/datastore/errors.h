@@ -48,6 +48,9 @@ inline constexpr Error kReadTimeTooPrecise{
 inline constexpr Error kDeadlinePassed{"Deadline exceeded while waiting for a lock.",
                                        Code::kDeadlineExceeded};
 
+inline constexpr Error kUnavailable{"The service is currently unavailable.", Code::kUnavailable};
+inline constexpr Error kQuotaExceeded{"Quota exceeded.", Code::kResourceExhausted};
+
 // Keys and names.
 inline constexpr Error kNoKey{"Entity is missing key."};
 inline constexpr Error kEmptyKeyPath{"Key path is empty."};

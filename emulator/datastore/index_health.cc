@@ -8,6 +8,7 @@
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
+#include "emulator/datastore/projects.h"
 #include "suggest/datastore/index_entries.h"
 #include "suggest/views.h"
 
@@ -79,7 +80,7 @@ void IndexHealth::Follow(const DeclaredIndexes& declared) {
 }
 
 void IndexHealth::Recheck() {
-  // An index that every entity was written under cannot have failed.
+  // Trying every index on every reset would make it cost what is stored.
   if (errors_.empty()) return;
   errors_.clear();
   Follow(std::exchange(declared_, nullptr));
@@ -93,7 +94,7 @@ void IndexHealth::Add(const std::vector<const Index*>& indexes) {
     of_kind.push_back(index);
   }
   for (const auto& [name, database] : store_.databases()) {
-    if (!name.starts_with(kStorePrefix)) continue;
+    if (ProjectOf(name).empty()) continue;
     for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
       const auto kind = first_new.find(Absl(SplitTableName(table->key()).kind));
       if (kind != first_new.end()) Try(name, *table, by_kind_[kind->first], kind->second);

@@ -24,7 +24,7 @@ class IndexHealth {
   // Takes `declared` as the indexes in force, and tries the new ones on the stored entities.
   void Follow(const DeclaredIndexes& declared);
 
-  // Tries all indexes again, after the store's contents were replaced.
+  // After data was replaced: gives the indexes in state ERROR, if any, another try.
   void Recheck();
 
   // The entity's entries in composite indexes, or the error that refuses to write it.

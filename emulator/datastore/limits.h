@@ -40,6 +40,8 @@ inline constexpr size_t kResponseBytes = (4 << 20) - (256 << 10);
 inline constexpr int kMessageNesting = 5 * kEntityNesting + 30;
 inline constexpr int kGqlNesting = 50;
 inline constexpr size_t kOpenTransactions = 10'000;
-inline constexpr size_t kHistoryBytes = 32 << 20;
+inline constexpr size_t kOperations = 1000;
+inline constexpr size_t kLaggingWrites = 10'000;
+inline constexpr size_t kHistoryBytes = 64 << 20;
 
 }  // namespace dowser::datastore::limits

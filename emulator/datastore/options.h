@@ -19,6 +19,8 @@ struct Options {
   ConcurrencyMode concurrency = ConcurrencyMode::kPessimistic;
   // How long a write waits for locks before it is ABORTED. Production waits for minutes.
   absl::Duration lock_wait = absl::Seconds(2);
+  // The chance that a query without an ancestor sees a write that it has not seen yet.
+  double consistency = 1;
 };
 
 }  // namespace dowser::datastore

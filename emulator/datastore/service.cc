@@ -23,14 +23,18 @@ Service::Service(store::Store& store, const store::Clock& clock, Observer& obser
     : backend_(std::make_unique<Backend>(store, clock, observer, options)) {
   // A malformed request is its client's to hear of, not the terminal's.
   google::protobuf::SetLogHandler(nullptr);
+  store.AddListener([this](std::string_view name) { DataReplaced(name); });
 }
 
 Service::~Service() = default;
 
+void Service::set_faults(Faults& faults) { backend_->faults = &faults; }
+void Service::set_archive(Archive& archive) { backend_->archive = &archive; }
+
 std::shared_ptr<void> Service::Handle(const Request& request, std::function<void(Answer)> reply) {
   backend_->transactions.EndExpired();
   Call call{.backend = *backend_, .number = ++request_count_, .observed = request.observed};
-  const absl::Status outcome = request.method->run(call, request.project, request.message);
+  const absl::Status outcome = request.method->Run(call, request.project, request.message);
   if (!call.waits) {
     SetAlarm();
     reply(AnswerOf(outcome, call));
@@ -66,12 +70,15 @@ void Service::Resume() {
   SetAlarm();
 }
 
-void Service::DataReplaced() {
-  backend_->transactions.AbortAll();
-  backend_->timeline.history().Clear();
+void Service::DataReplaced(std::string_view store_name) {
+  backend_->transactions.Abort(store_name);
+  backend_->timeline.history().AddReplacement(backend_->timeline.NextCommitTime(), store_name);
+  backend_->lag.Forget(store_name);
   backend_->indexes.Recheck();
   SetAlarm();
 }
+
+void Service::ForgetPast() { backend_->timeline.history().ForgetUntil(backend_->timeline.Now()); }
 
 void Service::ClockMoved() {
   backend_->transactions.EndExpired();
@@ -87,7 +94,7 @@ std::optional<Service::Answer> Service::Retry(uint64_t number, Parked& parked, I
             .may_wait = now < parked.patience};
   absl::Status outcome = errors::kDeadlinePassed();
   if (now < parked.deadline) {
-    outcome = parked.method->run(call, parked.project, parked.message);
+    outcome = parked.method->Run(call, parked.project, parked.message);
   } else {
     backend_->transactions.End(parked.committing, /*failed=*/true);
   }

@@ -13,11 +13,13 @@
 #include "emulator/datastore/methods/method_table.h"
 #include "emulator/datastore/observer.h"
 #include "emulator/datastore/options.h"
+#include "emulator/faults.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
 
 namespace dowser::datastore {
 
+class Archive;
 struct Backend;
 
 // The Datastore API on protobuf bytes. It never blocks: a request that must wait for locks is
@@ -52,8 +54,12 @@ class Service {
   // Lets the parked requests try again.
   void Resume();
 
-  // To be called after the store's contents are replaced. Aborts all transactions.
-  void DataReplaced();
+  // Both must outlive the service. Without an archive, export and import are refused.
+  void set_faults(Faults& faults);
+  void set_archive(Archive& archive);
+
+  // For data from before this process: refuses to read it at any earlier time.
+  void ForgetPast();
 
   // To be called after the emulator's clock is moved.
   void ClockMoved();
@@ -75,6 +81,7 @@ class Service {
   std::optional<Answer> Retry(uint64_t number, Parked& parked, Instant now);
   void Abandon(uint64_t number);
 
+  void DataReplaced(std::string_view store_name);
   void SetAlarm();
 
   std::unique_ptr<Backend> backend_;

@@ -64,6 +64,20 @@ std::string_view TypeName(Kind kind) {
       return "com.amazonaws.dynamodb.v20120810#ExpiredIteratorException";
     case Kind::kTrimmedDataAccess:
       return "com.amazonaws.dynamodb.v20120810#TrimmedDataAccessException";
+    case Kind::kThroughputExceeded:
+      return "com.amazonaws.dynamodb.v20120810#ProvisionedThroughputExceededException";
+    case Kind::kThrottling:
+      return "com.amazon.coral.availability#ThrottlingException";
+    case Kind::kTransactionConflict:
+      return "com.amazonaws.dynamodb.v20120810#TransactionConflictException";
+    case Kind::kUnavailable:
+      return "com.amazon.coral.service#ServiceUnavailableException";
+    case Kind::kBackupNotFound:
+      return "com.amazonaws.dynamodb.v20120810#BackupNotFoundException";
+    case Kind::kTableAlreadyExists:
+      return "com.amazonaws.dynamodb.v20120810#TableAlreadyExistsException";
+    case Kind::kRecoveryUnavailable:
+      return "com.amazonaws.dynamodb.v20120810#PointInTimeRecoveryUnavailableException";
     case Kind::kInternal:
       break;
   }
@@ -85,6 +99,12 @@ std::string_view ReasonCode(Kind kind) {
       return "DuplicateItem";
     case Kind::kResourceNotFound:
       return "ResourceNotFound";
+    case Kind::kThroughputExceeded:
+      return "ProvisionedThroughputExceeded";
+    case Kind::kThrottling:
+      return "ThrottlingError";
+    case Kind::kTransactionConflict:
+      return "TransactionConflict";
     case Kind::kInternal:
       return "InternalServerError";
     default:

@@ -30,6 +30,13 @@ enum class Kind : char {
   kIdempotentParameterMismatch,
   kExpiredIterator,
   kTrimmedDataAccess,
+  kThroughputExceeded,
+  kThrottling,
+  kTransactionConflict,
+  kUnavailable,
+  kBackupNotFound,
+  kTableAlreadyExists,
+  kRecoveryUnavailable,
 };
 
 Kind KindOf(const absl::Status& error);
@@ -320,6 +327,22 @@ inline constexpr Error kBadArn = Validation("Invalid TableArn: Invalid ResourceA
 inline constexpr Error kTagsDenied{Kind::kAccessDenied, "User is not authorized to perform: dynamodb:ListTagsOfResource on resource: $0"};
 inline constexpr Error kNoTags = Validation("Atleast one $0 needs to be provided as Input.");
 inline constexpr Error kTooManyTags = Invalid("Number of Tags exceeds the limit of 50");
+
+inline constexpr Error kTooManyAccounts{Kind::kLimitExceeded, "Dowser keeps separate tables for at most $0 access keys"};
+
+// Backups.
+inline constexpr Error kBackupNotFound{Kind::kBackupNotFound, "Backup not found: $0"};
+inline constexpr Error kRestoreTargetExists{Kind::kTableAlreadyExists, "Table already exists: $0"};
+inline constexpr Error kRecoveryDisabled{Kind::kRecoveryUnavailable, "Point in time recovery is not enabled for table '$0'"};
+inline constexpr Error kRestoredIndex = Validation("Index $0 does not match a secondary index that existed in your source table and cannot be created during the restore");
+
+// Throttling, and what only fault rules bring about.
+inline constexpr Error kThroughputExceeded{Kind::kThroughputExceeded, "The level of configured provisioned throughput for the table was exceeded. Consider increasing your provisioning level with the UpdateTable API."};
+inline constexpr Error kIndexThroughputExceeded{Kind::kThroughputExceeded, "The level of configured provisioned throughput for one or more global secondary indexes of the table was exceeded. Consider increasing your provisioning level for the under-provisioned global secondary indexes with the UpdateTable API"};
+inline constexpr Error kOnDemandExceeded{Kind::kThrottling, "Throughput exceeds the current capacity of your table or index."};
+inline constexpr Error kRateExceeded{Kind::kThrottling, "Rate of requests exceeds the allowed throughput."};
+inline constexpr Error kTransactionOngoing{Kind::kTransactionConflict, "Transaction is ongoing for the item"};
+inline constexpr Error kUnavailable{Kind::kUnavailable, "DynamoDB is currently unavailable."};
 
 // Streams.
 inline constexpr Error kBadIterator = Validation("Invalid ShardIterator");

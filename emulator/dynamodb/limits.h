@@ -79,4 +79,10 @@ inline constexpr size_t kStatementKeyRanges = 4096;
 inline constexpr int64_t kLegacyOperands = 4096;  // Of one parameter from before expressions.
 inline constexpr size_t kReportedViolations = 20;
 
+// Dowser's own: how far a global index can be made to lag, in time and in bytes written.
+inline constexpr absl::Duration kLongestLag = absl::Hours(1);
+inline constexpr size_t kLagBytes = 64 << 20;
+// Access keys with tables of their own.
+inline constexpr size_t kAccounts = 10'000;
+
 }  // namespace dowser::dynamodb::limits

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "absl/strings/match.h"
+#include "emulator/dynamodb/accounts.h"
 #include "emulator/dynamodb/engine/context.h"
+#include "emulator/dynamodb/engine/inject_faults.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/operations/operations.h"
 #include "suggest/status_macros.h"
@@ -51,12 +55,12 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"DescribeContinuousBackups", DescribeContinuousBackups},
     {"DescribeLimits", DescribeLimits},
     {"DescribeEndpoints", DescribeEndpoints},
-    {"CreateBackup"},
-    {"DescribeBackup"},
-    {"DeleteBackup"},
-    {"ListBackups"},
-    {"RestoreTableFromBackup"},
-    {"RestoreTableToPointInTime"},
+    {"CreateBackup", CreateBackup},
+    {"DescribeBackup", DescribeBackup},
+    {"DeleteBackup", DeleteBackup},
+    {"ListBackups", ListBackups},
+    {"RestoreTableFromBackup", RestoreTableFromBackup},
+    {"RestoreTableToPointInTime", RestoreTableToPointInTime},
     {"ExportTableToPointInTime"},
     {"DescribeExport"},
     {"ListExports"},
@@ -108,58 +112,87 @@ void WriteError(const absl::Status& error, std::string& reply) {
 }  // namespace
 
 struct Service::State {
-  Account account;
+  // By their names in the store. All that they hold besides can be forgotten with the data.
+  std::map<std::string, Account, std::less<>> accounts;
+  const std::string shared_name = StoreNameOf("");
   ExpressionCache expressions;
   JsonParser parser;
 };
 
-Service::Service(store::Store& store, store::Clock& clock, Observer* observer)
-    : clock_(clock),
-      observer_(observer),
-      state_(new State{{Catalogue(store, "dynamodb/" + std::string(kAccountId), observer)}}) {}
+bool HasOperationNamed(std::string_view name) {
+  return std::ranges::any_of(kOperations, [name](const Operation& operation) {
+    return operation.handler != nullptr && absl::EqualsIgnoreCase(Absl(operation.name), Absl(name));
+  });
+}
+
+Service::Service(store::Store& store, store::Clock& clock, Observer* observer, Options options)
+    : store_(store), clock_(clock), observer_(observer), options_(options), state_(new State) {
+  store.AddListener([this](std::string_view name) {
+    name.empty() ? state_->accounts.clear() : void(state_->accounts.erase(std::string(name)));
+  });
+}
 
 Service::~Service() = default;
 
 int Service::Handle(std::string_view target, const Caller& caller, std::string& body,
                     std::string& reply) {
   ++request_count_;
-  const absl::Status outcome = Dispatch(OperationIn(target), caller, observer_, body, reply);
+  const absl::Status outcome = Dispatch(OperationIn(target), caller, body, reply);
   if (outcome.ok()) return 200;
   WriteError(outcome, reply);
-  return errors::KindOf(outcome) == errors::Kind::kInternal ? 500 : 400;
+  const errors::Kind kind = errors::KindOf(outcome);
+  return kind == errors::Kind::kInternal ? 500 : kind == errors::Kind::kUnavailable ? 503 : 400;
 }
 
 absl::Status Service::Run(std::string_view operation, std::string body) {
   std::string reply;
-  return Dispatch(operation, {}, /*observer=*/nullptr, body, reply);
+  return Dispatch(operation, {.observed = false}, body, reply);
 }
 
-void Service::DataReplaced() {
-  state_->account.catalogue.ForgetCache();
-  state_->account.streams.Clear();
-  state_->account.tokens.Clear();
+absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
+  const bool isolated =
+      options_.isolate_access_keys && caller.observed && !caller.access_key.empty();
+  const std::string own_name = isolated ? StoreNameOf(caller.access_key) : "";
+  const std::string& name = isolated ? own_name : state_->shared_name;
+  if (const auto known = state_->accounts.find(name); known != state_->accounts.end())
+    return &known->second;
+  if (isolated && !store_.databases().contains(name)) {
+    if (state_->accounts.size() >= limits::kAccounts)
+      return errors::kTooManyAccounts(limits::kAccounts);
+    RETURN_IF_ERROR(store_.Replace({{name, AccountIn(store_.databases(), caller.access_key)}}));
+  }
+  return &state_->accounts.emplace(name, Account{Catalogue(store_, name, observer_)}).first->second;
 }
 
-absl::Status Service::Dispatch(std::string_view name, const Caller& caller, Observer* observer,
-                               std::string& body, std::string& reply) {
+absl::Status Service::Dispatch(std::string_view name, const Caller& caller, std::string& body,
+                               std::string& reply) {
   const auto* operation = std::ranges::find(kOperations, name, &Operation::name);
   if (operation == kOperations.end()) return errors::kUnknownOperation();
   if (operation->handler == nullptr) return errors::kUnsupportedOperation(name);
   ASSIGN_OR_RETURN(const Json request, state_->parser.ParseObject(body));
 
+  ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
   state_->expressions.Trim();
-  Context context{.account = state_->account,
+  Context context{.account = *account,
                   .expressions = state_->expressions,
-                  .observer = observer,
+                  .observer = caller.observed ? observer_ : nullptr,
                   .operation = operation->name,
                   .region = RegionOf(caller),
                   .host = caller.host,
                   .now = clock_.Now(),
-                  .wording = operation->wording};
+                  .wording = operation->wording,
+                  .throttles = options_.enforce_throughput && caller.observed};
+  const bool faulty = faults_ != nullptr && faults_->any();
+  account->catalogue.RememberWritesAt(
+      faulty && faults_->Has(Fault::kLag) ? std::optional(context.now) : std::nullopt);
+  if (faulty && caller.observed)
+    RETURN_IF_ERROR(InjectFaults(*faults_, caller.access_key, request, context));
+
   Problems problems;
   JsonWriter out(reply);
   absl::Status outcome = operation->handler(context, Input(request, problems), out.BeginObject());
   out.EndObject();
+  outcome.Update(context.throttled);
   if (!outcome.ok() && operation->wording == Wording::kEnveloped &&
       errors::KindOf(outcome) == errors::Kind::kParameter) {
     return errors::kOneViolation(View(outcome.message()));

@@ -10,6 +10,7 @@ namespace dowser::store {
 class Clock {
  public:
   absl::Time Now() const { return absl::FromChrono(std::chrono::system_clock::now()) + advanced_; }
+  absl::Duration advanced() const { return advanced_; }
   void Advance(absl::Duration by) { advanced_ += by; }
 
  private:

@@ -6,12 +6,14 @@
 namespace dowser::store {
 
 void History::Add(int64_t time, std::string_view database, std::vector<Change> changes) {
-  // A row that is still current costs nothing here; once replaced, it is a later commit's `before`.
   size_t bytes = sizeof(Commit) + database.size() + changes.capacity() * sizeof(Change);
   for (const Change& change : changes) {
     bytes += change.table.size();
-    if (change.before) bytes += change.before->key().size() + change.before->value().size();
+    for (const Record* row : {change.before.get(), change.after.get()}) {
+      if (row != nullptr) bytes += row->key().size() + row->value().size();
+    }
   }
+  if (changes.empty()) last_rewound_.reset();
   bytes_ += bytes;
   commits_.push_back({time, std::string(database), std::move(changes), bytes});
 
@@ -28,12 +30,8 @@ Database History::Rewind(std::string_view name, const Database& current, int64_t
     return last_rewound_->database;
   }
   Database past = current;
-  for (auto commit = commits_.rbegin(); commit != commits_.rend() && commit->time > time;
-       ++commit) {
-    if (commit->database != name) continue;
-    for (auto change = commit->changes.rbegin(); change != commit->changes.rend(); ++change) {
-      past.Apply({change->table, change->after, change->before});
-    }
+  for (const Change* change : ChangesAfter(time, name)) {
+    past.Apply({change->table, change->after, change->before});
   }
   last_rewound_ = {time, std::string(name), past};
   return past;
@@ -41,16 +39,19 @@ Database History::Rewind(std::string_view name, const Database& current, int64_t
 
 bool History::AnyChangeAfter(int64_t time, std::string_view database,
                              const std::function<bool(const Change&)>& matches) const {
-  for (auto commit = commits_.rbegin(); commit != commits_.rend() && commit->time > time;
-       ++commit) {
-    if (commit->database == database &&
-        std::any_of(commit->changes.begin(), commit->changes.end(), matches)) {
-      return true;
-    }
-  }
-  return false;
+  const std::vector<const Change*> changes = ChangesAfter(time, database);
+  return std::any_of(changes.begin(), changes.end(), [&](const Change* c) { return matches(*c); });
 }
 
-void History::Clear() { *this = History(max_age_, max_bytes_); }
+std::vector<const Change*> History::ChangesAfter(int64_t time, std::string_view database) const {
+  std::vector<const Change*> changes;
+  for (auto commit = commits_.rbegin(); commit != commits_.rend() && commit->time > time;
+       ++commit) {
+    if (commit->database != database && !commit->database.empty()) continue;
+    if (commit->changes.empty()) break;
+    for (size_t i = commit->changes.size(); i > 0; --i) changes.push_back(&commit->changes[i - 1]);
+  }
+  return changes;
+}
 
 }  // namespace dowser::store

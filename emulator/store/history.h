@@ -19,7 +19,7 @@ class History {
   // The oldest commits are forgotten past either bound.
   History(int64_t max_age, size_t max_bytes) : max_age_(max_age), max_bytes_(max_bytes) {}
 
-  // REQUIRES: `time` is later than any before, and each change's `before` is what it replaced.
+  // REQUIRES: `time` is not before an earlier one, and each change's `before` is what it replaced.
   void Add(int64_t time, std::string_view database, std::vector<Change> changes);
 
   // Whether no commit after `time` has been forgotten.
@@ -31,14 +31,17 @@ class History {
   bool AnyChangeAfter(int64_t time, std::string_view database,
                       const std::function<bool(const Change&)>& matches) const;
 
-  // The past is then taken to have been as the present is.
-  void Clear();
+  // The data of `database`, or with "" of all, was replaced at `time`. Its past is then taken to
+  // have been as it was just afterwards.
+  void AddReplacement(int64_t time, std::string_view database) { Add(time, database, {}); }
+
+  void ForgetUntil(int64_t time) { forgotten_until_ = time; }
 
  private:
   struct Commit {
     int64_t time;
     std::string database;
-    std::vector<Change> changes;
+    std::vector<Change> changes;  // None in a replacement.
     size_t bytes;
   };
   struct Rewound {
@@ -46,6 +49,9 @@ class History {
     std::string name;
     Database database;
   };
+
+  // The changes to `database` after `time` and after its last replacement, the latest first.
+  std::vector<const Change*> ChangesAfter(int64_t time, std::string_view database) const;
 
   int64_t max_age_;
   size_t max_bytes_;

@@ -3,6 +3,24 @@
 #include "suggest/status_macros.h"
 
 namespace dowser::store {
+namespace {
+
+void ListChanges(std::string_view name, const Database& from, const Database& to,
+                 const ChangeVisitor& visit) {
+  const Records no_rows;
+  from.tables().ForEachDifference(to.tables(), [&](const Table* old, const Table* now) {
+    Change change{std::string((old != nullptr ? old : now)->key())};
+    if (now == nullptr) return visit(name, change);
+    (old != nullptr ? old->rows() : no_rows)
+        .ForEachDifference(now->rows(), [&](const Record* before, const Record* after) {
+          change.before = before;
+          change.after = after;
+          visit(name, change);
+        });
+  });
+}
+
+}  // namespace
 
 const Database& Store::Read(std::string_view database) const {
   const auto found = databases_.find(database);
@@ -11,10 +29,47 @@ const Database& Store::Read(std::string_view database) const {
 
 absl::Status Store::Commit(std::string_view database, std::span<const Change> changes) {
   if (changes.empty()) return absl::OkStatus();
-  if (sink_) RETURN_IF_ERROR(sink_(database, changes));
+  if (sink_) {
+    RETURN_IF_ERROR(sink_([&](const ChangeVisitor& visit) {
+      for (const Change& change : changes) visit(database, change);
+    }));
+  }
   auto found = databases_.find(database);
   if (found == databases_.end()) found = databases_.emplace(database, Database()).first;
   for (const Change& change : changes) found->second.Apply(change);
+  return absl::OkStatus();
+}
+
+absl::Status Store::Replace(const Databases& replacements) {
+  RETURN_IF_ERROR(Install(replacements));
+  for (const auto& [name, database] : replacements) {
+    for (const Listener& listener : listeners_) listener(name);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Store::ReplaceAll(Databases replacements) {
+  for (const auto& [name, database] : databases_) replacements.try_emplace(name);
+  RETURN_IF_ERROR(Install(replacements));
+  for (const Listener& listener : listeners_) listener("");
+  return absl::OkStatus();
+}
+
+absl::Status Store::Install(const Databases& replacements) {
+  if (sink_) {
+    RETURN_IF_ERROR(sink_([&](const ChangeVisitor& visit) {
+      for (const auto& [name, database] : replacements)
+        ListChanges(name, Read(name), database, visit);
+    }));
+  }
+  for (const auto& [name, database] : replacements) {
+    Read(name).tables().ForEachDifference(database.tables(),
+                                          [](const Table* old, const Table* now) {
+                                            if (old != nullptr && now != nullptr)
+                                              now->AdoptIndexes(*old);
+                                          });
+    database.tables().empty() ? void(databases_.erase(name)) : void(databases_[name] = database);
+  }
   return absl::OkStatus();
 }
 

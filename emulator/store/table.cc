@@ -7,20 +7,20 @@ namespace dowser::store {
 
 RecordPtr Table::Put(const RecordPtr& row) {
   RecordPtr before = rows_.Put(row);
-  Reindex(before.get(), row.get());
+  Reindex(indexes_, before.get(), row.get());
   return before;
 }
 
 RecordPtr Table::Erase(std::string_view key) {
   RecordPtr before = rows_.Erase(key);
-  Reindex(before.get(), nullptr);
+  Reindex(indexes_, before.get(), nullptr);
   return before;
 }
 
-void Table::Reindex(const Record* before, const Record* after) {
+void Table::Reindex(std::list<Index>& indexes, const Record* before, const Record* after) {
   std::vector<std::string> old_keys;
   std::vector<std::string> new_keys;
-  for (Index& index : indexes_) {
+  for (Index& index : indexes) {
     old_keys.clear();
     new_keys.clear();
     if (before != nullptr) index.indexer->AppendEntryKeys(*before, old_keys);
@@ -58,6 +58,18 @@ const Records& Table::BuildIndex(std::string name, std::shared_ptr<const Indexer
 
 void Table::DropIndex(std::string_view name) const {
   indexes_.remove_if([name](const Index& index) { return index.name == name; });
+}
+
+void Table::AdoptIndexes(const Table& other) const {
+  std::list<Index> adopted;
+  for (const Index& index : other.indexes_) {
+    if (FindIndex(index.name) == nullptr) adopted.push_back(index);
+  }
+  if (adopted.empty()) return;
+  other.rows_.ForEachDifference(rows_, [&adopted](const Record* theirs, const Record* mine) {
+    Reindex(adopted, theirs, mine);
+  });
+  indexes_.splice(indexes_.end(), adopted);
 }
 
 }  // namespace dowser::store

@@ -41,6 +41,10 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
   const Records& BuildIndex(std::string name, std::shared_ptr<const Indexer> indexer) const;
   void DropIndex(std::string_view name) const;
 
+  // Adds the indexes that only `other`, a version of this table, has. Takes time in the number of
+  // rows that differ.
+  void AdoptIndexes(const Table& other) const;
+
  private:
   struct Index {
     std::string name;
@@ -48,7 +52,7 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
     Records entries;
   };
 
-  void Reindex(const Record* before, const Record* after);
+  static void Reindex(std::list<Index>& indexes, const Record* before, const Record* after);
 
   std::string name_;
   Records rows_;

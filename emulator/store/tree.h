@@ -80,6 +80,26 @@ class Tree {
     for (Cursor cursor = Seek({}); cursor.valid(); cursor.Next()) visit(*cursor);
   }
 
+  // Calls `visit(mine, theirs)`, in order, for each key whose item is not the very same in both
+  // trees; one of the two may be null. Nodes that the trees share are not read.
+  template <typename Visit>
+  void ForEachDifference(const Tree& other, Visit visit) const {
+    Cursor mine = Seek({});
+    Cursor theirs = other.Seek({});
+    while (mine.valid() || theirs.valid()) {
+      if (mine.valid() && theirs.valid() && &*mine == &*theirs) {
+        Cursor::SkipShared(mine, theirs);
+        continue;
+      }
+      const int order = !mine.valid()     ? 1
+                        : !theirs.valid() ? -1
+                                          : mine->key().compare(theirs->key());
+      visit(order <= 0 ? &*mine : nullptr, order >= 0 ? &*theirs : nullptr);
+      if (order <= 0) mine.Next();
+      if (order >= 0) theirs.Next();
+    }
+  }
+
   // A cursor on the first item whose key is at least `key`.
   Cursor Seek(std::string_view key) const {
     Cursor cursor = Descend(key);
@@ -136,6 +156,19 @@ class Tree {
 
     Step& top() { return path_[depth_ - 1]; }
     const Step& top() const { return path_[depth_ - 1]; }
+
+    // Moves two cursors that are on the same item past the largest subtree that they share.
+    static void SkipShared(Cursor& a, Cursor& b) {
+      while (a.valid() && b.valid() && a.top().node == b.top().node) {
+        --a.depth_;
+        --b.depth_;
+      }
+      for (Cursor* cursor : {&a, &b}) {
+        if (!cursor->valid()) continue;
+        ++cursor->top().at;
+        cursor->SkipFinishedNodes();
+      }
+    }
 
     void SkipFinishedNodes() {
       while (top().at == top().node->count) {

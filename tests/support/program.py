@@ -104,6 +104,11 @@ class Server:
         headers = {"Content-Type": "application/json"}
         return json.loads(self.request("POST", path, json.dumps(body).encode(), headers)[1])
 
+    def control(self, method: str, path: str, /, **arguments: Any) -> Any:
+        """One call of the control API. A failure comes back as `{"error": ...}`."""
+        body = json.dumps(arguments).encode() if arguments else b""
+        return json.loads(self.request(method, f"/_dowser/api/{path}", body)[1])
+
     def stop(self) -> int:
         self.process.terminate()
         return self.process.wait(timeout=60)

@@ -50,9 +50,6 @@ size_t KeyBytes(std::string_view key);
 // `Parent: 1, Child: name`, for error messages.
 std::string DescribePath(const api::Key& key);
 
-// A project's database in the store is named this, then the project.
-inline constexpr std::string_view kStorePrefix = "datastore/";
-
 // Entities are stored in one table for each kind: "DATABASE/NAMESPACE/KIND". With an empty kind
 // this is the prefix of all the namespace's tables.
 std::string TableName(std::string_view database, std::string_view space, std::string_view kind);

@@ -9,8 +9,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "emulator/datastore/archive.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/timestamps.h"
+#include "google/protobuf/empty.pb.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::datastore {
@@ -86,32 +88,43 @@ absl::StatusOr<Index> FromMessage(const admin::Index& message) {
   return index;
 }
 
-void AnswerWithOperation(Call& call, admin::OperationType type, const Index& index) {
-  const std::string* error =
-      type == admin::CREATE_INDEX ? call.backend.indexes.ErrorOf(call.store_name, index) : nullptr;
-  admin::IndexOperationMetadata metadata;
-  metadata.set_index_id(IdOf(index));
+// Answers with an operation that is done, and has failed if there is an `error`.
+template <typename Metadata>
+void AnswerWithOperation(Call& call, admin::OperationType type, Metadata metadata,
+                         const google::protobuf::Message& response,
+                         const std::string* error = nullptr) {
+  const int64_t now = call.backend.timeline.NextCommitTime();
   admin::CommonMetadata& common = *metadata.mutable_common();
-  *common.mutable_start_time() = *common.mutable_end_time() =
-      ToTimestamp(call.backend.timeline.Now());
+  *common.mutable_start_time() = *common.mutable_end_time() = ToTimestamp(now);
   common.set_operation_type(type);
   common.set_state(error == nullptr ? admin::CommonMetadata::SUCCESSFUL
                                     : admin::CommonMetadata::FAILED);
 
   google::longrunning::Operation operation;
-  // One name for each index and kind of operation bounds how many are remembered.
-  operation.set_name(absl::StrFormat("projects/%s/operations/%s-%s", call.scope.project,
-                                     type == admin::CREATE_INDEX ? "create" : "delete",
-                                     IdOf(index)));
+  operation.set_name(absl::StrFormat("projects/%s/operations/%d", call.scope.project, now));
   operation.mutable_metadata()->PackFrom(metadata);
   operation.set_done(true);
   if (error == nullptr) {
-    operation.mutable_response()->PackFrom(ToMessage(call, index));
+    operation.mutable_response()->PackFrom(response);
   } else {
     operation.mutable_error()->set_code(static_cast<int>(absl::StatusCode::kFailedPrecondition));
     operation.mutable_error()->set_message(*error);
   }
-  call.response = call.backend.operations[operation.name()] = operation.SerializeAsString();
+  call.response = operation.SerializeAsString();
+  call.backend.operations.push_back({operation.name(), call.response});
+}
+
+admin::IndexOperationMetadata MetadataOf(const Index& index) {
+  admin::IndexOperationMetadata metadata;
+  metadata.set_index_id(IdOf(index));
+  return metadata;
+}
+
+absl::StatusOr<EntitySelection> SelectionOf(const Call& call, const admin::EntityFilter& filter) {
+  if (call.backend.archive == nullptr) return errors::kNoSuchMethod(call.method);
+  return EntitySelection{std::string(call.scope.project),
+                         {filter.kinds().begin(), filter.kinds().end()},
+                         {filter.namespace_ids().begin(), filter.namespace_ids().end()}};
 }
 
 }  // namespace
@@ -146,23 +159,48 @@ absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request) {
   if (FindIndex(call, IdOf(index)).ok()) return errors::kDuplicateIndex();
   RETURN_IF_ERROR(call.backend.observer.Declare(index));
   call.backend.indexes.Follow(call.backend.observer.Declared());
-  AnswerWithOperation(call, admin::CREATE_INDEX, index);
+  AnswerWithOperation(call, admin::CREATE_INDEX, MetadataOf(index), ToMessage(call, index),
+                      call.backend.indexes.ErrorOf(call.store_name, index));
   return absl::OkStatus();
 }
 
 absl::Status DeleteIndex(Call& call, admin::DeleteIndexRequest& request) {
   ASSIGN_OR_RETURN(const Index index, FindIndex(call, request.index_id()));
   RETURN_IF_ERROR(call.backend.observer.Withdraw(index));
-  AnswerWithOperation(call, admin::DELETE_INDEX, index);
+  AnswerWithOperation(call, admin::DELETE_INDEX, MetadataOf(index), ToMessage(call, index));
   call.backend.indexes.Follow(call.backend.observer.Declared());
   return absl::OkStatus();
 }
 
-absl::Status GetOperation(Call& call, google::longrunning::GetOperationRequest& request) {
-  const auto found = call.backend.operations.find(request.name());
-  if (found == call.backend.operations.end()) return errors::kNoSuchOperation(request.name());
-  call.response = found->second;
+absl::Status ExportEntities(Call& call, admin::ExportEntitiesRequest& request) {
+  ASSIGN_OR_RETURN(const EntitySelection selection, SelectionOf(call, request.entity_filter()));
+  admin::ExportEntitiesResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_output_url(),
+                   call.backend.archive->ExportEntities(request.output_url_prefix(), selection));
+  admin::ExportEntitiesMetadata metadata;
+  *metadata.mutable_entity_filter() = request.entity_filter();
+  metadata.set_output_url_prefix(request.output_url_prefix());
+  AnswerWithOperation(call, admin::EXPORT_ENTITIES, metadata, response);
   return absl::OkStatus();
+}
+
+absl::Status ImportEntities(Call& call, admin::ImportEntitiesRequest& request) {
+  ASSIGN_OR_RETURN(const EntitySelection selection, SelectionOf(call, request.entity_filter()));
+  RETURN_IF_ERROR(call.backend.archive->ImportEntities(request.input_url(), selection));
+  admin::ImportEntitiesMetadata metadata;
+  *metadata.mutable_entity_filter() = request.entity_filter();
+  metadata.set_input_url(request.input_url());
+  AnswerWithOperation(call, admin::IMPORT_ENTITIES, metadata, google::protobuf::Empty());
+  return absl::OkStatus();
+}
+
+absl::Status GetOperation(Call& call, google::longrunning::GetOperationRequest& request) {
+  for (const auto& [name, operation] : call.backend.operations) {
+    if (name != request.name()) continue;
+    call.response = operation;
+    return absl::OkStatus();
+  }
+  return errors::kNoSuchOperation(request.name());
 }
 
 }  // namespace dowser::datastore

@@ -1,7 +1,7 @@
 #pragma once
 
-// The index methods of google.datastore.admin.v1.DatastoreAdmin, backed by the index file. Their
-// operations are done by the time they are returned.
+// The methods of google.datastore.admin.v1.DatastoreAdmin, backed by the index file and by local
+// folders. Their operations are done by the time they are returned.
 
 #include "absl/status/status.h"
 #include "emulator/datastore/methods/call.h"
@@ -16,6 +16,8 @@ absl::Status ListIndexes(Call& call, admin::ListIndexesRequest& request);
 absl::Status GetIndex(Call& call, admin::GetIndexRequest& request);
 absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request);
 absl::Status DeleteIndex(Call& call, admin::DeleteIndexRequest& request);
+absl::Status ExportEntities(Call& call, admin::ExportEntitiesRequest& request);
+absl::Status ImportEntities(Call& call, admin::ImportEntitiesRequest& request);
 absl::Status GetOperation(Call& call, google::longrunning::GetOperationRequest& request);
 
 }  // namespace dowser::datastore

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <boost/circular_buffer.hpp>
+#include <climits>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "emulator/datastore/entities/id_allocator.h"
 #include "emulator/datastore/entities/keys.h"
@@ -13,26 +14,38 @@
 #include "emulator/datastore/index_health.h"
 #include "emulator/datastore/observer.h"
 #include "emulator/datastore/options.h"
+#include "emulator/datastore/query_lag.h"
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/locks.h"
 #include "emulator/datastore/transactions/transactions.h"
+#include "emulator/faults.h"
 
 namespace dowser::datastore {
+
+class Archive;
 
 // What all requests share.
 struct Backend {
   Backend(store::Store& store, const store::Clock& clock, Observer& observer,
           const Options& options)
-      : options(options), observer(observer), timeline(store, clock), indexes(store) {}
+      : options(options),
+        observer(observer),
+        timeline(store, clock),
+        indexes(store),
+        lag(options.consistency) {}
 
   Options options;
   Observer& observer;
   Timeline timeline;
   IndexHealth indexes;
+  QueryLag lag;
+  Faults* faults = nullptr;
+  Archive* archive = nullptr;
   Transactions transactions{timeline};
   Locks locks{transactions};
-  std::vector<EntityProfile> profiles;                       // Scratch space for commits.
-  absl::flat_hash_map<std::string, std::string> operations;  // The admin API's, by name.
+  std::vector<EntityProfile> profiles;  // Scratch space for commits.
+  // The admin API's latest operations, by name and in wire format.
+  boost::circular_buffer<std::pair<std::string, std::string>> operations{limits::kOperations};
 };
 
 // One attempt at a request. A method that must wait for locks changes nothing, sets `waits` and is
@@ -40,10 +53,12 @@ struct Backend {
 struct Call {
   Backend& backend;
   uint64_t number = 0;
-  bool observed = true;  // Whether its shapes reach the observer.
-  bool retried = false;  // Whether it has waited already.
-  bool may_wait = true;  // False once it has waited for as long as it may.
+  bool observed = true;     // Whether its shapes reach the observer.
+  bool retried = false;     // Whether it has waited already.
+  bool may_wait = true;     // False once it has waited for as long as it may.
+  std::string_view method;  // Such as "RunQuery".
   size_t request_bytes = 0;
+  int most_results = INT_MAX;  // Lowered by a fault.
   Scope scope;
   std::string store_name;
 

@@ -108,8 +108,9 @@ absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
   RETURN_IF_ERROR(backend.timeline.Commit(call.store_name, time, std::move(changes)));
 
   for (size_t i = 0; call.observed && i < batch.targets().size(); ++i) {
-    if (batch.targets()[i].change.after)
-      backend.observer.EntityWritten(backend.profiles[i].shape());
+    const store::Change& change = batch.targets()[i].change;
+    backend.lag.Add(call.store_name, change);
+    if (change.after) backend.observer.EntityWritten(backend.profiles[i].shape());
   }
   if (index_updates > 0) {
     wire::AddInteger(call.response, api::CommitResponse::kIndexUpdatesFieldNumber, index_updates);

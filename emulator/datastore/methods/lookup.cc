@@ -48,17 +48,23 @@ absl::Status Lookup(Call& call, api::LookupRequest& request) {
   std::string& found = call.response;
   std::string missing;
   std::string deferred;
+  int answered = 0;
   absl::flat_hash_set<Location> seen;
   for (const api::Key& key : request.keys()) {
     Location location = Locate(key, call.scope);
     const store::Record* row = snapshot.data.FindRow(location.table, location.row_key);
+    call.backend.lag.CatchUp(call.store_name, location.table, location.row_key);
     const bool remember = request.keys_size() > 1 || reader.reads() != nullptr;
     if (remember && !seen.insert(std::move(location)).second) continue;
+    const size_t bytes = found.size() + key_bytes + (row == nullptr ? 0 : row->value().size());
+    if (answered == call.most_results ||
+        (row != nullptr && !found.empty() && bytes > limits::kResponseBytes)) {
+      AddKey(key, call.scope, LookupResponse::kDeferredFieldNumber, deferred);
+      continue;
+    }
+    ++answered;
     if (row == nullptr) {
       AddMissing(key, call.scope, snapshot.time, missing);
-    } else if (!found.empty() &&
-               found.size() + row->value().size() + key_bytes > limits::kResponseBytes) {
-      AddKey(key, call.scope, LookupResponse::kDeferredFieldNumber, deferred);
     } else if (mask) {
       wire::AddBytes(found, LookupResponse::kFoundFieldNumber,
                      mask->Trim(*row).SerializeAsString());

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/strings/match.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/admin.h"
+#include "emulator/datastore/methods/inject_faults.h"
 #include "emulator/datastore/methods/methods.h"
+#include "emulator/datastore/projects.h"
 #include "google/protobuf/arena.h"
 #include "suggest/status_macros.h"
+#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {
@@ -27,7 +31,11 @@ absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view 
     call.scope.project = project.empty() ? request.project_id() : project;
     if constexpr (requires { request.database_id(); }) call.scope.database = request.database_id();
     RETURN_IF_ERROR(CheckScope(call.scope));
-    call.store_name.append(kStorePrefix).append(call.scope.project);
+    call.store_name = StoreNameOf(call.scope.project);
+  }
+  if (call.observed && !call.retried && call.backend.faults != nullptr &&
+      call.backend.faults->any()) {
+    RETURN_IF_ERROR(InjectFaults(call, request));
   }
   return Handle(call, request);
 }
@@ -65,6 +73,10 @@ constexpr std::array kMethods = {
         "/google.datastore.admin.v1.DatastoreAdmin/CreateIndex"),
     Entry<admin::DeleteIndexRequest, Operation, DeleteIndex>(
         "/google.datastore.admin.v1.DatastoreAdmin/DeleteIndex"),
+    Entry<admin::ExportEntitiesRequest, Operation, ExportEntities>(
+        "/google.datastore.admin.v1.DatastoreAdmin/ExportEntities", "export"),
+    Entry<admin::ImportEntitiesRequest, Operation, ImportEntities>(
+        "/google.datastore.admin.v1.DatastoreAdmin/ImportEntities", "import"),
     Entry<google::longrunning::GetOperationRequest, Operation, GetOperation>(
         "/google.longrunning.Operations/GetOperation"),
 };
@@ -76,6 +88,17 @@ const Method* FindBy(std::string_view Method::*name, std::string_view wanted) {
 }
 
 }  // namespace
+
+absl::Status Method::Run(Call& call, std::string_view project, std::string_view request) const {
+  call.method = name();
+  return run(call, project, request);
+}
+
+bool HasMethodNamed(std::string_view name) {
+  return std::any_of(kMethods.begin(), kMethods.end(), [name](const Method& method) {
+    return absl::EqualsIgnoreCase(Absl(method.name()), Absl(name));
+  });
+}
 
 const Method* FindGrpcMethod(std::string_view path) { return FindBy(&Method::grpc_path, path); }
 const Method* FindRestMethod(std::string_view verb) { return FindBy(&Method::rest_verb, verb); }

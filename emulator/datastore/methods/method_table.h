@@ -17,9 +17,16 @@ struct Method {
   std::string_view rest_verb;  // What follows "projects/P:", if it is reached that way.
   const google::protobuf::Descriptor* (*request_type)();
   const google::protobuf::Descriptor* (*response_type)();
-  // `project`, unless empty, overrides the one in the request.
   absl::Status (*run)(Call& call, std::string_view project, std::string_view request);
+
+  // Such as "RunQuery".
+  std::string_view name() const { return grpc_path.substr(grpc_path.rfind('/') + 1); }
+
+  // `project`, unless empty, overrides the one in the request.
+  absl::Status Run(Call& call, std::string_view project, std::string_view request) const;
 };
+
+bool HasMethodNamed(std::string_view name);
 
 // Both are null if there is no such method.
 const Method* FindGrpcMethod(std::string_view path);

@@ -1,5 +1,6 @@
 #include "emulator/datastore/methods/mutations.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -176,7 +177,10 @@ absl::Status MutationBatch::ApplyOne(Mutation& mutation, Target& target,
   if (mutation.has_delete_()) {
     current = nullptr;
   } else if (!current || EntityOf(*current) != entity) {
-    current = MakeRow(target.row_key, entity, {current ? TimesOf(*current).created : time_, time_});
+    // A stored version is ahead of the clock if that was advanced before a restart.
+    const int64_t stored = target.change.before ? TimesOf(*target.change.before).version : 0;
+    current = MakeRow(target.row_key, entity,
+                      {current ? TimesOf(*current).created : time_, std::max(time_, stored + 1)});
   }
   return absl::OkStatus();
 }

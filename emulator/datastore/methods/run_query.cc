@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -63,6 +64,24 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
   return &admission;
 }
 
+// What the query runs on.
+template <typename Request>
+store::Database DataFor(Call& call, const Request& request, const Query& query,
+                        const Snapshot& snapshot) {
+  if (IsReserved(query.shape.kind)) {
+    DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
+    DescribeData(query.shape.kind, query.ancestor, snapshot.data, description);
+    return description.database();
+  }
+  QueryLag& lag = call.backend.lag;
+  const api::ReadOptions& options = request.read_options();
+  const bool plain = options.has_read_consistency() ||
+                     options.consistency_type_case() == api::ReadOptions::CONSISTENCY_TYPE_NOT_SET;
+  if (!query.ancestor.empty()) lag.CatchUp(call.store_name, query.table, query.ancestor);
+  const bool lags = call.observed && plain && query.ancestor.empty();
+  return lags ? lag.View(call.store_name, snapshot.data) : snapshot.data;
+}
+
 struct BatchOutcome {
   bool last = true;
   std::optional<int64_t> returned;  // If it is not the number of rows taken.
@@ -83,12 +102,8 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
   QueryUsage usage{.offset = query.offset};
   if (!explain || request.explain_options().analyze()) {
     const Snapshot& snapshot = reader.snapshot();
-    const bool describes = IsReserved(query.shape.kind);
-    DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
-    if (describes) DescribeData(query.shape.kind, query.ancestor, snapshot.data, description);
-    ASSIGN_OR_RETURN(QueryRun run,
-                     QueryRun::Start(query, admission->plan.order,
-                                     describes ? description.database() : snapshot.data));
+    const store::Database data = DataFor(call, request, query, snapshot);
+    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, data));
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
     const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);
 
@@ -141,7 +156,8 @@ absl::Status RunQuery(Call& call, api::RunQueryRequest& request) {
     if (request.query().has_find_nearest()) {
       outcome.returned = AppendNearest(run, request.query().find_nearest(), writer, out);
     } else {
-      outcome.last = !AppendBatch(run, writer, request.has_explain_options(), out);
+      outcome.last = !AppendBatch(run, writer, std::min(call.most_results, limits::kBatchResults),
+                                  request.has_explain_options(), out);
     }
     wire::AddInteger(out, api::QueryResultBatch::kSnapshotVersionFieldNumber, read_time);
     AddTimestamp(out, api::QueryResultBatch::kReadTimeFieldNumber, read_time);

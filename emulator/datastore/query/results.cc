@@ -34,7 +34,8 @@ void ResultWriter::Append(const Row& row, std::string& out) const {
   }
 }
 
-bool AppendBatch(QueryRun& run, const ResultWriter& writer, bool carry_tally, std::string& out) {
+bool AppendBatch(QueryRun& run, const ResultWriter& writer, int most_results, bool carry_tally,
+                 std::string& out) {
   using Batch = api::QueryResultBatch;
   const auto add_cursor = [&](int field, bool with_tally = false) {
     const wire::Submessage cursor(out, field);
@@ -47,7 +48,7 @@ bool AppendBatch(QueryRun& run, const ResultWriter& writer, bool carry_tally, st
     wire::AddInteger(out, Batch::kSkippedResultsFieldNumber, skipped);
     add_cursor(Batch::kSkippedCursorFieldNumber);
   }
-  for (int count = 0; row != nullptr && count < limits::kBatchResults; ++count, row = run.Peek()) {
+  for (int count = 0; row != nullptr && count < most_results; ++count, row = run.Peek()) {
     const bool whole = writer.type() == api::EntityResult::FULL;
     const size_t size = 2 * row->position.size() + (whole ? row->entity->value().size() : 0);
     if (count > 0 && out.size() + size > limits::kResponseBytes) break;

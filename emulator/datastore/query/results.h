@@ -26,6 +26,7 @@ class ResultWriter {
 
 // Appends the fields of the next QueryResultBatch, all but its read time, and says whether more
 // batches follow. With `carry_tally`, the cursor that leads to the next one carries the tally.
-bool AppendBatch(QueryRun& run, const ResultWriter& writer, bool carry_tally, std::string& out);
+bool AppendBatch(QueryRun& run, const ResultWriter& writer, int most_results, bool carry_tally,
+                 std::string& out);
 
 }  // namespace dowser::datastore

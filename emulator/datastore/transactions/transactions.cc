@@ -88,8 +88,12 @@ absl::Status Transactions::Rollback(std::string_view id, const Scope& scope,
   return absl::OkStatus();
 }
 
-void Transactions::AbortAll() {
-  while (!open_.empty()) End(open_.begin()->first, /*failed=*/true);
+void Transactions::Abort(std::string_view store_name) {
+  for (auto next = open_.begin(); next != open_.end();) {
+    const Transaction& transaction = (next++)->second;
+    if (store_name.empty() || transaction.store_name == store_name)
+      End(transaction.number, /*failed=*/true);
+  }
 }
 
 void Transactions::EndExpired() {

@@ -49,7 +49,8 @@ class Transactions {
   // After a failed commit, clients still roll the transaction back.
   void End(uint64_t number, bool failed);
   absl::Status Rollback(std::string_view id, const Scope& scope, std::string_view store_name);
-  void AbortAll();
+  // Those of one project, or with "" all.
+  void Abort(std::string_view store_name);
 
   void EndExpired();
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "emulator/store/ordered_bytes.h"
 #include "suggest/status_macros.h"
@@ -74,13 +75,13 @@ absl::StatusOr<const Table*> Catalogue::Find(std::string_view name) {
   return Remember(row, *std::move(table));
 }
 
-absl::StatusOr<const Table*> Catalogue::Save(Table table) {
+absl::StatusOr<const Table*> Catalogue::Save(Table table, std::vector<store::Change> items) {
   ASSIGN_OR_RETURN(const Table* old, Find(table.name()));
-  const store::Change change{std::string(kTablesTable), names().Find(table.name()),
-                             store::Record::Row(table.name(), StoredForm(table))};
-  RETURN_IF_ERROR(store_.Commit(database_, {&change, 1}));
+  items.push_back({std::string(kTablesTable), names().Find(table.name()),
+                   store::Record::Row(table.name(), StoredForm(table))});
+  RETURN_IF_ERROR(store_.Commit(database_, items));
   if (old != nullptr) DropStaleIndexes(*old, table);
-  return Remember(change.after, std::move(table));
+  return Remember(items.back().after, std::move(table));
 }
 
 absl::Status Catalogue::Drop(const Table& table) {
@@ -88,12 +89,34 @@ absl::Status Catalogue::Drop(const Table& table) {
                               store::Change{table.name()}};
   RETURN_IF_ERROR(store_.Commit(database_, changes));
   cache_.erase(changes[1].table);
+  if (history_) history_->AddReplacement(now_, database_);
   return absl::OkStatus();
 }
 
 const store::Records& Catalogue::Entries(const Table& table, const IndexDefinition& index) const {
   const store::Table* rows = store_.Read(database_).FindTable(table.name());
   return rows == nullptr ? no_rows_ : IndexOn<SecondaryIndexer>(*rows, index);
+}
+
+const store::Records& Catalogue::EntriesAt(const Table& table, const IndexDefinition& index,
+                                           absl::Time time) {
+  const store::Records& present =
+      Entries(table, index);  // Built here, it need not be in each past.
+  if (!history_) return present;
+  past_ = history_->Rewind(database_, store_.Read(database_), absl::ToUnixMicros(time));
+  const store::Table* rows = past_.FindTable(table.name());
+  return rows == nullptr ? no_rows_ : IndexOn<SecondaryIndexer>(*rows, index);
+}
+
+void Catalogue::RememberWritesAt(std::optional<absl::Time> now) {
+  if (now) {
+    now_ = absl::ToUnixMicros(*now);
+    if (!history_)
+      history_.emplace(absl::ToInt64Microseconds(limits::kLongestLag), limits::kLagBytes);
+  } else if (history_) {
+    history_.reset();
+    past_ = {};
+  }
 }
 
 const store::Records& Catalogue::Expiries(const Table& table) const {
@@ -107,7 +130,10 @@ absl::Status Catalogue::Commit(std::span<const store::Change> changes) {
       cached->second.totals.reset();
     }
   }
-  return store_.Commit(database_, changes);
+  RETURN_IF_ERROR(store_.Commit(database_, changes));
+  if (history_ && !changes.empty())
+    history_->Add(now_, database_, {changes.begin(), changes.end()});
+  return absl::OkStatus();
 }
 
 const TableTotals& Catalogue::TotalsOf(const Table& table) {

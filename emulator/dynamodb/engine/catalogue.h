@@ -12,6 +12,7 @@
 #include "emulator/dynamodb/observer.h"
 #include "emulator/dynamodb/tables/table.h"
 #include "emulator/dynamodb/tables/table_writer.h"
+#include "emulator/store/history.h"
 #include "emulator/store/store.h"
 
 namespace dowser::dynamodb {
@@ -31,13 +32,20 @@ class Catalogue {
   // Rows whose keys are the tables' names.
   const store::Records& names() const { return RowsOf(kTablesTable); }
 
-  // Creates or replaces the table's settings.
-  absl::StatusOr<const Table*> Save(Table table);
+  // Creates or replaces the table's settings, in one commit with a new table's `items`.
+  absl::StatusOr<const Table*> Save(Table table, std::vector<store::Change> items = {});
   absl::Status Drop(const Table& table);
 
   // These stay valid until the next commit. An index is built when it is first asked for.
   const store::Records& Rows(const Table& table) const { return RowsOf(table.name()); }
   const store::Records& Entries(const Table& table, const IndexDefinition& index) const;
+
+  // The same as of `time`, as far as writes were remembered. Valid until the next call.
+  const store::Records& EntriesAt(const Table& table, const IndexDefinition& index,
+                                  absl::Time time);
+
+  // Has the writes from here on remembered as made at `now`; with none, not remembered.
+  void RememberWritesAt(std::optional<absl::Time> now);
 
   // The rows that have a time to live, under keys that start with it as an ordered number.
   const store::Records& Expiries(const Table& table) const;
@@ -45,10 +53,14 @@ class Catalogue {
   // Writes items.
   absl::Status Commit(std::span<const store::Change> changes);
 
+  // Reads and writes rows that are not items, in tables whose names start with "$".
+  const store::Records& RowsOf(std::string_view name) const;
+  absl::Status CommitOther(const std::vector<store::Change>& changes) {
+    return store_.Commit(database_, changes);
+  }
+
   // Counted anew after each change. REQUIRES: `table` came from this catalogue.
   const TableTotals& TotalsOf(const Table& table);
-
-  void ForgetCache() { cache_.clear(); }
 
  private:
   static constexpr std::string_view kTablesTable = "$tables";
@@ -59,7 +71,6 @@ class Catalogue {
     std::optional<TableTotals> totals;
   };
 
-  const store::Records& RowsOf(std::string_view name) const;
   const Table* Remember(store::RecordPtr row, Table table);
   void DropStaleIndexes(const Table& old, const Table& current) const;
 
@@ -68,6 +79,9 @@ class Catalogue {
   Observer* const observer_;
   const store::Records no_rows_;
   absl::flat_hash_map<std::string, Cached> cache_;
+  std::optional<store::History> history_;
+  int64_t now_ = 0;  // In microseconds.
+  store::Database past_;
 };
 
 }  // namespace dowser::dynamodb

@@ -49,7 +49,17 @@ void Context::AddCharge(const Table& table, const Capacity& capacity) {
   charge->capacity.Add(capacity);
 }
 
+absl::Status Context::Admit(const Table& table, const Access& access) {
+  return throttles ? account.throttle.Check(table, access, now) : absl::OkStatus();
+}
+
+void Context::ReportRead(const Table& table, Access& access) {
+  throttled.Update(Admit(table, access));
+  if (throttled.ok()) Report(table, access);
+}
+
 void Context::Report(const Table& table, Access& access) {
+  if (throttles) account.throttle.Spend(table, access, now);
   AddCharge(table, access.capacity);
   access.operation = operation;
   access.table = &table.definition;

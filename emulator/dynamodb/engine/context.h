@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 #include "emulator/dynamodb/engine/catalogue.h"
 #include "emulator/dynamodb/engine/streams.h"
+#include "emulator/dynamodb/engine/throttle.h"
 #include "emulator/dynamodb/engine/tokens.h"
 #include "emulator/dynamodb/expressions/parser.h"
 #include "emulator/dynamodb/observer.h"
@@ -22,6 +23,7 @@ struct Account {
   Catalogue catalogue;
   Streams streams;
   Tokens tokens;
+  Throttle throttle;
   absl::Time last_label;  // Streams are named by the time, and no two by the same.
 };
 
@@ -40,6 +42,14 @@ struct Context {
   std::string_view host;  // And port, as the client reached the server.
   absl::Time now;
   Wording wording;
+  bool throttles = false;  // Whether throughput is enforced.
+
+  // Set by fault rules.
+  size_t most_items = SIZE_MAX;  // To examine in a page, or to process of a batch.
+  absl::Duration index_lag;
+
+  // Set in place of reporting a read that is throttled. It fails the request, unless it is cleared.
+  absl::Status throttled;
 
   Arena arena;
   ValueReader values{arena, wording};
@@ -49,6 +59,12 @@ struct Context {
   absl::StatusOr<const Table*> OpenTable(std::string_view name);
 
   void AddCharge(const Table& table, const Capacity& capacity);
+
+  // Fails if the table has no throughput left for the access.
+  absl::Status Admit(const Table& table, const Access& access);
+
+  // Admits and reports a read that has been made, which is harmless.
+  void ReportRead(const Table& table, Access& access);
 
   // Charges the access, and shows it to the observer.
   void Report(const Table& table, Access& access);

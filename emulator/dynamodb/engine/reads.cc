@@ -132,7 +132,7 @@ class PageReader {
         .bytes = bytes_,
         .capacity = capacity_,
     };
-    context.Report(*plan_.table, access);
+    context.ReportRead(*plan_.table, access);
   }
 
   const ReadPlan& plan_;
@@ -165,7 +165,7 @@ void ReportGet(Context& context, const Get& get, const store::Record* row) {
       .bytes = SizeOfRow(row),
       .capacity = {.table = ReadUnits(SizeOfRow(row), get.consistency)},
   };
-  context.Report(*get.table, access);
+  context.ReportRead(*get.table, access);
 }
 
 absl::Status CheckProjected(const ReadPlan& plan) {
@@ -185,9 +185,12 @@ absl::Status CheckFilterProjected(const ReadPlan& plan) {
 }
 
 Page ReadPage(Context& context, const ReadPlan& plan) {
-  const Catalogue& catalogue = context.account.catalogue;
-  return PageReader(plan, plan.index == nullptr ? catalogue.Rows(*plan.table)
-                                                : catalogue.Entries(*plan.table, *plan.index))
+  Catalogue& catalogue = context.account.catalogue;
+  if (plan.index == nullptr) return PageReader(plan, catalogue.Rows(*plan.table)).Read(context);
+  const bool lags = plan.index->global && context.index_lag > absl::ZeroDuration();
+  return PageReader(plan, lags ? catalogue.EntriesAt(*plan.table, *plan.index,
+                                                     context.now - context.index_lag)
+                               : catalogue.Entries(*plan.table, *plan.index))
       .Read(context);
 }
 

@@ -60,12 +60,6 @@ void Streams::Trim(absl::Time now) {
   }
 }
 
-void Streams::Clear() {
-  streams_.clear();
-  closed_.clear();
-  bytes_ = 0;
-}
-
 void Streams::DropOldest(Stream& stream) {
   const StreamRecord& oldest = stream.records.front();
   stream.readable_from = oldest.sequence + 1;

@@ -44,7 +44,6 @@ class Streams {
 
   // Drops what is past its retention.
   void Trim(absl::Time now);
-  void Clear();
 
   // By ARN.
   const std::map<std::string, Stream, std::less<>>& all() const { return streams_; }

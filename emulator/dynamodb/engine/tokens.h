@@ -40,11 +40,6 @@ class Tokens {
     by_token_.emplace(added.token, &added);
   }
 
-  void Clear() {
-    by_token_.clear();
-    oldest_first_.clear();
-  }
-
  private:
   std::deque<Transaction> oldest_first_;
   absl::flat_hash_map<std::string_view, const Transaction*> by_token_;

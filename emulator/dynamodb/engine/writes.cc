@@ -117,6 +117,9 @@ absl::Status Locate(Context& context, Write& write) {
 
 absl::Status Prepare(Context& context, Write& write) {
   write.before = context.account.catalogue.Rows(*write.table).Find(write.key);
+  RETURN_IF_ERROR(context.Admit(
+      *write.table,
+      {.kind = write.kind, .before = write.before.get(), .after = write.after.get()}));
   if (absl::Status failure = TestCondition(write); !failure.ok()) {
     ReportWrite(context, write, /*failed=*/true);
     return failure;

@@ -83,10 +83,12 @@ void AnswerKeys(Context& context, TableGets& part, size_t& room, JsonWriter& out
   out.Key(part.name).BeginList();
   for (const Get& get : part.gets) {
     const store::Record* row = context.account.catalogue.Rows(*get.table).Find(get.key);
-    if (SizeOfRow(row) > room) break;
-    room -= SizeOfRow(row);
-    ++part.answered;
+    if (SizeOfRow(row) > room || context.most_items == 0) break;
     ReportGet(context, get, row);
+    if (!context.throttled.ok()) break;
+    room -= SizeOfRow(row);
+    --context.most_items;
+    ++part.answered;
     if (row == nullptr) continue;
     out.Item(part.projection ? Project(part.projection, ItemOf(row), storage) : ItemOf(row));
   }
@@ -140,6 +142,38 @@ absl::Status LocateInBatch(Context& context, Write& write) {
   return bad_key ? errors::kKeyMismatch() : located;
 }
 
+// Returns how many of the writes were made: at least one.
+absl::StatusOr<size_t> WriteWhatIsAllowed(Context& context, std::span<Write> writes) {
+  writes = writes.first(std::min(writes.size(), context.most_items));
+  // Where each write may use up the throughput, each is a commit of its own.
+  const size_t step = context.throttles ? 1 : writes.size();
+  for (size_t done = 0; done < writes.size(); done += step) {
+    for (Write& write : writes.subspan(done, step)) {
+      if (absl::Status prepared = Prepare(context, write); !prepared.ok()) {
+        if (done > 0) return done;
+        return prepared;
+      }
+    }
+    RETURN_IF_ERROR(Commit(context, writes.subspan(done, step)));
+  }
+  return writes.size();
+}
+
+// Echoes the requests after the first `done`.
+void WriteUnprocessed(Json tables, size_t done, JsonWriter& out) {
+  out.Key("UnprocessedItems").BeginObject();
+  for (size_t i = 0; i < tables.size(); ++i) {
+    const Json requests = tables[i];
+    const size_t first = std::min(done, requests.size());
+    done -= first;
+    if (first == requests.size()) continue;
+    out.Key(tables.NameAt(i)).BeginList();
+    for (size_t next = first; next < requests.size(); ++next) out.Raw(requests[next].ToText());
+    out.EndList();
+  }
+  out.EndObject();
+}
+
 }  // namespace
 
 absl::Status BatchGetItem(Context& context, const Input& input, JsonWriter& out) {
@@ -158,6 +192,8 @@ absl::Status BatchGetItem(Context& context, const Input& input, JsonWriter& out)
   size_t room = limits::kBatchGetBytes;
   out.Key("Responses").BeginObject();
   for (TableGets& part : parts) AnswerKeys(context, part, room, out);
+  // A batch fails for throttling only if it got nowhere.
+  if (!context.charges.empty()) context.throttled = absl::OkStatus();
   out.EndObject().Key("UnprocessedKeys").BeginObject();
   for (const TableGets& part : parts) WriteUnanswered(part, out);
   out.EndObject();
@@ -185,10 +221,10 @@ absl::Status BatchWriteItem(Context& context, const Input& input, JsonWriter& ou
   RETURN_IF_ERROR(input.Check());
   for (Write& write : writes) RETURN_IF_ERROR(LocateInBatch(context, write));
   if (RepeatsAnItem(writes)) return errors::kRepeatedKeys();
-  for (Write& write : writes) RETURN_IF_ERROR(Prepare(context, write));
-  RETURN_IF_ERROR(Commit(context, writes));
+  ASSIGN_OR_RETURN(const size_t done, WriteWhatIsAllowed(context, writes));
 
-  out.Key("UnprocessedItems").BeginObject().EndObject();
+  WriteUnprocessed(tables.json(), done, out);
+  writes.resize(done);
   capacity.WriteList(context, out);
   collections.WriteByTable(context, writes, out);
   return absl::OkStatus();

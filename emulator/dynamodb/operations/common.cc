@@ -3,6 +3,8 @@
 #include <set>
 #include <string>
 
+#include "absl/hash/hash.h"
+#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/expressions/request_expressions.h"
@@ -66,6 +68,23 @@ absl::StatusOr<const Table*> OpenNamedTable(Context& context, const Input& input
   absl::StatusOr<const Table*> table = context.OpenTable(name);
   if (errors::KindOf(table.status()) != errors::Kind::kResourceNotFound) return table;
   return errors::kNamedNotFound("Table", name);
+}
+
+absl::StatusOr<const Table*> OpenBackedUpTable(Context& context, std::string_view name) {
+  absl::StatusOr<const Table*> table = context.OpenTable(name);
+  return errors::KindOf(table.status()) == errors::Kind::kResourceNotFound
+             ? errors::kBackupTableNotFound(name)
+             : table;
+}
+
+void MarkCreated(const Context& context, Table& table) {
+  // A version 4 UUID.
+  const uint64_t high = absl::HashOf(table.name(), absl::ToUnixNanos(context.now));
+  const uint64_t low = absl::HashOf(high);
+  table.id = absl::StrFormat("%08x-%04x-4%03x-8%03x-%012x", high >> 32, (high >> 16) & 0xFFFF,
+                             high & 0xFFF, low >> 52, low & 0xFFFF'FFFF'FFFF);
+  table.region = context.region;
+  table.created = context.now;
 }
 
 absl::Status ReadWrite(Context& context, const Input& input, Write& write) {

@@ -25,6 +25,12 @@ absl::StatusOr<std::string_view> ReadTableName(const Input& input);
 // The table that the request's TableName names; if it is absent, the error names it too.
 absl::StatusOr<const Table*> OpenNamedTable(Context& context, const Input& input);
 
+// The same for the calls about backups, which have an error of their own.
+absl::StatusOr<const Table*> OpenBackedUpTable(Context& context, std::string_view name);
+
+// Gives a new table its id, region and time.
+void MarkCreated(const Context& context, Table& table);
+
 // Reads what one write has in a request of its own and in a transaction alike.
 absl::Status ReadWrite(Context& context, const Input& input, Write& write);
 

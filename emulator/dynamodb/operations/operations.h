@@ -19,6 +19,10 @@ Handler ExecuteStatement, BatchExecuteStatement, ExecuteTransaction;       // st
 Handler CreateTable, DescribeTable, UpdateTable, DeleteTable, ListTables;  // tables.cc
 Handler ListStreams, DescribeStream, GetShardIterator, GetRecords;         // streams.cc
 
+// backups.cc
+Handler CreateBackup, DescribeBackup, DeleteBackup, ListBackups;
+Handler RestoreTableFromBackup, RestoreTableToPointInTime;
+
 // settings.cc
 Handler TagResource, UntagResource, ListTagsOfResource;
 Handler UpdateTimeToLive, DescribeTimeToLive;

@@ -25,6 +25,7 @@ class PagedRead {
         "Select",
         {.choices = "SPECIFIC_ATTRIBUTES, COUNT, ALL_ATTRIBUTES, ALL_PROJECTED_ATTRIBUTES"});
     if (const auto limit = input.Integer("Limit", limit_rule)) plan.limit = *limit;
+    plan.limit = std::min(plan.limit, context.most_items);
     plan.consistency = ReadConsistency(input);
     plan.all_attributes = select_ == "ALL_ATTRIBUTES";
     plan.count_only = select_ == "COUNT";

@@ -30,9 +30,9 @@ absl::StatusOr<Table> TaggedTable(Context& context, const Input& input) {
 }
 
 absl::StatusOr<const Table*> BackedUpTable(Context& context, const Input& input) {
-  absl::StatusOr<const Table*> table = OpenNamedTable(context, input);
-  if (!IsAbsent(table.status())) return table;
-  return errors::kBackupTableNotFound(*input.String("TableName"));
+  ASSIGN_OR_RETURN(const std::string_view name, ReadTableName(input));
+  RETURN_IF_ERROR(input.Check());
+  return OpenBackedUpTable(context, name);
 }
 
 void DescribeBackups(const Table& table, absl::Time now, JsonWriter& out) {

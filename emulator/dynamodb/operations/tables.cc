@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/hash/hash.h"
-#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
@@ -23,14 +21,6 @@ absl::Status RefuseMembers(const Input& input, std::initializer_list<std::string
   return absl::OkStatus();
 }
 
-// A version 4 UUID.
-std::string NewTableId(const Context& context, const std::string& name) {
-  const uint64_t high = absl::HashOf(name, absl::ToUnixNanos(context.now));
-  const uint64_t low = absl::HashOf(high);
-  return absl::StrFormat("%08x-%04x-4%03x-8%03x-%012x", high >> 32, (high >> 16) & 0xFFFF,
-                         high & 0xFFF, low >> 52, low & 0xFFFF'FFFF'FFFF);
-}
-
 std::string NewStreamLabel(Context& context) {
   absl::Time& time = context.account.last_label;
   time = std::max(context.now, time + absl::Milliseconds(1));
@@ -39,22 +29,6 @@ std::string NewStreamLabel(Context& context) {
 
 void Describe(Context& context, const Table& table, std::string_view status, JsonWriter& out) {
   WriteDescription(table, context.account.catalogue.TotalsOf(table), status, out);
-}
-
-// Keeps the definitions that keys still use, and adds those that new keys need.
-void ReconcileAttributes(Table& table) {
-  const TableDefinition& definition = table.definition;
-  std::vector<KeyAttribute> used = definition.key.attributes;
-  for (const IndexDefinition& index : definition.indexes) {
-    used.insert(used.end(), index.key.attributes.begin(), index.key.attributes.end());
-  }
-  const auto lacks = [](const std::vector<KeyAttribute>& list, const KeyAttribute& attribute) {
-    return std::ranges::find(list, attribute) == list.end();
-  };
-  std::erase_if(table.attributes, [&](const KeyAttribute& kept) { return lacks(used, kept); });
-  for (const KeyAttribute& attribute : used) {
-    if (lacks(table.attributes, attribute)) table.attributes.push_back(attribute);
-  }
 }
 
 absl::Status CreateIndex(const Input& create, std::vector<KeyAttribute> declared, Table& table) {
@@ -106,17 +80,6 @@ absl::Status UpdateIndexes(const Input& input, Table& table) {
   return absl::OkStatus();
 }
 
-// Changes the billing mode, and with it drops the settings of the other mode.
-void UpdateOptions(const Input& input, Table& table) {
-  const bool was_on_demand = table.definition.on_demand;
-  ReadTableOptions(input, table);
-  if (was_on_demand == table.definition.on_demand) return;
-  const auto obsolete =
-      was_on_demand ? &ThroughputSettings::on_demand_limit : &ThroughputSettings::provisioned;
-  table.throughput.*obsolete = {};
-  for (ThroughputSettings& settings : table.index_throughput) settings.*obsolete = {};
-}
-
 absl::Status UpdateStream(Context& context, const Input& specification, Table& table) {
   if (!specification) return absl::OkStatus();
   ASSIGN_OR_RETURN(std::string view, ReadStreamView(specification));
@@ -156,9 +119,7 @@ absl::Status CreateTable(Context& context, const Input& input, JsonWriter& out) 
   Catalogue& catalogue = context.account.catalogue;
   if (catalogue.names().Find(table.name()) != nullptr) return errors::kTableExists(table.name());
 
-  table.id = NewTableId(context, table.name());
-  table.region = context.region;
-  table.created = context.now;
+  MarkCreated(context, table);
   if (!table.stream_view.empty()) table.stream_label = NewStreamLabel(context);
   ASSIGN_OR_RETURN(const Table* created, catalogue.Save(std::move(table)));
   Describe(context, *created, "CREATING", out.Key("TableDescription"));
@@ -177,7 +138,9 @@ absl::Status UpdateTable(Context& context, const Input& input, JsonWriter& out) 
   ASSIGN_OR_RETURN(const Table* stored, OpenNamedTable(context, input));
   const Table old = *stored;
   Table table = old;
-  UpdateOptions(input, table);
+  ReadTableOptions(input, table);
+  if (table.definition.on_demand != old.definition.on_demand)
+    SetBillingMode(table.definition.on_demand, table);
   RETURN_IF_ERROR(ReadThroughput(input, /*update=*/true, table.throughput));
   RETURN_IF_ERROR(UpdateIndexes(input, table));
   RETURN_IF_ERROR(UpdateStream(context, input.Object("StreamSpecification"), table));

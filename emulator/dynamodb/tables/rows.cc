@@ -10,16 +10,15 @@
 namespace dowser::dynamodb {
 namespace {
 
-constexpr size_t kHashBytes = 4;
 constexpr int kHashBits = 31;
 
-std::array<char, kHashBytes> BigEndian(uint64_t hash) {
+std::array<char, kKeyHashBytes> BigEndian(uint64_t hash) {
   return {static_cast<char>(hash >> 24), static_cast<char>(hash >> 16),
           static_cast<char>(hash >> 8), static_cast<char>(hash)};
 }
 
 // Written out because stored keys depend on it, and library hashes change between versions.
-std::array<char, kHashBytes> StableHash(std::initializer_list<std::string_view> parts) {
+std::array<char, kKeyHashBytes> StableHash(std::initializer_list<std::string_view> parts) {
   uint64_t hash = 0xCBF29CE484222325;
   for (const std::string_view part : parts) {
     for (const char byte : part) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
@@ -68,7 +67,7 @@ store::RecordPtr MakeRow(std::string_view key, Value item, size_t size) {
 
 KeyRange Segment(int64_t number, int64_t count) {
   const auto start = [count](int64_t segment) {
-    return std::string(BigEndian((segment << kHashBits) / count).data(), kHashBytes);
+    return std::string(BigEndian((segment << kHashBits) / count).data(), kKeyHashBytes);
   };
   return {start(number), start(number + 1)};
 }
@@ -82,10 +81,10 @@ std::string PartitionPrefix(std::span<const Value> values) {
   constexpr size_t kTypicalKeyBytes = 120;
   std::string prefix;
   prefix.reserve(kTypicalKeyBytes);
-  prefix.resize(kHashBytes);
+  prefix.resize(kKeyHashBytes);
   for (const Value value : values) AppendKeyPiece(value, prefix);
-  const auto hash = StableHash({std::string_view(prefix).substr(kHashBytes)});
-  std::memcpy(prefix.data(), hash.data(), kHashBytes);
+  const auto hash = StableHash({std::string_view(prefix).substr(kKeyHashBytes)});
+  std::memcpy(prefix.data(), hash.data(), kKeyHashBytes);
   return prefix;
 }
 
@@ -103,7 +102,7 @@ std::string EncodeKey(const KeySchema& schema, Value item) {
 
 std::string EncodeEntryKey(const IndexDefinition& index, Value item, std::string_view row_key) {
   std::string key = EncodeKey(index.key, item);
-  if (!key.empty()) key.append(StableHash({index.name, row_key}).data(), kHashBytes) += row_key;
+  if (!key.empty()) key.append(StableHash({index.name, row_key}).data(), kKeyHashBytes) += row_key;
   return key;
 }
 

@@ -26,6 +26,8 @@
 
 namespace dowser::dynamodb {
 
+inline constexpr size_t kKeyHashBytes = 4;
+
 store::RecordPtr MakeRow(std::string_view key, Value item, size_t size);
 
 // None and zero for no row.

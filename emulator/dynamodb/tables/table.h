@@ -23,7 +23,7 @@ struct Throughput {
   bool operator==(const Throughput&) const = default;
 };
 
-// Of a table or a global index. They are kept and described, not enforced.
+// Of a table or a global index. They are enforced only on request (engine/throttle.h).
 struct ThroughputSettings {
   Throughput provisioned;
   Throughput on_demand_limit;

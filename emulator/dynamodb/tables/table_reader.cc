@@ -271,4 +271,27 @@ void ReadTags(const Input& input, const Rule& rule, Table& table) {
   }
 }
 
+void ReconcileAttributes(Table& table) {
+  const TableDefinition& definition = table.definition;
+  std::vector<KeyAttribute> used = definition.key.attributes;
+  for (const IndexDefinition& index : definition.indexes) {
+    used.insert(used.end(), index.key.attributes.begin(), index.key.attributes.end());
+  }
+  const auto lacks = [](const std::vector<KeyAttribute>& list, const KeyAttribute& attribute) {
+    return std::ranges::find(list, attribute) == list.end();
+  };
+  std::erase_if(table.attributes, [&](const KeyAttribute& kept) { return lacks(used, kept); });
+  for (const KeyAttribute& attribute : used) {
+    if (lacks(table.attributes, attribute)) table.attributes.push_back(attribute);
+  }
+}
+
+void SetBillingMode(bool on_demand, Table& table) {
+  table.definition.on_demand = on_demand;
+  const auto obsolete =
+      on_demand ? &ThroughputSettings::provisioned : &ThroughputSettings::on_demand_limit;
+  table.throughput.*obsolete = {};
+  for (ThroughputSettings& settings : table.index_throughput) settings.*obsolete = {};
+}
+
 }  // namespace dowser::dynamodb

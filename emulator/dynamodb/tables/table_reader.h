@@ -42,6 +42,12 @@ void ReadTableOptions(const Input& input, Table& table);
 // The view type that a StreamSpecification enables, or nothing if it disables the stream.
 absl::StatusOr<std::string> ReadStreamView(const Input& specification);
 
+// Keeps the attribute definitions that keys still use, and adds those that new keys need.
+void ReconcileAttributes(Table& table);
+
+// Also drops the settings of the other mode.
+void SetBillingMode(bool on_demand, Table& table);
+
 // Adds the request's Tags.
 void ReadTags(const Input& input, const Rule& rule, Table& table);
 

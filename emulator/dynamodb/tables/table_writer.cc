@@ -108,26 +108,42 @@ std::string EncryptionKeyArn(const Table& table) {
                          key.starts_with("alias/") ? "" : "key/", key.empty() ? table.id : key);
 }
 
+// The members of a CreateTable request.
+void WriteSettings(const Table& table, JsonWriter& out) {
+  WriteDefinition(table, out, [&](size_t i) { StoreThroughput(table.index_throughput[i], out); });
+  StoreThroughput(table.throughput, out);
+  out.Key("BillingMode").String(table.definition.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED");
+  if (!table.table_class.empty()) out.Key("TableClass").String(table.table_class);
+  if (table.encryption_key) {
+    out.Key("SSESpecification").BeginObject().Key("Enabled").Bool(true);
+    out.Key("KMSMasterKeyId").String(*table.encryption_key).EndObject();
+  }
+  WriteTags(table, out);
+}
+
 }  // namespace
 
 std::string StoredForm(const Table& table) {
   return WriteJson([&](JsonWriter& out) {
     out.BeginObject();
-    WriteDefinition(table, out, [&](size_t i) { StoreThroughput(table.index_throughput[i], out); });
-    StoreThroughput(table.throughput, out);
-    out.Key("BillingMode").String(table.definition.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED");
-    if (!table.table_class.empty()) out.Key("TableClass").String(table.table_class);
-    if (table.encryption_key) {
-      out.Key("SSESpecification").BeginObject().Key("Enabled").Bool(true);
-      out.Key("KMSMasterKeyId").String(*table.encryption_key).EndObject();
-    }
-    WriteTags(table, out);
+    WriteSettings(table, out);
     out.Key("Dowser").BeginObject().Key("Version").Integer(kStoredVersion);
     out.Key("Id").String(table.id).Key("Region").String(table.region);
     out.Key("Created").Integer(absl::ToUnixMillis(table.created));
     out.Key("StreamLabel").String(table.stream_label);
     out.Key("ExpiryAttribute").String(table.expiry_attribute);
     out.Key("RecoveryDays").Integer(table.recovery_days).EndObject().EndObject();
+  });
+}
+
+std::string CreationRequest(const Table& table) {
+  return WriteJson([&](JsonWriter& out) {
+    WriteSettings(table, out.BeginObject());
+    if (!table.expiry_attribute.empty()) {
+      out.Key("TimeToLiveSpecification").BeginObject().Key("Enabled").Bool(true);
+      out.Key("AttributeName").String(table.expiry_attribute).EndObject();
+    }
+    out.EndObject();
   });
 }
 

@@ -18,6 +18,9 @@ namespace dowser::dynamodb {
 std::string StoredForm(const Table& table);
 absl::StatusOr<Table> ParseStoredForm(std::string_view text);
 
+// That request without the extra member, but with UpdateTimeToLive's if items expire.
+std::string CreationRequest(const Table& table);
+
 struct Totals {
   int64_t items = 0;
   int64_t bytes = 0;

@@ -123,7 +123,7 @@ Json Json::Find(std::string_view name) const {
 }
 
 std::string Json::ToText() const {
-  constexpr int kLevels = 16;
+  constexpr int kLevels = 80;
   std::string text = "null";
   if (value_ != nullptr) {
     JsonWriter out(text);

@@ -37,7 +37,7 @@ class Json {
   std::string_view NameAt(size_t index) const;
   Json Find(std::string_view name) const;
 
-  // For error messages; what lies very deep is left out.
+  // What lies deeper than in any valid item is left out.
   std::string ToText() const;
 
  private:

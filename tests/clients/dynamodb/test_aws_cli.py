@@ -36,6 +36,6 @@ def test_a_table_from_creation_to_deletion(server):
     titles = on_table("scan", "--page-size", "1", "--query", "Items[].title.S")
     assert sorted(titles) == ["2", "One"]
 
-    refused = aws(server, "create-backup", "--table-name", "songs", "--backup-name", "nightly")
-    assert "Dowser does not support CreateBackup" in refused.stderr
+    refused = aws(server, "list-global-tables")
+    assert "Dowser does not support ListGlobalTables" in refused.stderr
     assert on_table("delete-table")["TableDescription"]["ItemCount"] == 2

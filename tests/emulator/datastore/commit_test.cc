@@ -116,7 +116,7 @@ TEST_F(Commits, AFailedCommitChangesNothing) {
               FailsWith(absl::StatusCode::kAlreadyExists, "entity already exists: app: \"p\""));
   EXPECT_THAT(db.Commit({Upsert("K/2"), As("update", "K/3")}),
               FailsWith(absl::StatusCode::kNotFound, "no entity to update"));
-  db.store.set_commit_sink([](auto, auto) { return absl::DataLossError("disk full"); });
+  db.store.set_commit_sink([](const auto&) { return absl::DataLossError("disk full"); });
   EXPECT_THAT(db.Commit({Upsert("K/2")}), FailsWith(absl::StatusCode::kDataLoss, "disk full"));
   EXPECT_EQ(db.Select("SELECT * FROM K"), "K/1");
 }

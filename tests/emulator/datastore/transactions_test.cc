@@ -95,7 +95,7 @@ TEST_F(Locking, ExpiryAndResetFreeLocks) {
   EXPECT_EQ(db.Get("K/1", idle), kExpired);
 
   const std::string open = Holder();
-  db.service.DataReplaced();
+  ASSERT_THAT(db.store.ReplaceAll({}), IsOk());
   EXPECT_THAT(Write(3, open)->answer.value(), Invalid(kExpired));
   EXPECT_THAT(Write(3)->answer.value(), IsOk());
 }

@@ -191,8 +191,7 @@ TEST_P(IndexModel, EveryIndexEqualsItsRecomputation) {
     const auto saved_table = table_;
     for (int write = 0; write < 40; ++write) WriteSomething();
     if (round % 3 == 2) {
-      store_.Replace(saved);
-      service_.DataReplaced();
+      ASSERT_TRUE(store_.ReplaceAll(saved).ok());
       table_ = saved_table;
     }
     Check({"", {"k"}, {"r"}});

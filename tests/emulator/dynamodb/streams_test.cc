@@ -101,7 +101,7 @@ TEST_F(TableStreams, ReplacedDataLeavesAnEmptyStream) {
   Start("KEYS_ONLY");
   const std::string early = IteratorAt("TRIM_HORIZON");
   WriteThree();
-  service_.DataReplaced();
+  ASSERT_TRUE(store_.ReplaceAll(store_.databases()).ok());
   Put("'k':{'S':'b'}");
   EXPECT_THAT(Events(early), ElementsAre("INSERT"));
 }

@@ -34,7 +34,7 @@ TEST_F(Tables, KeepEverySettingInTheStore) {
   On("UpdateContinuousBackups",
      "'PointInTimeRecoverySpecification':{'PointInTimeRecoveryEnabled':true}");
   const std::string described = On("DescribeTable", "")[""];
-  service_.DataReplaced();
+  ASSERT_TRUE(store_.ReplaceAll(store_.databases()).ok());
   EXPECT_EQ(On("DescribeTable", "")[""], described);
   EXPECT_EQ(On("DescribeTimeToLive", "")["/TimeToLiveDescription/AttributeName"], "t");
   EXPECT_THAT(On("DescribeContinuousBackups", "")[""], HasSubstr("'RecoveryPeriodInDays':35"));

@@ -60,7 +60,7 @@ TEST_F(Transactions, ATokenAppliesItsRequestOnceInTenMinutes) {
   EXPECT_THAT(count(), ElementsAre("2"));
   clock_.Advance(absl::Minutes(10));
   EXPECT_EQ(Transact({Add("2")}, token).error(), "");
-  service_.DataReplaced();
+  ASSERT_TRUE(store_.ReplaceAll(store_.databases()).ok());
   EXPECT_EQ(Transact({Add("2")}, token).error(), "");
   EXPECT_THAT(count(), ElementsAre("6"));
 }
@@ -68,7 +68,7 @@ TEST_F(Transactions, ATokenAppliesItsRequestOnceInTenMinutes) {
 TEST_F(Transactions, AFailingStoreFailsTheWholeWrite) {
   const std::string before = Items();
   store_.set_commit_sink(
-      [](auto, auto) { return absl::ResourceExhaustedError("the disk is full"); });
+      [](const auto&) { return absl::ResourceExhaustedError("the disk is full"); });
   const Reply reply = Transact({Add("1"), PutOf("'k':{'S':'b'}")});
   EXPECT_EQ(reply.status(), 500);
   EXPECT_EQ(reply.error(), "InternalServerError: the disk is full");

@@ -69,6 +69,26 @@ TEST(Tree, AgreesWithAMapAndLeavesItsCopiesAlone) {
   }
 }
 
+TEST(Tree, FindsExactlyWhatDiffersFromACopy) {
+  std::mt19937 random(2);
+  Records tree;
+  for (int round = 0; round < 60; ++round) {
+    const Records copy = tree;
+    for (int step = round % 5 == 0 ? 3000 : round % 7; step > 0; --step) {
+      const std::string key = std::to_string(random() % 5000);
+      random() % 3 == 0 ? tree.Erase(key) : tree.Put(Record::Row(key, std::to_string(round)));
+    }
+    Model patched = Forwards(copy);
+    copy.ForEachDifference(tree, [&](const Record* before, const Record* after) {
+      ASSERT_NE(before, after);
+      const std::string key((before != nullptr ? before : after)->key());
+      EXPECT_EQ(before, copy.Find(key));
+      after != nullptr ? void(patched[key] = after->value()) : void(patched.erase(key));
+    });
+    EXPECT_EQ(patched, Forwards(tree));
+  }
+}
+
 TEST(Tree, TakesKeysInOrderAndEmptiesAgain) {
   Records tree;
   for (int i = 10'000; i < 50'000; ++i) tree.Put(Record::Row(std::to_string(i), ""));

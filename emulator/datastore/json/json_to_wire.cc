@@ -9,18 +9,17 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "emulator/datastore/json/json_mapping.h"
+#include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/util/time_util.h"
 #include "suggest/status_macros.h"
 #include "suggest/views.h"
-#include "web/json/json_mapping.h"
-#include "web/json/special_types.h"
 
-namespace dowser::web {
+namespace dowser::datastore {
 namespace {
 
-namespace wire = datastore::wire;
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using JsonValue = rapidjson::Value;
@@ -28,6 +27,10 @@ using JsonValue = rapidjson::Value;
 std::string_view StringOf(const JsonValue& json) {
   return {json.GetString(), json.GetStringLength()};
 }
+
+// Numbers are parsed as strings, since RapidJSON's own conversion is inexact or else unsafe. Both
+// point into the text, where only a string follows a quote.
+bool IsString(const JsonValue& json) { return json.IsString() && json.GetString()[-1] == '"'; }
 
 absl::Status BadValue(const FieldDescriptor& field) {
   return absl::InvalidArgumentError(
@@ -43,7 +46,6 @@ const FieldDescriptor* FieldNamed(const Descriptor& type, std::string_view name)
 }
 
 std::optional<double> ToDouble(const JsonValue& json) {
-  if (json.IsNumber()) return json.GetDouble();
   double number = 0;
   if (!json.IsString() || !absl::SimpleAtod(Absl(StringOf(json)), &number)) return std::nullopt;
   if (std::isinf(number) && !StringOf(json).ends_with("Infinity")) return std::nullopt;
@@ -51,7 +53,6 @@ std::optional<double> ToDouble(const JsonValue& json) {
 }
 
 std::optional<int64_t> ToInteger(const JsonValue& json) {
-  if (json.IsInt64()) return json.GetInt64();
   int64_t integer = 0;
   if (json.IsString() && absl::SimpleAtoi(Absl(StringOf(json)), &integer)) return integer;
   // Such as 1e3, as long as no digit can have been lost.
@@ -79,7 +80,7 @@ class WireBuilder {
   explicit WireBuilder(std::string& out) : out_(out) {}
 
   absl::Status Fields(const Descriptor& type, const JsonValue& object) {
-    if (++depth_ > datastore::limits::kMessageNesting)
+    if (++depth_ > limits::kMessageNesting)
       return absl::InvalidArgumentError("It nests too deeply.");
     uint64_t oneofs_set = 0;
     for (const auto& member : object.GetObject()) {
@@ -123,13 +124,13 @@ class WireBuilder {
       case FieldDescriptor::TYPE_MESSAGE:
         return Message(field, json);
       case FieldDescriptor::TYPE_STRING:
-        if (!json.IsString()) break;
+        if (!IsString(json)) break;
         wire::AddBytes(out_, field.number(), StringOf(json));
         return absl::OkStatus();
       case FieldDescriptor::TYPE_BYTES:
         if (std::string bytes;
-            json.IsString() && (absl::Base64Unescape(Absl(StringOf(json)), &bytes) ||
-                                absl::WebSafeBase64Unescape(Absl(StringOf(json)), &bytes))) {
+            IsString(json) && (absl::Base64Unescape(Absl(StringOf(json)), &bytes) ||
+                               absl::WebSafeBase64Unescape(Absl(StringOf(json)), &bytes))) {
           wire::AddBytes(out_, field.number(), bytes);
           return absl::OkStatus();
         }
@@ -182,7 +183,7 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
   rapidjson::MemoryPoolAllocator<> pool(first_block.data(), first_block.size());
   rapidjson::Document document(&pool);
   // Protobuf checks that strings are UTF-8 when it parses the result.
-  document.ParseInsitu<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(
+  document.ParseInsitu<rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag>(
       json.data());
   if (document.HasParseError()) {
     return absl::InvalidArgumentError(
@@ -194,4 +195,4 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
   return message;
 }
 
-}  // namespace dowser::web
+}  // namespace dowser::datastore

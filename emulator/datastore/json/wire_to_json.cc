@@ -6,20 +6,20 @@
 #include <memory>
 
 #include "absl/strings/escaping.h"
+#include "emulator/datastore/json/json_mapping.h"
+#include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/util/json_util.h"
 #include "suggest/text.h"
 #include "suggest/views.h"
-#include "web/json/json_mapping.h"
-#include "web/json/special_types.h"
 
-namespace dowser::web {
+namespace dowser::datastore {
 namespace {
 
-using datastore::wire::Reader;
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
+using wire::Reader;
 
 class JsonBuilder {
  public:
@@ -181,4 +181,4 @@ std::string WireToJson(const Descriptor& type, std::string_view message) {
   return json;
 }
 
-}  // namespace dowser::web
+}  // namespace dowser::datastore

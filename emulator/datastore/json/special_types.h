@@ -4,7 +4,7 @@
 
 #include "google/protobuf/descriptor.h"
 
-namespace dowser::web {
+namespace dowser::datastore {
 
 inline bool IsWrapper(const google::protobuf::Descriptor& type) {
   return type.well_known_type() >= google::protobuf::Descriptor::WELLKNOWNTYPE_DOUBLEVALUE &&
@@ -16,4 +16,4 @@ inline bool IsNullValue(const google::protobuf::FieldDescriptor& field) {
          field.enum_type()->full_name() == "google.protobuf.NullValue";
 }
 
-}  // namespace dowser::web
+}  // namespace dowser::datastore

@@ -1,4 +1,4 @@
-#include "web/json/json_mapping.h"
+#include "emulator/datastore/json/json_mapping.h"
 
 #include <gmock/gmock.h>
 
@@ -11,10 +11,10 @@
 #include "google/protobuf/util/message_differencer.h"
 #include "tests/support/status_matchers.h"
 
-namespace dowser::web {
+namespace dowser::datastore {
 namespace {
 
-using google::datastore::v1::Value;
+using Value = google::datastore::v1::Value;
 using google::protobuf::util::MessageDifferencer;
 
 Value AnyValue(std::mt19937_64& random, int depth) {
@@ -96,6 +96,7 @@ TEST(JsonMapping, AgreesWithProtobufsOwnInBothDirections) {
 TEST(JsonMapping, TakesEverySpellingThatTheMappingAllows) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {R"({"integerValue": 1e3})", "integer_value: 1000"},
+      {R"({"doubleValue": 0.00000000001e-2147483639})", "double_value: 0"},
       {R"({"doubleValue": "NaN"})", "double_value: nan"},
       {R"({"nullValue": "NULL_VALUE"})", "null_value: NULL_VALUE"},
       {R"({"blobValue": "-_8"})", R"(blob_value: "\373\377")"},
@@ -109,16 +110,16 @@ TEST(JsonMapping, RefusesWhatItCannotReadExactly) {
   for (int i = 0; i < 100'000; ++i) deep += R"({"arrayValue":{"values":[)";
   for (int i = 0; i < 100'000; ++i) deep += "]}}";
   for (const std::string& json : std::vector<std::string>{
-           "[", "[]", R"({"nonsense": 1})", R"({"integerValue": 1.5})",
+           "[", "[]", R"({"stringValue": 1})", R"({"nonsense": 1})", R"({"integerValue": 1.5})",
            R"({"integerValue": "9223372036854775808"})", R"({"meaning": 3000000000})",
            R"({"booleanValue": 1})", R"({"blobValue": "!"})", R"({"doubleValue": "1e999"})",
            R"({"timestampValue": "now"})", R"({"integerValue": 1, "stringValue": ""})",
            R"({"stringValue": "\ud800"})", "{\"stringValue\": \"\xff\"}",
            R"({"arrayValue": {"values": [null]}})", deep}) {
-    EXPECT_THAT(FromJson(json), testing::FailsWith(absl::StatusCode::kInvalidArgument, ""))
+    EXPECT_THAT(FromJson(json), dowser::testing::FailsWith(absl::StatusCode::kInvalidArgument, ""))
         << json.substr(0, 50);
   }
 }
 
 }  // namespace
-}  // namespace dowser::web
+}  // namespace dowser::datastore

@@ -13,7 +13,7 @@ namespace google::protobuf {
 class Descriptor;
 }
 
-namespace dowser::web {
+namespace dowser::datastore {
 
 // Overwrites `json`. The error says what is wrong with it.
 absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type, std::string& json);
@@ -22,4 +22,4 @@ absl::StatusOr<std::string> JsonToWire(const google::protobuf::Descriptor& type,
 // other.
 std::string WireToJson(const google::protobuf::Descriptor& type, std::string_view message);
 
-}  // namespace dowser::web
+}  // namespace dowser::datastore

@@ -1,0 +1,101 @@
+#include "emulator/checkpoints.h"
+
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "emulator/datastore/projects.h"
+#include "emulator/dynamodb/accounts.h"
+#include "suggest/status_macros.h"
+
+namespace dowser {
+namespace {
+
+using Checkpoint = Checkpoints::Checkpoint;
+
+constexpr size_t kCopiesKept = 64;
+
+absl::Status NoSuchCheckpoint(const std::string& name) {
+  return absl::NotFoundError(absl::StrFormat("There is no checkpoint named \"%s\".", name));
+}
+
+absl::StatusOr<store::Database> ProjectData(Checkpoint& checkpoint, const std::string& into,
+                                            std::string from) {
+  if (from.empty() && checkpoint.data.contains(datastore::StoreNameOf(into))) from = into;
+  if (from.empty()) {
+    std::vector<std::string> projects;
+    for (const auto& [name, database] : checkpoint.data) {
+      if (const std::string_view project = datastore::ProjectOf(name); !project.empty())
+        projects.emplace_back(project);
+    }
+    if (projects.empty()) return store::Database();
+    if (projects.size() > 1) {
+      return absl::InvalidArgumentError(absl::StrFormat(
+          "Name the project to copy with from_project: one of %s.", absl::StrJoin(projects, ", ")));
+    }
+    from = projects[0];
+  }
+  const auto source = checkpoint.data.find(datastore::StoreNameOf(from));
+  if (source == checkpoint.data.end()) {
+    if (from == into) return store::Database();
+    return absl::NotFoundError(
+        absl::StrFormat("There is no data of project \"%s\" to copy.", from));
+  }
+  if (from == into) return source->second;
+  if (const auto kept = checkpoint.copies.find({from, into}); kept != checkpoint.copies.end())
+    return kept->second;
+  if (checkpoint.copies.size() == kCopiesKept) checkpoint.copies.clear();
+  return checkpoint.copies[{from, into}] = datastore::CopyToProject(source->second, from, into);
+}
+
+absl::StatusOr<store::Database> AccountData(const Checkpoint& checkpoint, const std::string& into,
+                                            const std::string& from) {
+  auto source = checkpoint.data.find(dynamodb::StoreNameOf(from.empty() ? into : from));
+  if (source == checkpoint.data.end() && !from.empty() && from != into) {
+    return absl::NotFoundError(
+        absl::StrFormat("There is no data of access key \"%s\" to copy.", from));
+  }
+  if (source == checkpoint.data.end()) source = checkpoint.data.find(dynamodb::StoreNameOf(""));
+  return source == checkpoint.data.end() ? store::Database() : source->second;
+}
+
+}  // namespace
+
+absl::Status Checkpoints::Save(const std::string& name, absl::Time now) {
+  if (named_.size() == kMost && !named_.contains(name)) {
+    return absl::ResourceExhaustedError(
+        absl::StrFormat("There are %d checkpoints already.", kMost));
+  }
+  named_[name] = {store_.databases(), now};
+  return absl::OkStatus();
+}
+
+absl::Status Checkpoints::Drop(const std::string& name) {
+  return named_.erase(name) > 0 ? absl::OkStatus() : NoSuchCheckpoint(name);
+}
+
+absl::Status Checkpoints::Restore(const std::string& name, const Tenant& into, const Tenant& from) {
+  const auto found = named_.find(name);
+  return found == named_.end() ? NoSuchCheckpoint(name) : ReturnTo(found->second, into, from);
+}
+
+absl::Status Checkpoints::ReturnTo(Checkpoint& checkpoint, const Tenant& into, const Tenant& from) {
+  if ((!from.project.empty() && into.project.empty()) ||
+      (!from.access_key.empty() && into.access_key.empty())) {
+    return absl::InvalidArgumentError(
+        "from_project needs project, and from_access_key needs access_key.");
+  }
+  if (into.empty()) return store_.ReplaceAll(checkpoint.data);
+  store::Databases replacements;
+  if (!into.project.empty()) {
+    ASSIGN_OR_RETURN(replacements[datastore::StoreNameOf(into.project)],
+                     ProjectData(checkpoint, into.project, from.project));
+  }
+  if (!into.access_key.empty()) {
+    ASSIGN_OR_RETURN(replacements[dynamodb::StoreNameOf(into.access_key)],
+                     AccountData(checkpoint, into.access_key, from.access_key));
+  }
+  return store_.Replace(replacements);
+}
+
+}  // namespace dowser

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "emulator/store/store.h"
+
+namespace dowser {
+
+// One test worker's data: a Datastore project, a DynamoDB access key, or both. With neither, all
+// data.
+struct Tenant {
+  std::string project;
+  std::string access_key;
+
+  bool empty() const { return project.empty() && access_key.empty(); }
+};
+
+// Remembered states of the store. Each is a pinned root, so it costs only what changes after it.
+class Checkpoints {
+ public:
+  struct Checkpoint {
+    store::Databases data;
+    absl::Time created;
+    // Its projects as rewritten for others, by (from, to).
+    std::map<std::pair<std::string, std::string>, store::Database> copies;
+  };
+
+  static constexpr size_t kMost = 10'000;
+
+  // The store's present data is what Reset returns to. `store` must outlive this.
+  explicit Checkpoints(store::Store& store) : store_(store), start_{store.databases()} {}
+
+  // Replaces one of the same name.
+  absl::Status Save(const std::string& name, absl::Time now);
+  absl::Status Drop(const std::string& name);
+
+  // `into` gets what the checkpoint has for `from`. Where `from` is silent, that is the same
+  // project or access key if the checkpoint has it, and otherwise its only project, and the shared
+  // tables.
+  absl::Status Restore(const std::string& name, const Tenant& into, const Tenant& from);
+  absl::Status Reset(const Tenant& into, const Tenant& from) {
+    return ReturnTo(start_, into, from);
+  }
+
+  const std::map<std::string, Checkpoint>& all() const { return named_; }
+
+ private:
+  absl::Status ReturnTo(Checkpoint& checkpoint, const Tenant& into, const Tenant& from);
+
+  store::Store& store_;
+  Checkpoint start_;
+  std::map<std::string, Checkpoint> named_;
+};
+
+}  // namespace dowser

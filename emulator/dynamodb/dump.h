@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "emulator/store/database.h"
+
+namespace dowser::dynamodb {
+
+struct TableDump {
+  std::string name;
+  std::string arn;
+  std::string request;  // CreateTable's, with UpdateTimeToLive's member if items expire.
+  std::vector<store::RecordPtr> rows;  // By key, not by hash.
+};
+
+// An account's tables by name: all of them, or the one that `only` names.
+absl::StatusOr<std::vector<TableDump>> DumpTables(const store::Database& account,
+                                                  std::string_view only);
+
+// In DynamoDB's JSON.
+std::string ItemJson(const store::Record& row);
+
+}  // namespace dowser::dynamodb

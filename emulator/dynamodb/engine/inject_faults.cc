@@ -1,0 +1,101 @@
+#include "emulator/dynamodb/engine/inject_faults.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "emulator/dynamodb/engine/transactions.h"
+#include "emulator/dynamodb/errors.h"
+#include "suggest/views.h"
+
+namespace dowser::dynamodb {
+namespace {
+
+bool IsA(Json json, Json::Kind kind) { return json && json.Expect(kind).ok(); }
+
+Json MemberOf(Json json, std::string_view name) {
+  return IsA(json, Json::Kind::kObject) ? json.Find(name) : Json();
+}
+
+// The name after a statement's first FROM, INTO or UPDATE.
+std::string TableInStatement(std::string_view statement) {
+  bool next = false;
+  for (const absl::string_view word :
+       absl::StrSplit(Absl(statement), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
+    if (next)
+      return std::string(word[0] == '"' ? word.substr(1, word.find('"', 1) - 1)
+                                        : word.substr(0, word.find('.')));
+    next = absl::EqualsIgnoreCase(word, "FROM") || absl::EqualsIgnoreCase(word, "INTO") ||
+           absl::EqualsIgnoreCase(word, "UPDATE");
+  }
+  return "";
+}
+
+void AddTableOf(Json action, std::vector<std::string>& tables) {
+  if (const Json name = MemberOf(action, "TableName"); IsA(name, Json::Kind::kString)) {
+    tables.emplace_back(TableInArn(name.string()).value_or(name.string()));
+  } else if (const Json statement = MemberOf(action, "Statement");
+             IsA(statement, Json::Kind::kString)) {
+    tables.push_back(TableInStatement(statement.string()));
+  }
+}
+
+// One for each action of a transaction.
+std::vector<std::string> TablesNamedIn(Json request) {
+  std::vector<std::string> tables;
+  AddTableOf(request, tables);
+  const Json batch = request.Find("RequestItems");
+  for (size_t i = 0; IsA(batch, Json::Kind::kObject) && i < batch.size(); ++i) {
+    tables.emplace_back(TableInArn(batch.NameAt(i)).value_or(batch.NameAt(i)));
+  }
+  for (const std::string_view member : {"TransactItems", "TransactStatements", "Statements"}) {
+    const Json actions = request.Find(member);
+    for (size_t i = 0; IsA(actions, Json::Kind::kList) && i < actions.size(); ++i) {
+      AddTableOf(actions[i], tables);
+      for (const std::string_view verb : {"Get", "Put", "Update", "Delete", "ConditionCheck"}) {
+        AddTableOf(MemberOf(actions[i], verb), tables);
+      }
+    }
+  }
+  return tables;
+}
+
+}  // namespace
+
+absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json request,
+                          Context& context) {
+  const std::string_view operation = context.operation;
+  const std::vector<std::string> tables = TablesNamedIn(request);
+  const Occasion occasion{Api::kDynamoDb, operation, access_key, tables};
+  const bool transaction = operation.find("Transact") != std::string_view::npos;
+  const bool pages = operation == "Query" || operation == "Scan";
+  const bool on_items =
+      transaction || pages || operation.ends_with("Item") || operation.ends_with("Statement");
+
+  faults.DrawLatency(occasion);
+  if (faults.Draw(Fault::kUnavailable, occasion) != nullptr) return errors::kUnavailable();
+  if (faults.Draw(Fault::kThrottle, occasion) != nullptr)
+    return on_items ? errors::kThroughputExceeded() : errors::kRateExceeded();
+
+  const bool single_write =
+      operation == "PutItem" || operation == "UpdateItem" || operation == "DeleteItem";
+  if ((transaction || single_write) && !tables.empty() &&
+      faults.Draw(Fault::kContention, occasion) != nullptr) {
+    std::vector<absl::Status> outcomes(tables.size());
+    outcomes[0] = errors::kTransactionOngoing();
+    return transaction ? CancelIfAnyFailed(outcomes) : outcomes[0];
+  }
+
+  if (pages || operation == "BatchGetItem" || operation == "BatchWriteItem") {
+    const FaultRule* rule = faults.Draw(pages ? Fault::kShortBatch : Fault::kUnprocessed, occasion);
+    if (rule != nullptr) context.most_items = rule->size;
+  }
+  if ((pages && request.Find("IndexName")) || operation == "ExecuteStatement") {
+    if (const FaultRule* rule = faults.Draw(Fault::kLag, occasion))
+      context.index_lag = rule->duration;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace dowser::dynamodb

@@ -1,0 +1,140 @@
+#include "persistence/data_dir/data_directory.h"
+
+#include <algorithm>
+#include <boost/filesystem/operations.hpp>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_format.h"
+#include "persistence/data_dir/data_files.h"
+#include "suggest/status_macros.h"
+#include "suggest/text.h"
+
+namespace dowser::persistence {
+
+absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(Options options,
+                                                                   store::Store& store) {
+  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(options.folder / "dowser.lock"));
+  auto directory = absl::WrapUnique(new DataDirectory(std::move(options), store, std::move(lock)));
+  if (const absl::Status loaded = directory->Load(); !loaded.ok()) {
+    directory->lock_.RemoveIfNew();
+    if (!absl::IsDataLoss(loaded)) return loaded;
+    return absl::DataLossError(
+        absl::StrFormat("%s. To keep what can be read, run: dowser salvage %s NEW_DIR",
+                        loaded.message(), ShellWord(directory->options_.folder.string())));
+  }
+  return directory;
+}
+
+DataDirectory::DataDirectory(Options options, store::Store& store, FolderLock lock)
+    : options_(std::move(options)),
+      store_(store),
+      lock_(std::move(lock)),
+      frames_([this](std::string_view frame) { return log_->Write(frame); }) {}
+
+DataDirectory::~DataDirectory() {
+  store_.set_commit_sink(nullptr);
+  if (snapshotting_) {
+    snapshotting_->cancelled = true;
+    snapshotting_->thread.join();
+  }
+  if (const absl::Status synced = log_ ? log_->Sync() : absl::OkStatus(); !synced.ok()) {
+    options_.warn(std::string(synced.message()));
+  }
+}
+
+absl::Status DataDirectory::Load() {
+  ASSIGN_OR_RETURN(StoredData data, ReadDataFiles(options_.folder, OnDamage::kFail));
+  generation_ = data.generation;
+  log_bytes_ = data.log_bytes;
+  snapshot_bytes_ = data.snapshot_bytes;
+  if (!data.exists) RETURN_IF_ERROR(CreateLog(options_.folder, generation_));
+  ASSIGN_OR_RETURN(log_, OutputFile::Append(LogPath(options_.folder, generation_)));
+  if (data.exists) RETURN_IF_ERROR(log_->Truncate(data.last_log_bytes));
+
+  // A first start that was killed before its first commit has left nothing to go on from.
+  was_new_ = generation_ == 0 && log_->size() == DataFileHeader().size();
+  const store::Databases initial = store_.databases();
+  RETURN_IF_ERROR(store_.ReplaceAll(std::move(data.databases)));
+  store_.set_commit_sink([this](const auto& list_changes) { return Append(list_changes); });
+  return was_new_ && !initial.empty() ? store_.ReplaceAll(initial) : absl::OkStatus();
+}
+
+absl::Status DataDirectory::Append(
+    const std::function<void(const store::ChangeVisitor&)>& list_changes) {
+  RETURN_IF_ERROR(broken_);
+  // Here the store holds exactly what the log does.
+  CollectSnapshot();
+  if (!snapshotting_ && log_bytes_ > std::max(options_.least_log_bytes, snapshot_bytes_)) {
+    log_bytes_ = 0;
+    if (const absl::Status started = StartSnapshot(); !started.ok()) {
+      options_.warn(absl::StrFormat("cannot compact the data directory: %s", started.message()));
+    }
+  }
+
+  const size_t size = log_->size();
+  list_changes([this](std::string_view database, const store::Change& change) {
+    frames_.Add(database, change.table, change.before.get(), change.after.get());
+  });
+  const absl::Status written = frames_.Finish();
+  if (written.ok()) {
+    log_bytes_ += log_->size() - size;
+    return written;
+  }
+  const absl::Status failure = absl::ResourceExhaustedError(
+      absl::StrFormat("Dowser could not keep this write: %s", written.message()));
+  if (!log_->Truncate(size).ok()) broken_ = failure;
+  return failure;
+}
+
+absl::Status DataDirectory::StartSnapshot() {
+  RETURN_IF_ERROR(CreateLog(options_.folder, generation_ + 1));
+  absl::StatusOr<OutputFile> next = OutputFile::Append(LogPath(options_.folder, generation_ + 1));
+  if (!next.ok()) {
+    // Only the last log may ever have a torn tail.
+    boost::system::error_code error;
+    boost::filesystem::remove(LogPath(options_.folder, generation_ + 1), error);
+    return next.status();
+  }
+  log_ = *std::move(next);
+  ++generation_;
+
+  snapshotting_ = std::make_unique<Snapshotting>();
+  Snapshotting& work = *snapshotting_;
+  work.databases = store_.databases();
+  work.thread = std::thread([this, &work, generation = generation_] {
+    // Until the snapshot is in place, a power cut must not leave the old log shorter than the new.
+    const absl::Status synced = Sync(LogPath(options_.folder, generation - 1));
+    work.bytes = synced.ok()
+                     ? WriteSnapshot(options_.folder, generation, work.databases, work.cancelled)
+                     : synced;
+    work.done = true;
+    if (options_.post && !work.cancelled) options_.post([this] { CollectSnapshot(); });
+  });
+  return absl::OkStatus();
+}
+
+void DataDirectory::CollectSnapshot() {
+  if (!snapshotting_ || !snapshotting_->done) return;
+  snapshotting_->thread.join();
+  if (const absl::StatusOr<size_t>& bytes = snapshotting_->bytes; bytes.ok()) {
+    snapshot_bytes_ = *bytes;
+  } else {
+    options_.warn(
+        absl::StrFormat("cannot compact the data directory: %s", bytes.status().message()));
+  }
+  snapshotting_.reset();
+}
+
+absl::StatusOr<std::vector<std::string>> Salvage(const boost::filesystem::path& from,
+                                                 const boost::filesystem::path& to) {
+  ASSIGN_OR_RETURN(StoredData data, ReadDataFiles(from, OnDamage::kSkip));
+  if (!data.exists)
+    return absl::NotFoundError(from.string() + ": not a data directory of Dowser's");
+  RETURN_IF_ERROR(CreateNewFolder(to));
+  RETURN_IF_ERROR(CreateLog(to, 1));
+  RETURN_IF_ERROR(WriteSnapshot(to, 1, data.databases, /*cancelled=*/false).status());
+  return std::move(data.losses);
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,87 @@
+// https://docs.aws.amazon.com/amazondynamodb/latest/developerguide/S3DataExport.Output.html
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "emulator/dynamodb/dump.h"
+#include "persistence/files.h"
+#include "persistence/json_reader.h"
+#include "persistence/streams.h"
+#include "persistence/transfer/formats.h"
+#include "persistence/transfer/line_files.h"
+#include "suggest/json_text.h"
+#include "suggest/status_macros.h"
+#include "suggest/views.h"
+
+namespace dowser::persistence {
+namespace {
+
+constexpr const char* kFileManifest = "manifest-files.json";
+
+absl::StatusOr<std::string> ReadWithinReach(const boost::filesystem::path& file,
+                                            const Importer& importer) {
+  RETURN_IF_ERROR(importer.transfer().CheckReach(file));
+  return ReadFile(file);
+}
+
+absl::Status WriteTableExport(const dynamodb::TableDump& table, Exporter& exporter) {
+  const boost::filesystem::path& root = exporter.transfer.path;
+  const std::string folder = "AWSDynamoDB/" + table.name + "/";
+  const std::string data_file = folder + "data/items.json.gz";
+  RETURN_IF_ERROR(CreateNewFolder((root / data_file).parent_path()));
+  ASSIGN_OR_RETURN(LineFile lines, LineFile::ToWrite(root / data_file, /*gzipped=*/true));
+  for (const store::RecordPtr& row : table.rows) {
+    RETURN_IF_ERROR(lines.WriteLine(absl::StrCat(R"({"Item":)", dynamodb::ItemJson(*row), "}")));
+    exporter.moved.Count(&Moved::items, exporter.transfer);
+  }
+  RETURN_IF_ERROR(lines.Close());
+  exporter.moved.Count(&Moved::tables, exporter.transfer);
+
+  const JsonText files =
+      JsonText::Object({{"itemCount", table.rows.size()}, {"dataFileS3Key", data_file}});
+  RETURN_IF_ERROR(ReplaceFile(root / folder / kFileManifest, files.text() + "\n"));
+  const JsonText summary = JsonText::Object({{"version", "2020-06-30"},
+                                             {"tableArn", table.arn},
+                                             {"manifestFilesS3Key", folder + kFileManifest},
+                                             {"itemCount", table.rows.size()},
+                                             {"outputFormat", "DYNAMODB_JSON"}});
+  return ReplaceFile(root / folder / kDynamoDbManifest, summary.Pretty());
+}
+
+}  // namespace
+
+absl::Status ReadDynamoDbExport(const boost::filesystem::path& manifest, Importer& importer) {
+  ASSIGN_OR_RETURN(const std::string summary_text, ReadWithinReach(manifest, importer));
+  rapidjson::Document summary;
+  RETURN_IF_ERROR(ParseJson(manifest.string(), 1, summary_text, summary));
+  JsonReader reader;
+  const std::string arn = reader.String(summary, "tableArn");
+  if (reader.String(summary, "outputFormat") != "DYNAMODB_JSON" ||
+      reader.String(summary, "exportType") == "INCREMENTAL_EXPORT") {
+    return absl::InvalidArgumentError(manifest.string() +
+                                      ": only full exports in DYNAMODB_JSON can be imported");
+  }
+  const std::string& chosen = importer.transfer().table;
+  const std::string table = chosen.empty() ? arn.substr(arn.rfind('/') + 1) : chosen;
+
+  const boost::filesystem::path list = manifest.parent_path() / kFileManifest;
+  ASSIGN_OR_RETURN(const std::string list_text, ReadWithinReach(list, importer));
+  int number = 0;
+  for (const absl::string_view line : absl::StrSplit(list_text, '\n', absl::SkipWhitespace())) {
+    rapidjson::Document entry;
+    RETURN_IF_ERROR(ParseJson(list.string(), ++number, View(line), entry));
+    const boost::filesystem::path key = reader.String(entry, "dataFileS3Key");
+    RETURN_IF_ERROR(ReadFixture(manifest.parent_path() / "data" / key.filename(), table, importer));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteDynamoDbExport(Exporter& exporter) {
+  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables,
+                   dynamodb::DumpTables(exporter.Account(), exporter.transfer.table));
+  for (const dynamodb::TableDump& table : tables)
+    RETURN_IF_ERROR(WriteTableExport(table, exporter));
+  return absl::OkStatus();
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,137 @@
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "emulator/datastore/entities/encoding.h"
+#include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/json/json_mapping.h"
+#include "emulator/dynamodb/dump.h"
+#include "emulator/dynamodb/wire/json.h"
+#include "persistence/json_reader.h"
+#include "persistence/transfer/formats.h"
+#include "persistence/transfer/line_files.h"
+#include "suggest/status_macros.h"
+#include "suggest/text.h"
+#include "suggest/views.h"
+
+namespace dowser::persistence {
+namespace {
+
+using dynamodb::Json;
+
+class FixtureReader {
+ public:
+  FixtureReader(const std::string& table, Importer& importer)
+      : table_(table), importer_(importer) {}
+
+  // Null if `text` is not a JSON object. Valid until the next call.
+  Json Parse(std::string_view text) {
+    scratch_ = text;
+    return parser_.ParseObject(scratch_).value_or(Json());
+  }
+
+  absl::Status Record(Json record, std::string& text) {
+    if (record.Find("key")) return Entity(text);
+    if (record.Find("KeySchema"))
+      return importer_.CreateTable(text, static_cast<bool>(record.Find("TimeToLiveSpecification")));
+    if (const Json item = record.Find("Item")) return Item(item, record.Find("TableName"));
+    const Json items = record.Find("Items");
+    if (!items.Expect(Json::Kind::kList).ok()) {
+      return absl::InvalidArgumentError(
+          R"(expected an entity with a "key", a table with a "KeySchema", an "Item" or "Items")");
+    }
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (const absl::Status put = Item(items[i], {}); !put.ok()) {
+        return absl::InvalidArgumentError(absl::StrCat("item ", i + 1, ": ", put.message()));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status Entity(std::string& text) {
+    ASSIGN_OR_RETURN(const std::string message,
+                     datastore::JsonToWire(*datastore::api::Entity::descriptor(), text));
+    if (!datastore::ParseMessage(message, entity_))
+      return absl::InvalidArgumentError("it is not UTF-8");
+    return importer_.PutEntity(entity_);
+  }
+
+  absl::Status Item(Json item, Json own_table) {
+    if (table_.empty() && !own_table)
+      return absl::InvalidArgumentError("it names no table; give one with --table");
+    const std::string table = table_.empty() ? own_table.ToText() : DoubleQuoted(table_);
+    return importer_.PutItem(
+        absl::StrCat(R"({"TableName":)", table, R"(,"Item":)", item.ToText(), "}"));
+  }
+
+  const std::string& table_;
+  Importer& importer_;
+  dynamodb::JsonParser parser_;
+  std::string scratch_;
+  datastore::api::Entity entity_;
+};
+
+}  // namespace
+
+absl::Status ReadFixture(const boost::filesystem::path& file, const std::string& table,
+                         Importer& importer) {
+  RETURN_IF_ERROR(importer.transfer().CheckReach(file));
+  ASSIGN_OR_RETURN(LineFile lines, LineFile::ToRead(file));
+  FixtureReader reader(table, importer);
+  std::string text;
+  for (int number = 1;; ++number, text.clear()) {
+    ASSIGN_OR_RETURN(bool more, lines.AppendLine(text));
+    if (!more) return absl::OkStatus();
+    if (number == 1) text = WithoutBom(text);
+    const absl::string_view content = absl::StripAsciiWhitespace(text);
+    if (content.empty()) continue;
+    // The AWS CLI prints one document over many lines.
+    while (content.size() == 1 && text.find('{') != std::string::npos && more) {
+      ASSIGN_OR_RETURN(more, lines.AppendLine(text));
+    }
+    const Json record = reader.Parse(text);
+    if (!record) {
+      rapidjson::Document for_its_error;
+      RETURN_IF_ERROR(ParseJson(file.string(), number,
+                                View(absl::StripTrailingAsciiWhitespace(text)), for_its_error));
+    }
+    const absl::Status read = record
+                                  ? reader.Record(record, text)
+                                  : absl::InvalidArgumentError("expected a JSON object in UTF-8");
+    if (!read.ok()) {
+      return absl::InvalidArgumentError(
+          Printable(absl::StrFormat("%s:%d: %s", file.string(), number, read.message())));
+    }
+  }
+}
+
+absl::Status WriteFixture(Exporter& exporter) {
+  const Transfer& transfer = exporter.transfer;
+  ASSIGN_OR_RETURN(LineFile lines, LineFile::ToWrite(transfer.path, /*gzipped=*/false));
+  // Naming a project or a table leaves the other API out.
+  const bool of_entities = !transfer.entities.project.empty();
+  const bool of_items = !transfer.table.empty() || !transfer.access_key.empty();
+  if (of_entities || !of_items) {
+    RETURN_IF_ERROR(exporter.ForEachEntity([&lines](const store::Record& row) {
+      return lines.WriteLine(
+          datastore::WireToJson(*datastore::api::Entity::descriptor(), datastore::EntityOf(row)));
+    }));
+  }
+  if (of_entities && !of_items) return lines.Close();
+
+  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables,
+                   dynamodb::DumpTables(exporter.Account(), transfer.table));
+  for (const dynamodb::TableDump& table : tables) {
+    RETURN_IF_ERROR(lines.WriteLine(table.request));
+    exporter.moved.Count(&Moved::tables, transfer);
+    const std::string start =
+        absl::StrCat(R"({"TableName":)", DoubleQuoted(table.name), R"(,"Item":)");
+    for (const store::RecordPtr& row : table.rows) {
+      RETURN_IF_ERROR(lines.WriteLine(absl::StrCat(start, dynamodb::ItemJson(*row), "}")));
+      exporter.moved.Count(&Moved::items, transfer);
+    }
+  }
+  return lines.Close();
+}
+
+}  // namespace dowser::persistence

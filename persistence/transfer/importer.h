@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "persistence/transfer/transfer.h"
+
+namespace google::datastore::v1 {
+class Entity;
+}
+
+namespace dowser::persistence {
+
+// Writes to a copy of a store through services of its own, so that every record gets the checks
+// that a client's write would, and the store sees nothing until all have passed.
+class Importer {
+ public:
+  // All four must outlive it.
+  Importer(const Transfer& transfer, const datastore::DeclaredIndexes& indexes, store::Clock& clock,
+           store::Store& store);
+  ~Importer();
+
+  const Transfer& transfer() const { return transfer_; }
+
+  // Passes over one that is not selected. Leaves `entity` empty.
+  absl::Status PutEntity(google::datastore::v1::Entity& entity);
+
+  // `request` is CreateTable's, and may have a TimeToLiveSpecification. A table that exists stays
+  // as it is.
+  absl::Status CreateTable(const std::string& request, bool expires);
+
+  // `request` is PutItem's.
+  absl::Status PutItem(std::string request);
+
+  absl::StatusOr<Moved> Commit();
+
+ private:
+  struct Stage;
+
+  const Transfer& transfer_;
+  store::Store& store_;
+  std::unique_ptr<Stage> stage_;
+  Moved moved_;
+};
+
+}  // namespace dowser::persistence

@@ -1,0 +1,69 @@
+#include "persistence/transfer/line_files.h"
+
+#include <zlib.h>
+
+#include <cerrno>
+
+#include "absl/strings/str_format.h"
+#include "persistence/streams.h"
+#include "suggest/status_macros.h"
+
+namespace dowser::persistence {
+namespace {
+
+constexpr unsigned kLineBlockBytes = 128 << 10;
+
+}  // namespace
+
+absl::StatusOr<LineFile> LineFile::ToRead(const boost::filesystem::path& file) {
+  return Open(file, "rbe");
+}
+
+absl::StatusOr<LineFile> LineFile::ToWrite(const boost::filesystem::path& file, bool gzipped) {
+  return Open(file, gzipped ? "wb1e" : "wbTe");
+}
+
+absl::StatusOr<LineFile> LineFile::Open(const boost::filesystem::path& file, const char* mode) {
+  LineFile opened;
+  opened.file_ = file;
+  opened.stream_ = {gzopen(file.c_str(), mode), gzclose};
+  if (!opened.stream_) return absl::ErrnoToStatus(errno, file.string());
+  gzbuffer(opened.stream_.get(), kLineBlockBytes);
+  return opened;
+}
+
+absl::StatusOr<bool> LineFile::AppendLine(std::string& text) {
+  const size_t before = text.size();
+  while (text.size() <= kLineBytes) {
+    const size_t end = unread_.find('\n', start_);
+    text.append(unread_, start_, end == std::string::npos ? end : end + 1 - start_);
+    start_ = end + 1;
+    if (end != std::string::npos) return true;
+    unread_.resize(kLineBlockBytes);
+    const int size = gzread(stream_.get(), unread_.data(), kLineBlockBytes);
+    RETURN_IF_ERROR(LastError());
+    unread_.resize(size);
+    if (size == 0) return text.size() > before;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s: a record is longer than %d bytes", file_.string(), kLineBytes));
+}
+
+absl::Status LineFile::WriteLine(std::string_view line) {
+  gzfwrite(line.data(), 1, line.size(), stream_.get());
+  gzputc(stream_.get(), '\n');
+  return LastError();
+}
+
+absl::Status LineFile::Close() {
+  if (gzclose(stream_.release()) != Z_OK) return absl::ErrnoToStatus(errno, file_.string());
+  return Sync(file_);
+}
+
+absl::Status LineFile::LastError() const {
+  int code = Z_OK;
+  const char* message = gzerror(stream_.get(), &code);  // It starts with the file's name.
+  return code == Z_OK ? absl::OkStatus() : absl::InvalidArgumentError(message);
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,41 @@
+#pragma once
+
+// Text files of any size, through zlib, which passes plain ones through. Errors name the file.
+
+#include <boost/filesystem/path.hpp>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+struct gzFile_s;
+
+namespace dowser::persistence {
+
+class LineFile {
+ public:
+  static constexpr size_t kLineBytes = 256 << 20;
+
+  static absl::StatusOr<LineFile> ToRead(const boost::filesystem::path& file);
+  static absl::StatusOr<LineFile> ToWrite(const boost::filesystem::path& file, bool gzipped);
+
+  // Appends the next line to `text`, with its line end. False at the end of the file.
+  absl::StatusOr<bool> AppendLine(std::string& text);
+
+  absl::Status WriteLine(std::string_view line);
+
+  // Needed after writing.
+  absl::Status Close();
+
+ private:
+  static absl::StatusOr<LineFile> Open(const boost::filesystem::path& file, const char* mode);
+  absl::Status LastError() const;
+
+  boost::filesystem::path file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_{nullptr, nullptr};
+  std::string unread_;
+  size_t start_ = 0;  // In unread_.
+};
+
+}  // namespace dowser::persistence

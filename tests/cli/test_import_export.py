@@ -1,0 +1,183 @@
+import gzip
+import json
+
+import pytest
+
+from bench.datastore import google_emulators
+from bench.datastore_data import first_lookup
+from bench.harness import started
+from tests.support import sample_data as sample
+from tests.support.program import run
+
+
+@pytest.fixture
+def filled(serve):
+    server = serve("--allow-files", ".")
+    sample.fill(server)
+    return server
+
+
+def move(server, *arguments):
+    return run(server.folder, *arguments, DOWSER_URL=server.url)
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def test_a_fixture_is_sorted_stable_and_complete(serve, filled, tmp_path):
+    expiry = {"Enabled": True, "AttributeName": "until"}
+    sample.dynamodb(filled, "UpdateTimeToLive", TableName="things", TimeToLiveSpecification=expiry)
+    assert "exported 2 entities, 1 table and 2 items" in move(filled, "export", "a.jsonl").stderr
+    text = (tmp_path / "a.jsonl").read_text()
+    records = [json.loads(line) for line in text.splitlines()]
+    assert [record["Item"] for record in records[3:]] == sample.items()
+    assert records[2]["TimeToLiveSpecification"] == expiry
+
+    (tmp_path / "saved.jsonl").write_bytes(
+        b"\xef\xbb\xbf" + text.replace("\n", "\r\n\r\n").encode()
+    )
+    seeded = serve("--seed", "saved.jsonl", "--export-on-exit", "b.jsonl")
+    sample.upsert(seeded, {"key": sample.key("Extra", 1)})
+    seeded.request("POST", "/reset")
+    assert sample.holds_the_sample(seeded)
+    seeded.stop()
+    assert (tmp_path / "b.jsonl").read_text() == text
+
+
+def test_export_on_exit_and_import_data_carry_everything_on(serve):
+    first = serve("--export-on-exit", "exports")
+    first.stop()
+    second = serve("--import-data", "exports", "--export-on-exit", "exports")
+    sample.fill(second)
+    second.stop()
+    assert sample.holds_the_sample(serve("--import-data", "exports"))
+
+
+def test_the_commands_work_on_a_data_directory(serve, filled, tmp_path):
+    move(filled, "export", "all.jsonl")
+    assert (
+        run(tmp_path, "import", "all.jsonl", "--data-dir", "data", "--project", "moved").returncode
+        == 0
+    )
+    assert (
+        run(tmp_path, "export", "items", "--data-dir", "data", "--format", "dynamodb").returncode
+        == 0
+    )
+    server = serve("--data-dir", "data", "--allow-files", ".")
+    assert sample.stored_entities(server, "moved") == sample.entities("moved")
+
+    sample.dynamodb(server, "CreateTable", **sample.TABLE | {"TableName": "copy"})
+    assert move(server, "import", "items", "--table", "copy").returncode == 0
+    assert sample.stored_items(server, table="copy") == sample.items()
+
+
+@pytest.mark.parametrize("form", ["scan", "compact scan", "gzip"])
+def test_items_come_from_scans_and_export_files(filled, tmp_path, form):
+    scan = {"Items": sample.items(), "Count": 2, "ConsumedCapacity": None}
+    text = json.dumps(scan, indent=4 if form == "scan" else None).encode()
+    packed = gzip.compress(lines(*({"Item": item} for item in sample.items())).encode())
+    (tmp_path / "items").write_bytes(packed if form == "gzip" else text)
+    assert "give one with --table" in move(filled, "import", "items").stderr
+    assert "table does not exist" in move(filled, "import", "items", "--table", "copy").stderr
+    sample.dynamodb(filled, "CreateTable", **sample.TABLE | {"TableName": "copy"})
+    assert "imported 2 items" in move(filled, "import", "items", "--table", "copy").stderr
+    assert sample.stored_items(filled, table="copy") == sample.items()
+
+
+def test_the_admin_api_exports_and_imports_a_selection(filled):
+    request = {"outputUrlPrefix": "out", "entityFilter": {"kinds": ["Parent"]}}
+    operation = filled.datastore("export", request)
+    assert filled.datastore("import", {"inputUrl": operation["response"]["outputUrl"]}, "copy")[
+        "done"
+    ]
+    assert sample.stored_entities(filled, "copy") == sample.entities("copy")[:1]
+    assert filled.datastore("export", request)["error"]["status"] == "ALREADY_EXISTS"
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ('{"key": {"path": [{"kind": "__K__", "id": 1}]}}', "is reserved"),
+        ('{"key": {"path": [{"kind": "K", "id": 1}]}, "propertys": {}}', "Unknown name"),
+        ('{"TableName": "things", "Item": {"id": {"S": "text"}}}', "Type mismatch"),
+        ('{"something": "else"}', "expected an entity"),
+        ('{"key": ', ""),
+    ],
+)
+def test_a_bad_record_is_named_and_nothing_is_imported(filled, tmp_path, bad, cause):
+    good = [{"key": sample.key("New", 1)}, {"TableName": "things", "Item": {"id": {"N": "7"}}}]
+    (tmp_path / "bad.jsonl").write_text(lines(*good) + bad + "\n")
+    result = move(filled, "import", "bad.jsonl")
+    assert (result.returncode, "bad.jsonl:3: " in result.stderr, cause in result.stderr) == (
+        2,
+        True,
+        True,
+    )
+    assert sample.holds_the_sample(filled)
+
+
+@pytest.mark.parametrize("keep", [10, 100, 33_000])
+def test_a_cut_export_is_refused(serve, filled, tmp_path, keep):
+    move(filled, "export", "out", "--format", "datastore")
+    data = tmp_path / "out" / "all_namespaces" / "all_kinds" / "output-0"
+    data.write_bytes(data.read_bytes()[:keep])
+    result = run(tmp_path, "serve", "--port=0", "--import-data", "out")
+    assert (result.returncode, "output-0: record " in result.stderr) == (2, True)
+
+
+def test_paths_from_clients_stay_inside_the_allowed_folder(serve, tmp_path):
+    allowed = tmp_path / "allowed"
+    allowed.mkdir()
+    (allowed / "link").symlink_to(tmp_path)
+    (tmp_path / "secret.jsonl").write_text(lines({"key": sample.key("Secret", 1)}))
+    (allowed / "kept.jsonl").write_text("mine")
+    assert "--allow-files" in serve().control("POST", "export", path="a.jsonl")["error"]["message"]
+
+    server = serve("--allow-files", "allowed")
+    for folder in ("..", tmp_path, "link", "absent/../link", "../allowed-too"):
+        for call, name in (("import", "secret.jsonl"), ("export", "new.jsonl")):
+            assert (
+                "--allow-files"
+                in server.control("POST", call, path=f"{folder}/{name}")["error"]["message"]
+            )
+    assert (
+        "never overwrites"
+        in server.control("POST", "export", path="kept.jsonl")["error"]["message"]
+    )
+    assert (allowed / "kept.jsonl").read_text() == "mine"
+    assert not (tmp_path / "new.jsonl").exists()
+
+
+@pytest.mark.parametrize("name", ["Legacy emulator", "Firestore emulator"])
+def test_googles_emulators_read_our_export_and_we_read_theirs(filled, tmp_path, name):
+    peers = [peer for peer in google_emulators() if peer.name == name]
+    if not peers:
+        pytest.skip(f"Google's {name} is not installed")
+    ours = filled.datastore("export", {"outputUrlPrefix": "ours"})["response"]["outputUrl"]
+    theirs = str(tmp_path / "theirs")
+    root, importing, exporting = (
+        "/v1/projects/test",
+        {"input_url": ours},
+        {"output_url_prefix": theirs},
+    )
+    if name == "Firestore emulator":
+        (tmp_path / "theirs").mkdir()
+        root = "/emulator" + root
+        importing, exporting = (
+            {"database": "projects/test/databases/", "export_directory": path}
+            for path in (ours, theirs)
+        )
+    with started(peers[0], first_lookup) as peer:
+        peer.connection.post(f"{root}:import", importing)
+        results = peer.connection.post("/v1/projects/test:runQuery", {"query": {}})["batch"][
+            "entityResults"
+        ]
+        assert [result["entity"] for result in results] == sample.entities()
+        peer.connection.post(f"{root}:export", exporting)
+
+    filled.request("POST", "/reset")
+    filled.request(
+        "POST", f"{root}:import", json.dumps({key: theirs for key in importing}).encode()
+    )
+    assert sample.stored_entities(filled) == sample.entities()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace dowser::web {
+
+// A control call's arguments: the members of a flat JSON object, and the parameters of a URL's
+// query. It remembers the first thing that is wrong, so that a caller reads all and checks once.
+class Arguments {
+ public:
+  // Either may be empty.
+  explicit Arguments(std::string_view json, std::string_view query = {});
+
+  // Empty if absent.
+  std::string Text(const std::string& name);
+  std::optional<double> Number(const std::string& name, double least, double most);
+  std::optional<int64_t> Integer(const std::string& name, int64_t least);
+
+  void Fail(std::string_view message);
+
+  // Also fails for an argument that nobody asked for.
+  absl::Status Check() const;
+
+ private:
+  std::map<std::string, std::string> unread_;
+  absl::Status status_;
+};
+
+}  // namespace dowser::web
