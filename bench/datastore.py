@@ -81,13 +81,9 @@ def measure(peer: Peer) -> dict[str, Figure]:
         assert found["properties"]["title"]["stringValue"] == f"Task number {numbers[1]}"
         figures["Lookup, CPU µs"] = server.replay_us(lookups, seconds)
         figures["Query of 20, CPU µs"] = query_us(server, ENTITIES, seconds)
-        # Two revisions in turn, so that every write changes its entity.
-        upserts = [
-            prepare(f"{data.PROJECT}:commit", data.upsert(data.task(n, ENTITIES, revision)))
-            for revision in (1, 2)
-            for n in numbers
-        ]
-        figures["Upsert, CPU µs"] = server.replay_us(upserts, seconds)
+        figures["Upsert, CPU µs"] = server.replay_us(
+            data.upserts(server.connection, ENTITIES), seconds
+        )
     return figures
 
 

@@ -51,6 +51,15 @@ def spread(count: int, samples: int = 5000) -> list[int]:
     return [n * 104_729 % count for n in range(samples)]
 
 
+def upserts(connection: Connection, count: int) -> list[bytes]:
+    """Two revisions of some tasks in turn, so that every write changes its entity."""
+    return [
+        connection.prepare(f"{PROJECT}:commit", upsert(task(n, count, revision)))
+        for revision in (1, 2)
+        for n in spread(count)
+    ]
+
+
 def where(name: str, op: str, value: Json) -> Json:
     return {"propertyFilter": {"property": {"name": name}, "op": op, "value": value}}
 

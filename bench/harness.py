@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import socket
 import statistics
@@ -10,7 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,12 +40,17 @@ class Connection:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._input = self._socket.makefile("rb")
 
-    def prepare(self, path: str, body: Any, headers: dict[str, str] | None = None) -> bytes:
-        """A POST of `body`, which is sent as JSON unless it is bytes."""
+    def prepare(
+        self, path: str, body: Any, headers: dict[str, str] | None = None, method: str = "POST"
+    ) -> bytes:
+        """A request with `body`, which is sent as JSON unless it is bytes."""
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
         fields = {"Host": f"127.0.0.1:{self._port}", "Content-Type": "application/json"}
         fields |= (headers or {}) | {"Content-Length": str(len(content))}
-        lines = [f"POST {path} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items())]
+        lines = [
+            f"{method} {path} HTTP/1.1",
+            *(f"{name}: {value}" for name, value in fields.items()),
+        ]
         return "\r\n".join([*lines, "", ""]).encode() + content
 
     def send(self, request: bytes) -> bytes:
@@ -105,18 +111,35 @@ class Running:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return Figure(int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024)
 
+    @contextmanager
+    def on_one_core(self) -> Iterator[None]:
+        """Waking a process on another core can cost more than a request, and varies threefold."""
+        everywhere = os.sched_getaffinity(0)
+        self._set_cores({max(everywhere)})
+        try:
+            yield
+        finally:
+            self._set_cores(everywhere)
+
+    def _set_cores(self, cores: set[int]) -> None:
+        for pid in (os.getpid(), self.process.pid):
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                with suppress(ProcessLookupError):
+                    os.sched_setaffinity(int(thread.name), cores)
+
     def cpu_us(
         self, step: Callable[[int], object], seconds: float = 0.4, rounds: int = 5
     ) -> Figure:
         """The server's CPU time for one `step(n)`, with n counting up; one more round warms up."""
         samples = []
         done = 0
-        for _ in range(rounds + 1):
-            first, cpu, end = done, self.cpu_seconds(), time.monotonic() + seconds
-            while done == first or time.monotonic() < end:
-                step(done)
-                done += 1
-            samples.append((self.cpu_seconds() - cpu) * 1e6 / (done - first))
+        with self.on_one_core():
+            for _ in range(rounds + 1):
+                first, cpu, end = done, self.cpu_seconds(), time.monotonic() + seconds
+                while done == first or time.monotonic() < end:
+                    step(done)
+                    done += 1
+                samples.append((self.cpu_seconds() - cpu) * 1e6 / (done - first))
         return Figure.of(samples[1:])
 
     def replay_us(self, requests: Sequence[bytes], seconds: float = 0.4) -> Figure:

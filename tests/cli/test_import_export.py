@@ -149,6 +149,12 @@ def test_paths_from_clients_stay_inside_the_allowed_folder(serve, tmp_path):
     assert not (tmp_path / "new.jsonl").exists()
 
 
+def without_user_id(entities):
+    """The legacy emulator makes one up for each user value that it stores."""
+    entities[0]["properties"]["user"]["entityValue"]["properties"].pop("user_id", None)
+    return entities
+
+
 @pytest.mark.parametrize("name", ["Legacy emulator", "Firestore emulator"])
 def test_googles_emulators_read_our_export_and_we_read_theirs(filled, tmp_path, name):
     peers = [peer for peer in google_emulators() if peer.name == name]
@@ -173,11 +179,11 @@ def test_googles_emulators_read_our_export_and_we_read_theirs(filled, tmp_path, 
         results = peer.connection.post("/v1/projects/test:runQuery", {"query": {}})["batch"][
             "entityResults"
         ]
-        assert [result["entity"] for result in results] == sample.entities()
+        assert without_user_id([result["entity"] for result in results]) == sample.entities()
         peer.connection.post(f"{root}:export", exporting)
 
     filled.request("POST", "/reset")
     filled.request(
         "POST", f"{root}:import", json.dumps({key: theirs for key in importing}).encode()
     )
-    assert sample.stored_entities(filled) == sample.entities()
+    assert without_user_id(sample.stored_entities(filled)) == sample.entities()

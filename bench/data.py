@@ -1,0 +1,100 @@
+"""The data directory, checkpoints, import and export."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from bench import datastore_data as data
+from bench.harness import Connection, Figure, Running, dowser, print_columns, start_ms, started
+
+API = "/_dowser/api"
+
+
+def wall_ms(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def first_found(connection: Connection) -> None:
+    assert connection.post(f"{data.PROJECT}:lookup", {"keys": [data.key(0)]})["found"]
+
+
+def restore_ms(server: Running, count: int) -> Figure:
+    """With one index to keep up, which was built after the checkpoint."""
+    connection = server.connection
+    connection.send(connection.prepare(f"{API}/checkpoints/full", b"", method="PUT"))
+    restore = connection.prepare(f"{API}/checkpoints/full/restore", b"")
+    writes = data.upserts(connection, count)
+    samples = []
+    for first in range(0, 1500, 100):
+        for write in writes[first : first + 100]:
+            connection.send(write)
+        connection.post(f"{data.PROJECT}:runQuery", {"query": data.owners_top_20(0, count)})
+        samples.append(wall_ms(partial(connection.send, restore)))
+    return Figure.of(samples)
+
+
+def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
+    """Of single writes, sent until a whole snapshot has been written meanwhile."""
+    writes = data.upserts(server.connection, count)
+    seen = {file.name for file in folder.glob("*.snapshot")}
+    longest, fresh = 0.0, 0
+    for _ in range(1000):
+        for write in writes:
+            longest = max(longest, wall_ms(partial(server.connection.send, write)))
+        now = {file.name for file in folder.glob("*.snapshot")}
+        fresh += len(now - seen)
+        seen |= now
+        if fresh >= 2:
+            return Figure(longest)
+    raise RuntimeError("no snapshot was written")
+
+
+def measure(count: int, folder: Path) -> dict[str, Figure]:
+    figures = {}
+    with started(dowser("--allow-files", folder), data.first_lookup) as server:
+        post = server.connection.post
+        data.load(server.connection, count)
+        figures["Upsert in memory, CPU µs"] = server.replay_us(
+            data.upserts(server.connection, count)
+        )
+        figures["Restore after 100 writes, ms"] = restore_ms(server, count)
+        first_copy = partial(post, f"{API}/checkpoints/full/restore", {"project": "worker"})
+        figures["First restore into another project, ms"] = Figure(wall_ms(first_copy))
+        for form in ("jsonl", "datastore"):
+            where = {"path": form, "project": "bench"}
+            figures[f"Export as {form}, ms"] = Figure(
+                wall_ms(partial(post, f"{API}/export", where | {"format": form}))
+            )
+            figures[f"Import of {form}, ms"] = Figure(
+                wall_ms(partial(post, f"{API}/import", where | {"project": form}))
+            )
+
+    durable = dowser("--data-dir", folder / "data")
+    with started(durable, data.first_lookup) as server:
+        data.load(server.connection, count)
+        figures["Upsert with --data-dir, CPU µs"] = server.replay_us(
+            data.upserts(server.connection, count)
+        )
+        figures["Longest wait around a snapshot, ms"] = longest_wait_ms(
+            server, count, folder / "data"
+        )
+    figures["Reopening after a kill, ms"] = start_ms(durable, first_found)
+    return figures
+
+
+def main() -> None:
+    columns = {}
+    for count in (100_000, 1_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            columns[f"{count:,} entities"] = measure(count, Path(folder))
+    print_columns("Keeping data", columns)
+
+
+if __name__ == "__main__":
+    main()
