@@ -1,0 +1,150 @@
+// The control API, as docs/console.md describes it.
+
+import { type Params, queryString } from '../lib/route';
+import type { Key, Partition } from './datastore';
+import { call } from './http';
+
+export function control<T>(method: string, path: string, body?: unknown): Promise<T> {
+  return call(method, `/_dowser/api/${path}`, body);
+}
+
+function get<T>(path: string, params: Params = {}): Promise<T> {
+  return control('GET', path + queryString(params));
+}
+
+export interface Index {
+  kind: string;
+  ancestor: boolean;
+  properties: { name: string; direction: 'asc' | 'desc'; dimension?: number }[];
+}
+
+export interface Plan {
+  query: string;
+  verdict: 'served' | 'disputed' | 'unserved';
+  indexes: Index[];
+  missing: Index[];
+}
+
+export interface QueryShape extends Plan {
+  api: string;
+  subject: string;
+  count: number;
+  refused: number;
+  max_offset: number;
+  entries_read: number;
+  results: number;
+  last_seen: number;
+  shape: {
+    keys_only?: boolean;
+    counted?: boolean;
+    aggregated?: string[];
+    projection?: string[];
+    distinct_on?: string[];
+    vector_property?: string;
+  };
+}
+
+export interface DeclaredIndex {
+  index: Index;
+  line: number;
+  kept: boolean;
+  shapes: number;
+  uses: number;
+  writes: number;
+  entries_per_write: number;
+  exploding: boolean;
+}
+
+export interface IndexFile {
+  file: string;
+  problem: string;
+  indexes: DeclaredIndex[];
+}
+
+export interface CompositeEntries {
+  index: Index;
+  entries: number;
+  bytes: number;
+  values: string[][];
+}
+
+export interface Entries {
+  limit: number;
+  properties: { name: string; values: number }[];
+  composite: CompositeEntries[];
+}
+
+export interface KindEntry extends Partition {
+  kind: string;
+  count: number;
+}
+
+export interface Catalogue {
+  kinds: KindEntry[];
+  tables: { table: string; count: number }[];
+}
+
+export interface Finding {
+  id: string;
+  rule: string;
+  severity: 'error' | 'warning' | 'note';
+  api: string;
+  subject: string;
+  message: string;
+  file?: string;
+  line?: number;
+  evidence: { queries?: string[]; [name: string]: unknown };
+  fix: {
+    advice: string;
+    commands: string[];
+    add?: Index[];
+    remove?: Index[];
+    [form: string]: unknown;
+  };
+}
+
+export interface Suggestion {
+  file: string;
+  before: string;
+  after: string;
+  reasons: string[];
+  commands: string[];
+  terraform?: string;
+}
+
+export interface Spread {
+  items: number;
+  keys: number;
+  largest: { key: string[]; items: number; bytes: number }[];
+  writes: number;
+  busiest: { key: string[]; writes: number }[];
+}
+
+export interface LogRecord<Shape> {
+  shape: Shape;
+  counters: Record<string, number | undefined>;
+}
+
+export const getCatalogue = () => get<Catalogue>('catalogue');
+export const getIndexFile = () => get<IndexFile>('indexes');
+export const getFindings = async () => (await get<{ findings: Finding[] }>('report')).findings;
+export const getEntries = (key: Key) => control<Entries>('POST', 'entries', key);
+export const getSpread = (table: string, index?: string) => get<Spread>('spread', { table, index });
+export const explainGql = (gql: string) => get<Plan & { reasons: string[] }>('explain', { gql });
+
+export function getSuggestion(minimal?: string, prune?: string): Promise<Suggestion> {
+  return get('suggestion', { minimal, prune });
+}
+
+export async function getQueryShapes(): Promise<QueryShape[]> {
+  const { shapes } = await get<{ shapes: QueryShape[] }>('shapes');
+  return shapes.filter((shape) => shape.api === 'datastore');
+}
+
+export async function getLog<Shape>(type: string): Promise<LogRecord<Shape>[]> {
+  return (await get<{ records: LogRecord<Shape>[] }>('log', { type })).records;
+}
+
+export function explainPartiql(partiql: string) {
+  return get<{ access: 'query' | 'scan' | 'write'; reasons: string[] }>('explain', { partiql });
+}

@@ -1,0 +1,117 @@
+import { structuredPatch } from 'diff';
+import { useMemo } from 'preact/hooks';
+import { control, getSuggestion, type Suggestion } from '../../api/control';
+import { useAction, useLoad } from '../../lib/load';
+import { amend, type Params } from '../../lib/route';
+import { CodeBlock, CopyButton } from '../../ui/code';
+import { confirmed } from '../../ui/dialog';
+import { IconButton } from '../../ui/icon';
+import { Checkbox } from '../../ui/inputs';
+import { Await, Card, Empty, Outcome } from '../../ui/layout';
+
+const LINE_TONES = new Map([
+  ['+', 'good'],
+  ['-', 'error'],
+]);
+
+function Diff({ suggestion: { before, after } }: { suggestion: Suggestion }) {
+  const { hunks } = useMemo(
+    () => structuredPatch('', '', before, after, '', '', { context: 2 }),
+    [before, after],
+  );
+  return (
+    <pre class="diff">
+      {hunks.flatMap((hunk) => [
+        <span key={hunk.oldStart} class="hunk">
+          From line {hunk.oldStart}
+        </span>,
+        ...hunk.lines.map((line, at) => (
+          <span key={`${hunk.oldStart} ${at}`} class={LINE_TONES.get(line[0])}>
+            {line[0]} {line.slice(1)}
+          </span>
+        )),
+      ])}
+    </pre>
+  );
+}
+
+// Not live: a diff must not change between being read and being applied.
+export function IndexFileChange({ params, onApplied }: { params: Params; onApplied(): void }) {
+  const { minimal, prune } = params;
+  const loaded = useLoad(() => getSuggestion(minimal, prune), [minimal, prune]);
+  const action = useAction();
+  const apply = async (suggestion: Suggestion) => {
+    const warning = 'Production may run queries that were never logged here, and need them.';
+    if ((minimal || prune) && !(await confirmed('Remove indexes too?', warning, 'Apply'))) return;
+    try {
+      await control('POST', 'suggestion', suggestion);
+    } finally {
+      loaded.reload();
+    }
+    onApplied();
+    return `Wrote ${suggestion.file}. To deploy it:\n${suggestion.commands.join('\n')}`;
+  };
+  const option = (name: string, label: string) => (
+    <Checkbox
+      label={label}
+      checked={params[name] === 'true'}
+      onChange={(on) => amend({ [name]: on ? 'true' : undefined })}
+    />
+  );
+  return (
+    <Card
+      title="Change to the index file"
+      about={loaded.data?.file}
+      tools={<IconButton icon="refresh" label="Make the diff again" onClick={loaded.reload} />}
+    >
+      <div class="body stack">
+        <div class="row">
+          {option('minimal', 'Use the cheapest set')}
+          {option('prune', 'Drop unused indexes')}
+        </div>
+        <Outcome of={action} />
+        <Await of={loaded}>
+          {(suggestion) => {
+            const changes = suggestion.before !== suggestion.after;
+            return (
+              <>
+                {changes ? (
+                  <Diff suggestion={suggestion} />
+                ) : (
+                  <Empty
+                    title="Nothing to change"
+                    about="It serves every logged Datastore query."
+                  />
+                )}
+                {changes && (
+                  <details>
+                    <summary>Why, and how to deploy it</summary>
+                    <pre class="reasons">{suggestion.reasons.join('\n')}</pre>
+                    <CodeBlock text={suggestion.commands.join('\n')} />
+                  </details>
+                )}
+                <div class="row">
+                  {changes && (
+                    <button
+                      type="button"
+                      class="primary"
+                      onClick={() => action.run(() => apply(suggestion))}
+                    >
+                      Apply
+                    </button>
+                  )}
+                  {suggestion.terraform && (
+                    <>
+                      <CopyButton text={suggestion.after} label="Copy the file" />
+                      <CopyButton text={suggestion.terraform} label="Copy Terraform" />
+                    </>
+                  )}
+                </div>
+              </>
+            );
+          }}
+        </Await>
+      </div>
+    </Card>
+  );
+}

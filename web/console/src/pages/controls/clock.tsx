@@ -1,0 +1,53 @@
+import { useState } from 'preact/hooks';
+import { control } from '../../api/control';
+import { duration } from '../../lib/format';
+import { useAction, useLoad } from '../../lib/load';
+import { confirmed } from '../../ui/dialog';
+import { Form, Select, TextInput } from '../../ui/inputs';
+import { Await, Badge, Card, Outcome } from '../../ui/layout';
+
+const UNITS = [
+  ['1', 'seconds'],
+  ['60', 'minutes'],
+  ['3600', 'hours'],
+  ['86400', 'days'],
+] as const;
+
+export function Clock() {
+  const loaded = useLoad(
+    () => control<{ now: string; advanced_seconds: number }>('GET', 'clock'),
+    [],
+    true,
+  );
+  const [amount, setAmount] = useState('1');
+  const [unit, setUnit] = useState('3600');
+  const action = useAction();
+  const advance = async () => {
+    const seconds = Number(amount) * Number(unit);
+    if (!(seconds > 0)) throw new Error('Give a number above 0: the clock only goes forwards.');
+    const loss = 'Items whose time to live passes will be deleted.';
+    if (!(await confirmed(`Advance the clock by ${duration(seconds)}?`, loss, 'Advance'))) return;
+    await control('POST', 'clock', { advance_seconds: seconds });
+    loaded.reload();
+  };
+  return (
+    <Card title="Clock" about="It drives time to live, transaction expiry and stream retention.">
+      <div class="body stack">
+        <Await of={loaded}>
+          {({ now, advanced_seconds: ahead }) => (
+            <p class="row">
+              <time class="clock">{now.slice(0, 19).replace('T', ' ')} UTC</time>
+              {ahead > 0 && <Badge tone="note">{duration(ahead)} ahead</Badge>}
+            </p>
+          )}
+        </Await>
+        <Form class="line" onSubmit={() => action.run(advance)}>
+          <TextInput label="Amount" value={amount} onChange={setAmount} />
+          <Select label="Unit" value={unit} choices={UNITS} onChange={setUnit} />
+          <button type="submit">Advance</button>
+        </Form>
+        <Outcome of={action} />
+      </div>
+    </Card>
+  );
+}

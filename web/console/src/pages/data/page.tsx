@@ -1,0 +1,102 @@
+import { useState } from 'preact/hooks';
+import { type Catalogue, getCatalogue } from '../../api/control';
+import { useLoad } from '../../lib/load';
+import { go, href, type Params } from '../../lib/route';
+import { Connect } from '../../ui/connect';
+import { Icon } from '../../ui/icon';
+import { Tabs } from '../../ui/inputs';
+import { Await, Page } from '../../ui/layout';
+import { partitionFrom } from '../../values/keys';
+import { EntitySheet } from './entity-sheet';
+import { KindBrowser } from './kind-browser';
+import { QueryEditor } from './query-editor';
+import { Sidebar } from './sidebar';
+import { TableBrowser } from './table-browser';
+
+/** What the address names, and for the rest the first thing that there is. */
+function placeOf(params: Params, { kinds, tables }: Catalogue): Params {
+  const first = kinds.find(
+    (entry) =>
+      !params.project ||
+      (entry.project === params.project &&
+        entry.database === (params.database ?? '') &&
+        entry.namespace === (params.namespace ?? '')),
+  );
+  const { project = 'dowser', database, namespace } = params.project ? params : (first ?? {});
+  const kind = params.table ? undefined : (params.kind ?? first?.kind);
+  const table = kind ? undefined : (params.table ?? tables[0]?.table);
+  return { project, database, namespace, kind, table };
+}
+
+function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): void }) {
+  const { catalogue, params } = props;
+  const place = placeOf(params, catalogue);
+  const partition = partitionFrom(place);
+  const [changes, setChanges] = useState(0);
+  const onChanged = () => {
+    setChanges(changes + 1);
+    props.onChanged();
+  };
+  const view = { params, changes, onChanged };
+  const content = () => {
+    if (params.view === 'editor')
+      return <QueryEditor key={href('data', place)} place={place} params={params} />;
+    if (place.table) return <TableBrowser key={place.table} name={place.table} {...view} />;
+    return place.kind && <KindBrowser partition={partition} kind={place.kind} {...view} />;
+  };
+  return (
+    <>
+      {place.kind || place.table ? (
+        <div class="workspace">
+          <Sidebar catalogue={catalogue} place={place} view={params.view} />
+          <div class="stack">{content()}</div>
+        </div>
+      ) : (
+        <Connect
+          icon="data"
+          title="No data yet"
+          about="Kinds and tables appear here as your app writes them."
+        />
+      )}
+      {!place.table && (params.key || params.new) && (
+        <EntitySheet key={params.key} params={{ ...params, ...place }} onChanged={onChanged} />
+      )}
+    </>
+  );
+}
+
+export function DataPage({ params }: { params: Params }) {
+  const loaded = useLoad(getCatalogue, [], true);
+  const place = loaded.data ? placeOf(params, loaded.data) : {};
+  const editing = params.view === 'editor';
+  const tools =
+    place.kind || place.table ? (
+      <Tabs
+        label="View"
+        tabs={[
+          ['Browse', href('data', place), !editing],
+          ['Query editor', href('data', { ...place, view: 'editor' }), editing],
+        ]}
+      />
+    ) : (
+      loaded.data && (
+        <button type="button" onClick={() => go({ new: 'true' })}>
+          <Icon name="plus" />
+          New entity
+        </button>
+      )
+    );
+  return (
+    <Page
+      title="Data"
+      about="Nothing that you do here reaches the log or the index file."
+      tools={tools}
+    >
+      <Await of={loaded}>
+        {(catalogue) => (
+          <Workspace catalogue={catalogue} params={params} onChanged={loaded.reload} />
+        )}
+      </Await>
+    </Page>
+  );
+}

@@ -1,0 +1,173 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { explainGql, explainPartiql } from '../../api/control';
+import { indexServer } from '../../api/shapes';
+import { counted } from '../../lib/format';
+import { useAction } from '../../lib/load';
+import { amend, type Params } from '../../lib/route';
+import { ServerChip } from '../../ui/code';
+import { confirmed } from '../../ui/dialog';
+import { Icon } from '../../ui/icon';
+import { Badge, Card, Outcome, type Tone } from '../../ui/layout';
+import { partitionFrom } from '../../values/keys';
+import { Grid } from './grid';
+import { type Batch, isRead, runGql, runPartiql } from './statements';
+
+const VERDICTS = {
+  served: ['good', 'Production would answer it'],
+  disputed: ['warning', 'Production may refuse it'],
+  unserved: ['error', 'Production would refuse it'],
+} as const;
+
+function Explanation(props: {
+  tone: Tone;
+  verdict: string;
+  reasons: string[];
+  children?: ComponentChildren;
+}) {
+  return (
+    <Card title="Explanation" tools={<Badge tone={props.tone}>{props.verdict}</Badge>}>
+      <div class="body stack">
+        {props.reasons.map((reason) => (
+          <p key={reason}>{reason}</p>
+        ))}
+        <p class="chips">{props.children}</p>
+      </div>
+    </Card>
+  );
+}
+
+async function gqlExplanation(text: string) {
+  const { verdict, indexes, missing, reasons } = await explainGql(text);
+  const servers = [
+    ...indexes.map((index) => indexServer(index, 'declared')),
+    ...missing.map((index) => indexServer(index, 'missing')),
+  ];
+  const [tone, words] = VERDICTS[verdict];
+  return (
+    <Explanation tone={tone} verdict={words} reasons={reasons}>
+      {servers.map((server) => (
+        <ServerChip key={server.id} server={server} />
+      ))}
+    </Explanation>
+  );
+}
+
+async function partiqlExplanation(text: string) {
+  const { access, reasons } = await explainPartiql(text);
+  return (
+    <Explanation tone={access === 'scan' ? 'warning' : 'good'} verdict={access} reasons={reasons} />
+  );
+}
+
+/** The line that an error names, with a mark under its column. */
+function ErrorPlace({ text, error }: { text: string; error?: string }) {
+  const [, line, column] = /at line (\d+), column (\d+)/.exec(error ?? '')?.map(Number) ?? [];
+  const source = line ? text.split('\n')[line - 1] : undefined;
+  if (source === undefined) return null;
+  const [, token = ' ', rest = ''] = /^(\S+)?(.*)$/.exec(source.slice(column - 1)) ?? [];
+  return (
+    <pre class="error-place">
+      {source.slice(0, column - 1)}
+      <mark>{token}</mark>
+      {rest}
+    </pre>
+  );
+}
+
+function Results({ batches, onMore }: { batches: Batch[]; onMore(): void }) {
+  const rows = batches.flatMap((batch) => batch.rows());
+  const last = batches[batches.length - 1];
+  const more = last.more && (
+    <button type="button" class="small" onClick={onMore}>
+      Read more
+    </button>
+  );
+  const cost = batches.length > 1 && last.cost ? `Last batch: ${last.cost}` : last.cost;
+  return (
+    <Card title={counted(rows.length, 'result')} about={cost} tools={more}>
+      <Grid rows={rows} />
+    </Card>
+  );
+}
+
+function example({ kind = '', table }: Params): string {
+  if (table) return `SELECT * FROM "${table}"`;
+  return `SELECT * FROM \`${kind.replaceAll('`', '``')}\` LIMIT 50`;
+}
+
+/** GQL if `place` is a kind, PartiQL if it is a table. */
+export function QueryEditor({ place, params }: { place: Params; params: Params }) {
+  const partiql = place.table !== undefined;
+  const [text, setText] = useState(params.q ?? example(place));
+  const [sent, setSent] = useState('');
+  const [batches, setBatches] = useState<Batch[]>([]);
+  const [explanation, setExplanation] = useState<ComponentChildren>();
+  const action = useAction();
+
+  const send = (work: () => Promise<unknown>) =>
+    action.run(() => {
+      setSent(text);
+      setBatches([]);
+      setExplanation(undefined);
+      amend({ ...place, q: text });
+      return work();
+    });
+  const run = async () => {
+    const writes = partiql && !isRead(text);
+    if (writes && !(await confirmed('Run this write?', text, 'Run'))) return;
+    await send(async () => {
+      const batch = await (partiql ? runPartiql(text) : runGql(partitionFrom(place), text));
+      if (!writes || batch.rows().length > 0) setBatches([batch]);
+      return writes ? `Done, for ${batch.cost}.` : undefined;
+    });
+  };
+  const explain = () =>
+    send(async () => setExplanation(await (partiql ? partiqlExplanation : gqlExplanation)(text)));
+  const readMore = () =>
+    action.run(async () => {
+      const batch = await batches.at(-1)?.more?.();
+      if (batch) setBatches([...batches, batch]);
+    });
+  // A shared address runs its query once, and never a write.
+  useEffect(() => {
+    if (params.q && (!partiql || isRead(params.q))) run();
+  }, []);
+
+  const language = partiql ? 'PartiQL' : 'GQL';
+  return (
+    <>
+      <Card title={language} about={partiql ? undefined : `In the project ${place.project}`}>
+        <div class="body stack">
+          <textarea
+            class="statement"
+            aria-label={`${language} statement`}
+            aria-invalid={!!action.error}
+            spellcheck={false}
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+            onKeyDown={(event) =>
+              event.key === 'Enter' && (event.ctrlKey || event.metaKey) && run()
+            }
+          />
+          <Outcome of={action} />
+          <ErrorPlace text={sent} error={action.error} />
+          <div class="row">
+            <button type="button" class="primary" onClick={run}>
+              <Icon name="play" />
+              Run
+            </button>
+            <button type="button" onClick={explain}>
+              Explain
+            </button>
+            <span class="muted">
+              <kbd>Ctrl</kbd> <kbd>Enter</kbd> runs it
+            </span>
+          </div>
+        </div>
+      </Card>
+      {explanation}
+      {batches.length > 0 && <Results batches={batches} onMore={readMore} />}
+    </>
+  );
+}

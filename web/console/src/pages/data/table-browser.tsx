@@ -1,0 +1,89 @@
+import {
+  describeTable,
+  type Item,
+  indexesOf,
+  keyNames,
+  pick,
+  type Table,
+} from '../../api/dynamodb';
+import { counted, number } from '../../lib/format';
+import { useLoad } from '../../lib/load';
+import { go, hrefWith } from '../../lib/route';
+import { Icon, IconButton } from '../../ui/icon';
+import { Labelled, Select } from '../../ui/inputs';
+import { Await, Card } from '../../ui/layout';
+import { DYNAMODB } from '../../values/dialects';
+import { readMap } from '../../values/draft';
+import { FilterBar, filtersFrom } from './filters';
+import { type BrowserProps, Grid, Pager, type Row } from './grid';
+import { ItemSheet, itemText } from './item-sheet';
+import { OPERATORS, readItems } from './table-reader';
+
+function itemRow(table: Table, item: Item): Row {
+  const key = pick(item, keyNames(table));
+  const href = hrefWith({ table: table.TableName, item: JSON.stringify(key) });
+  return { link: { text: itemText(key), href }, values: readMap(DYNAMODB, item) };
+}
+
+function Items({ table, params, changes }: BrowserProps & { table: Table }) {
+  const { index = '', where, after } = params;
+  const loaded = useLoad(() => readItems(table, params), [index, where, after, changes]);
+  const page = loaded.data;
+  const rows = page?.items.map((item) => itemRow(table, item)) ?? [];
+  const indexes = indexesOf(table).map(
+    (one) => [one.IndexName, `${one.IndexName} (${keyNames(one).join(', ')})`] as const,
+  );
+  const tools = (
+    <>
+      {indexes.length > 0 && (
+        <Labelled label="Read from">
+          <Select
+            label="Read from"
+            value={index}
+            choices={[['', 'The table'], ...indexes]}
+            onChange={(chosen) => go({ table: table.TableName, index: chosen, after: undefined })}
+          />
+        </Labelled>
+      )}
+      <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
+      <button type="button" class="primary" onClick={() => go({ new: 'true' })}>
+        <Icon name="plus" />
+        New item
+      </button>
+    </>
+  );
+  const how = page && (where ? `, by a ${page.operation} that read ${number(page.read)}` : '');
+  return (
+    <Card title={table.TableName} tools={tools}>
+      <FilterBar
+        dialect={DYNAMODB}
+        operators={OPERATORS}
+        filters={filtersFrom(params, DYNAMODB)}
+        samples={rows.flatMap((row) => row.values)}
+      />
+      <Await of={loaded}>
+        {() => (
+          <Grid rows={rows} keyTitle={keyNames(table).join(' / ')} omitted={keyNames(table)} />
+        )}
+      </Await>
+      <Pager after={after} next={page?.next} note={counted(rows.length, 'item') + (how ?? '')} />
+    </Card>
+  );
+}
+
+export function TableBrowser({ name, ...view }: BrowserProps & { name: string }) {
+  const { params, onChanged } = view;
+  const loaded = useLoad(() => describeTable(name), [name]);
+  return (
+    <Await of={loaded}>
+      {(table) => (
+        <>
+          <Items table={table} {...view} />
+          {(params.item || params.new) && (
+            <ItemSheet key={params.item} table={table} params={params} onChanged={onChanged} />
+          )}
+        </>
+      )}
+    </Await>
+  );
+}

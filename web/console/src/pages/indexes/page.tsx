@@ -1,0 +1,43 @@
+import { getCatalogue, getIndexFile } from '../../api/control';
+import { getShapes } from '../../api/shapes';
+import { useLoad } from '../../lib/load';
+import { href, type Params } from '../../lib/route';
+import { Tabs } from '../../ui/inputs';
+import { Await, Page } from '../../ui/layout';
+import { DatastoreIndexes } from './datastore';
+import { TableIndexes } from './dynamodb';
+
+export function IndexesPage({ params }: { params: Params }) {
+  const loaded = useLoad(
+    () => Promise.all([getIndexFile(), getShapes(), getCatalogue()]),
+    [],
+    true,
+  );
+  const [file, , catalogue] = loaded.data ?? [];
+  const onlyTables =
+    !file?.indexes.length && !catalogue?.kinds.length && !!catalogue?.tables.length;
+  const tables = params.api ? params.api === 'dynamodb' : !!params.table || onlyTables;
+  const tabs = (
+    <Tabs
+      label="API"
+      tabs={[
+        ['Datastore', href('indexes', { api: 'datastore' }), !tables],
+        ['DynamoDB', href('indexes', { api: 'dynamodb' }), tables],
+      ]}
+    />
+  );
+  return (
+    <Page title="Indexes" about="What each index serves, and what it costs to keep." tools={tabs}>
+      <Await of={loaded}>
+        {([file, shapes, catalogue]) => {
+          const ofApi = shapes.filter((shape) => (shape.api === 'dynamodb') === tables);
+          return tables ? (
+            <TableIndexes shapes={ofApi} tables={catalogue.tables} params={params} />
+          ) : (
+            <DatastoreIndexes file={file} shapes={ofApi} kinds={catalogue.kinds} params={params} />
+          );
+        }}
+      </Await>
+    </Page>
+  );
+}

@@ -1,0 +1,122 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { number } from '../lib/format';
+import type { Loaded } from '../lib/load';
+import { Icon, type IconName } from './icon';
+
+export type Tone = 'neutral' | 'accent' | 'error' | 'warning' | 'note' | 'good';
+
+interface Titled {
+  title: string;
+  about?: ComponentChildren;
+  tools?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Page({ title, about, tools, children }: Titled) {
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <h1>{title}</h1>
+          <p>{about}</p>
+        </div>
+        <div class="row">{tools}</div>
+      </header>
+      {children}
+    </>
+  );
+}
+
+export function Card({ title, about, tools, children }: Titled) {
+  return (
+    <section class="card" aria-label={title}>
+      <header class="heading">
+        <div>
+          <h2>{title}</h2>
+          {about && <p>{about}</p>}
+        </div>
+        {tools && <div class="row">{tools}</div>}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Empty({ icon, title, about, children }: Titled & { icon?: IconName }) {
+  return (
+    <div class={icon ? 'empty card' : 'empty'}>
+      {icon && (
+        <span class="emblem">
+          <Icon name={icon} />
+        </span>
+      )}
+      <strong>{title}</strong>
+      {about && <p>{about}</p>}
+      {children}
+    </div>
+  );
+}
+
+export function Badge({
+  tone = 'neutral',
+  children,
+}: {
+  tone?: Tone;
+  children: ComponentChildren;
+}) {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function Stats({ items }: { items: [label: string, value: number, tone?: Tone][] }) {
+  return (
+    <dl class="stats">
+      {items.map(([label, value, tone]) => (
+        <div key={label} class={`card ${value > 0 ? (tone ?? '') : ''}`}>
+          <dt>{label}</dt>
+          <dd>{number(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Meter({ share, tone = 'accent' }: { share: number; tone?: Tone }) {
+  const width = share > 0 ? `max(2px, ${Math.min(share, 1) * 100}%)` : '0';
+  return (
+    <span class={`meter ${tone}`} aria-hidden="true">
+      <span style={{ width }} />
+    </span>
+  );
+}
+
+/** What came of loading or doing something. */
+export function Outcome({ of: { error, done } }: { of: { error?: string; done?: string } }) {
+  if (!error && !done) return null;
+  return (
+    <p class={`notice ${error ? 'error' : 'good'}`} role={error ? 'alert' : 'status'}>
+      {error || done}
+    </p>
+  );
+}
+
+export function Await<T>(props: { of: Loaded<T>; children(data: T): ComponentChildren }) {
+  const { data, error } = props.of;
+  return (
+    <>
+      <Outcome of={props.of} />
+      {data !== undefined ? props.children(data) : !error && <p class="loading">Loading…</p>}
+    </>
+  );
+}
+
+/** The start of a long list, and a button that shows more of it. */
+export function useFirst<T>(items: T[], step: number): [T[], ComponentChildren] {
+  const [count, setCount] = useState(step);
+  const more = items.length > count && (
+    <button type="button" class="quiet more" onClick={() => setCount(2 * count)}>
+      Show more of the {number(items.length)}
+    </button>
+  );
+  return [items.slice(0, count), more];
+}

@@ -1,0 +1,129 @@
+import type { Value } from '../api/datastore';
+import type { AttributeValue, Item } from '../api/dynamodb';
+import {
+  type Dialect,
+  type Draft,
+  newDraft,
+  plainText,
+  readMap,
+  scalarDraft,
+  typeNamed,
+  type ValueType,
+  writeMap,
+} from './draft';
+
+function readDatastoreContent(value: Value): Draft {
+  const wire = Object.keys(value).find((name) => name.endsWith('Value')) ?? 'nullValue';
+  const type = typeNamed(DATASTORE, wire);
+  const { arrayValue, entityValue, keyValue, geoPointValue: point } = value;
+  if (arrayValue) return newDraft(type, { children: arrayValue.values?.map(DATASTORE.read) ?? [] });
+  if (entityValue) {
+    const children = readMap(DATASTORE, entityValue.properties);
+    return newDraft(type, { children, key: entityValue.key });
+  }
+  if (keyValue) return newDraft(type, { key: keyValue });
+  if (point) return scalarDraft(type, `${point.latitude ?? 0}, ${point.longitude ?? 0}`);
+  return type.form === 'null' ? newDraft(type) : scalarDraft(type, value[wire]);
+}
+
+function writeDatastoreContent(draft: Draft): unknown {
+  switch (draft.type.wire) {
+    case 'arrayValue':
+      return { values: draft.children.map(DATASTORE.write) };
+    case 'entityValue':
+      return { key: draft.key, properties: writeMap(DATASTORE, draft.children) };
+    case 'keyValue':
+      return draft.key ?? {};
+    case 'geoPointValue': {
+      const parts = draft.text.split(',').map((part) => part.trim());
+      if (parts.length !== 2)
+        throw new Error('A geo point is a latitude, a comma and a longitude.');
+      return { latitude: parts[0], longitude: parts[1] };
+    }
+    case 'booleanValue':
+      return draft.text === 'true';
+    case 'nullValue':
+      return 'NULL_VALUE';
+    default:
+      return plainText(draft);
+  }
+}
+
+export const DATASTORE: Dialect<Value> = {
+  types: [
+    { wire: 'stringValue', label: 'String', form: 'string' },
+    { wire: 'integerValue', label: 'Integer', form: 'text', example: '42' },
+    { wire: 'doubleValue', label: 'Double', form: 'text', example: '3.14' },
+    { wire: 'booleanValue', label: 'Boolean', form: 'boolean' },
+    { wire: 'timestampValue', label: 'Timestamp', form: 'text', example: '2030-12-31T23:59:00Z' },
+    { wire: 'keyValue', label: 'Key', form: 'key' },
+    { wire: 'blobValue', label: 'Blob', form: 'text', example: 'Base64' },
+    { wire: 'geoPointValue', label: 'Geo point', form: 'text', example: '48.86, 2.35' },
+    { wire: 'arrayValue', label: 'Array', form: 'list' },
+    { wire: 'entityValue', label: 'Entity', form: 'map' },
+    { wire: 'nullValue', label: 'Null', form: 'null' },
+  ],
+  noun: 'property',
+  hasIndexFlags: true,
+  read: (value) => ({
+    ...readDatastoreContent(value),
+    unindexed: value.excludeFromIndexes,
+    meaning: value.meaning,
+  }),
+  write: (draft) => ({
+    [draft.type.wire]: writeDatastoreContent(draft),
+    excludeFromIndexes: draft.unindexed,
+    meaning: draft.meaning,
+  }),
+};
+
+const STRING: ValueType = { wire: 'S', label: 'String', form: 'string' };
+const NUMBER: ValueType = { wire: 'N', label: 'Number', form: 'text', example: '42' };
+const BINARY: ValueType = { wire: 'B', label: 'Binary', form: 'text', example: 'Base64' };
+
+function readAttribute(value: AttributeValue): Draft {
+  const [[wire, content]] = Object.entries(value);
+  const type = typeNamed(DYNAMODB, wire);
+  const { member, form } = type;
+  if (form === 'null') return newDraft(type);
+  if (form === 'map') return newDraft(type, { children: readMap(DYNAMODB, content as Item) });
+  if (!Array.isArray(content)) return scalarDraft(type, content);
+  const children = content.map((one) => (member ? scalarDraft(member, one) : readAttribute(one)));
+  return newDraft(type, { children });
+}
+
+function writeAttributeContent(draft: Draft): unknown {
+  switch (draft.type.form) {
+    case 'map':
+      return writeMap(DYNAMODB, draft.children);
+    case 'list':
+      return draft.children.map((child) =>
+        draft.type.member ? plainText(child) : DYNAMODB.write(child),
+      );
+    case 'boolean':
+      return draft.text === 'true';
+    case 'null':
+      return true;
+    default:
+      return plainText(draft);
+  }
+}
+
+export const DYNAMODB: Dialect<AttributeValue> = {
+  types: [
+    STRING,
+    NUMBER,
+    BINARY,
+    { wire: 'BOOL', label: 'Boolean', form: 'boolean' },
+    { wire: 'L', label: 'List', form: 'list' },
+    { wire: 'M', label: 'Map', form: 'map' },
+    { wire: 'SS', label: 'String set', form: 'list', member: STRING },
+    { wire: 'NS', label: 'Number set', form: 'list', member: NUMBER },
+    { wire: 'BS', label: 'Binary set', form: 'list', member: BINARY },
+    { wire: 'NULL', label: 'Null', form: 'null' },
+  ],
+  noun: 'attribute',
+  hasIndexFlags: false,
+  read: readAttribute,
+  write: (draft) => ({ [draft.type.wire]: writeAttributeContent(draft) }),
+};
