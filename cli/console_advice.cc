@@ -69,8 +69,8 @@ ConsoleBackend::Json ConsoleBackend::Indexes() {
       .text();
 }
 
-ConsoleBackend::Json ConsoleBackend::Explain(std::string_view gql) {
-  ASSIGN_OR_RETURN(const datastore::QueryShape shape, datastore::ShapeOfGql(gql));
+ConsoleBackend::Json ConsoleBackend::ExplainGql(std::string_view text) {
+  ASSIGN_OR_RETURN(const datastore::QueryShape shape, datastore::ShapeOfGql(text));
   return ExplainAsJson(shape, *keeper_.CurrentDocument()).text();
 }
 

@@ -10,17 +10,24 @@
 
 namespace dowser::cli {
 
+class KeyWrites;
+
 // Answers the console from a running emulator. It does nothing until it is asked.
 class ConsoleBackend final : public web::ConsoleBackend {
  public:
-  // The first three must outlive the backend.
+  // All but `options` must outlive the backend.
   ConsoleBackend(const store::Store& store, IndexKeeper& keeper, persistence::ShapeLog& log,
-                 const ServerOptions& options)
-      : store_(store), keeper_(keeper), log_(log), options_(options.indexes) {}
+                 const ServerOptions& options, const KeyWrites* key_writes = nullptr)
+      : store_(store),
+        keeper_(keeper),
+        log_(log),
+        options_(options.indexes),
+        key_writes_(key_writes) {}
 
   Json Catalogue() override;
   Json Indexes() override;
-  Json Explain(std::string_view gql) override;
+  Json ExplainGql(std::string_view text) override;
+  Json ExplainPartiql(std::string_view text) override;
   Json IndexEntries(const datastore::api::Key& key) override;
   Json LogRecords(std::string_view type_prefix) override;
   Json KeySpread(std::string_view table, std::string_view index) override;
@@ -28,12 +35,14 @@ class ConsoleBackend final : public web::ConsoleBackend {
   absl::Status Apply(datastore::SuggestionOptions options, const web::IndexFileEdit& seen) override;
 
  private:
+  const store::Database& Account() const;
   JsonText TablesJson() const;
 
   const store::Store& store_;
   IndexKeeper& keeper_;
   const persistence::ShapeLog& log_;
   const IndexKeeper::Options options_;
+  const KeyWrites* key_writes_;
 };
 
 }  // namespace dowser::cli

@@ -17,9 +17,14 @@ struct ReportStyle {
   std::string_view home_file;
 };
 
+// "1 error, 0 warnings, 2 notes.", or "No findings."
+std::string CountFindings(std::span<const Finding> findings);
+
 std::string TextReport(std::span<const Finding> findings, ReportStyle style);
 std::string JsonReport(std::span<const Finding> findings, ReportStyle style = {});
 std::string SarifReport(std::span<const Finding> findings, ReportStyle style = {});
+// One file, which loads and runs nothing.
+std::string HtmlReport(std::span<const Finding> findings, ReportStyle style = {});
 
 struct ReportFormat {
   std::string_view name;
@@ -31,6 +36,7 @@ inline constexpr std::array kReportFormats = {
     ReportFormat{"text", TextReport},
     ReportFormat{"json", JsonReport},
     ReportFormat{"sarif", SarifReport},
+    ReportFormat{"html", HtmlReport},
 };
 
 }  // namespace dowser

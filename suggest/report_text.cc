@@ -60,16 +60,20 @@ class FindingPrinter {
 
 }  // namespace
 
-std::string TextReport(std::span<const Finding> findings, ReportStyle style) {
-  if (findings.empty()) return "No findings.\n";
-  FindingPrinter printer(style);
-  for (const Finding& finding : findings) printer.Print(finding);
+std::string CountFindings(std::span<const Finding> findings) {
+  if (findings.empty()) return "No findings.";
   const auto count = [&](Severity severity) {
     const std::string name(Name(severity));
     return Counted(std::ranges::count(findings, severity, &Finding::severity), name, name + "s");
   };
-  return absl::StrFormat("%s%s, %s, %s.\n", printer.Take(), count(Severity::kError),
-                         count(Severity::kWarning), count(Severity::kNote));
+  return absl::StrFormat("%s, %s, %s.", count(Severity::kError), count(Severity::kWarning),
+                         count(Severity::kNote));
+}
+
+std::string TextReport(std::span<const Finding> findings, ReportStyle style) {
+  FindingPrinter printer(style);
+  for (const Finding& finding : findings) printer.Print(finding);
+  return printer.Take() + CountFindings(findings) + "\n";
 }
 
 }  // namespace dowser

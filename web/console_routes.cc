@@ -5,6 +5,7 @@
 #include "emulator/datastore/json/json_mapping.h"
 #include "persistence/json_reader.h"
 #include "suggest/status_macros.h"
+#include "suggest/utf8.h"
 #include "web/codecs.h"
 #include "web/console_assets.h"
 #include "web/datastore_routes.h"
@@ -32,6 +33,15 @@ constexpr Asset kAssets[] = {
     {"console.css", "text/css; charset=utf-8", &assets::kStyle},
     {"icon.svg", "image/svg+xml", &assets::kIcon},
 };
+
+ConsoleBackend::Json ExplainStatement(ConsoleBackend& backend, HttpRequest& request) {
+  const std::string partiql = QueryParameter(request.query, "partiql");
+  const std::string gql = QueryParameter(request.query, "gql");
+  if (partiql.empty() == gql.empty() || !IsUtf8(partiql + gql)) {
+    return absl::InvalidArgumentError("give one statement, in UTF-8, as `gql` or as `partiql`");
+  }
+  return gql.empty() ? backend.ExplainPartiql(partiql) : backend.ExplainGql(gql);
+}
 
 ConsoleBackend::Json GetSuggestion(ConsoleBackend& backend, HttpRequest& request) {
   return backend.Suggestion({.minimal = QueryParameter(request.query, "minimal") == "true",
@@ -71,10 +81,7 @@ constexpr ConsoleCall kConsoleCalls[] = {
     {"GET", "api/catalogue",
      [](ConsoleBackend& backend, HttpRequest&) { return backend.Catalogue(); }},
     {"GET", "api/indexes", [](ConsoleBackend& backend, HttpRequest&) { return backend.Indexes(); }},
-    {"GET", "api/explain",
-     [](ConsoleBackend& backend, HttpRequest& request) {
-       return backend.Explain(QueryParameter(request.query, "gql"));
-     }},
+    {"GET", "api/explain", ExplainStatement},
     {"GET", "api/log",
      [](ConsoleBackend& backend, HttpRequest& request) {
        return backend.LogRecords(QueryParameter(request.query, "type"));

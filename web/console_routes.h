@@ -31,7 +31,8 @@ class ConsoleBackend {
 
   virtual Json Catalogue() = 0;
   virtual Json Indexes() = 0;
-  virtual Json Explain(std::string_view gql) = 0;
+  virtual Json ExplainGql(std::string_view text) = 0;
+  virtual Json ExplainPartiql(std::string_view text) = 0;
   virtual Json IndexEntries(const datastore::api::Key& key) = 0;
   virtual Json LogRecords(std::string_view type_prefix) = 0;
   // `index` is empty for the table itself.

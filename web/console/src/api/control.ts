@@ -112,12 +112,15 @@ export interface Suggestion {
   terraform?: string;
 }
 
+export interface KeyCounts {
+  total: number;
+  top: { key: string[]; count: number }[];
+}
+
 export interface Spread {
-  items: number;
   keys: number;
-  largest: { key: string[]; items: number; bytes: number }[];
-  writes: number;
-  busiest: { key: string[]; writes: number }[];
+  items: KeyCounts;
+  writes: KeyCounts;
 }
 
 export interface LogRecord<Shape> {

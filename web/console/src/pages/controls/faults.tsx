@@ -24,7 +24,7 @@ const APIS = [
   ['dynamodb', 'DynamoDB'],
 ] as const;
 const TEXT_FIELDS = { operation: 'Any', kind: 'Any', table: 'Any' };
-const NUMBER_FIELDS = { count: 'No limit', probability: '1', milliseconds: '500' };
+const NUMBER_FIELDS = { count: 'No limit', probability: '1', milliseconds: '' };
 
 function RuleForm({ onAdd }: { onAdd(rule: object): void }) {
   const [fields, setFields] = useState<Record<string, string>>({ fault: FAULTS[0] });

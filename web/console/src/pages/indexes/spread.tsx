@@ -1,4 +1,4 @@
-import { getSpread } from '../../api/control';
+import { getSpread, type KeyCounts } from '../../api/control';
 import { counted, greatest, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go } from '../../lib/route';
@@ -8,15 +8,10 @@ import { Await, Card, Empty, Meter } from '../../ui/layout';
 
 const BARS = 10;
 
-interface Bar {
-  key: string[];
-  amount: number;
-}
-
-function Plot({ title, total, bars }: { title: string; total: number; bars: Bar[] }) {
-  const shown = bars.slice(0, BARS);
-  const rest = total - sum(shown, (bar) => bar.amount);
-  const most = greatest(shown, (bar) => bar.amount);
+function Plot({ title, counts: { total, top } }: { title: string; counts: KeyCounts }) {
+  const shown = top.slice(0, BARS);
+  const rest = total - sum(shown, (bar) => bar.count);
+  const most = greatest(shown, (bar) => bar.count);
   const row = (label: string, amount: number, isKey: boolean) => (
     <li key={`${isKey}${label}`}>
       {isKey ? <code title={label}>{label}</code> : <span class="muted">{label}</span>}
@@ -30,7 +25,7 @@ function Plot({ title, total, bars }: { title: string; total: number; bars: Bar[
       <figcaption>{title}</figcaption>
       {total === 0 && <Empty title="None yet" />}
       <ol>
-        {shown.map(({ key, amount }) => row(key.join(', '), amount, true))}
+        {shown.map(({ key, count }) => row(key.join(', '), count, true))}
         {rest > 0 && row('All other keys', rest, false)}
       </ol>
     </figure>
@@ -54,26 +49,18 @@ export function KeySpread(props: { table: string; indexes: string[]; index?: str
       <IconButton icon="refresh" label="Count again" onClick={loaded.reload} />
     </>
   );
-  const { items = 0, keys = 0 } = loaded.data ?? {};
+  const { items, keys = 0 } = loaded.data ?? {};
   return (
     <Card
       title="Spread over partition keys"
-      about={`${counted(items, 'item')} under ${counted(keys, 'key')}. One key takes at most 1,000 write units a second.`}
+      about={`${counted(items?.total ?? 0, 'item')} under ${counted(keys, 'key')}. One key takes at most 1,000 write units a second.`}
       tools={tools}
     >
       <Await of={loaded}>
-        {({ largest, writes, busiest }) => (
+        {(spread) => (
           <div class="plots">
-            <Plot
-              title="Items"
-              total={items}
-              bars={largest.map(({ key, items: amount }) => ({ key, amount }))}
-            />
-            <Plot
-              title="Writes in this run"
-              total={writes}
-              bars={busiest.map(({ key, writes: amount }) => ({ key, amount }))}
-            />
+            <Plot title="Items" counts={spread.items} />
+            <Plot title="Writes in this run" counts={spread.writes} />
           </div>
         )}
       </Await>
