@@ -30,7 +30,7 @@ struct SuggestOptions {
   bool minimal = false;
   bool prune = false;
   bool write = false;
-  std::string format;  // If empty: that of the index file.
+  std::string format;  // If empty: that of the index file, or for DynamoDB alone update-table.
 };
 
 struct ExplainOptions {

@@ -7,6 +7,7 @@
 #include "suggest/advice_settings.h"
 #include "suggest/datastore/index_document.h"
 #include "suggest/datastore/workload.h"
+#include "suggest/dynamodb/workload.h"
 #include "suggest/finding.h"
 
 namespace dowser::cli {
@@ -15,6 +16,7 @@ namespace dowser::cli {
 struct Evidence {
   AdviceSettings settings;
   datastore::Workload datastore;
+  dynamodb::Workload dynamodb;
 };
 
 // Reads the records of every API, and the settings in the nearest dowser.yaml.

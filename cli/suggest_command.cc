@@ -1,7 +1,10 @@
+#include <boost/filesystem/operations.hpp>
+
 #include "cli/advice_io.h"
 #include "cli/messages.h"
 #include "suggest/datastore/findings.h"
 #include "suggest/datastore/suggestion_text.h"
+#include "suggest/dynamodb/suggestion.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
 
@@ -19,12 +22,20 @@ void SayHowToDeploy(const std::string& file, const datastore::IndexChange& chang
   Say(message);
 }
 
-}  // namespace
+// Returns the text in the format asked for.
+std::string SuggestForDynamoDb(const SuggestOptions& options, const Evidence& evidence) {
+  const dynamodb::Suggestion suggestion =
+      Suggest(evidence.dynamodb, evidence.settings, {options.minimal, options.prune});
+  for (const std::string& reason : suggestion.reasons) Say(Printable(reason));
+  if (options.format == "cloudformation") return ToCloudFormation(suggestion.changes);
+  if (options.format == "terraform") return ToTerraform(suggestion.changes);
+  return ToUpdateTable(suggestion.changes).Pretty();
+}
 
-absl::StatusOr<int> RunSuggest(const SuggestOptions& options) {
+// `appendix` is printed after the index file.
+absl::StatusOr<int> SuggestForDatastore(const SuggestOptions& options, const Evidence& evidence,
+                                        std::string_view appendix) {
   ASSIGN_OR_RETURN(persistence::IndexFile file, OpenIndexFile(options.advice.index_file));
-  ASSIGN_OR_RETURN(const Evidence evidence, LoadEvidence(options.advice));
-
   std::vector<std::string> reasons;
   std::string result;
   const auto decide =
@@ -40,7 +51,7 @@ absl::StatusOr<int> RunSuggest(const SuggestOptions& options) {
   ASSIGN_OR_RETURN(const datastore::IndexChange change,
                    options.write ? file.Update(decide) : decide(*file.document()));
 
-  RETURN_IF_ERROR(PrintResult(result));
+  RETURN_IF_ERROR(PrintResult(result.append(appendix)));
   for (const std::string& reason : reasons) Say(reason);
   if (change.empty()) return kExitOk;
   if (options.write) {
@@ -49,6 +60,35 @@ absl::StatusOr<int> RunSuggest(const SuggestOptions& options) {
     Say("--write makes this change to " + Printable(options.advice.index_file));
   }
   return kExitOk;
+}
+
+bool UsesDatastore(const SuggestOptions& options, const datastore::Workload& workload) {
+  boost::system::error_code ignored;
+  return !workload.queries.empty() || !workload.kinds.empty() || !workload.demanded.empty() ||
+         boost::filesystem::exists(options.advice.index_file, ignored);
+}
+
+}  // namespace
+
+absl::StatusOr<int> RunSuggest(const SuggestOptions& options) {
+  ASSIGN_OR_RETURN(const Evidence evidence, LoadEvidence(options.advice));
+  const std::string& format = options.format;
+  const bool has_tables = !evidence.dynamodb.empty();
+  const bool has_only_tables = has_tables && !UsesDatastore(options, evidence.datastore);
+  if (format == "cloudformation" || format == "update-table" ||
+      (has_only_tables && (format.empty() || format == "terraform"))) {
+    if (options.write) {
+      return absl::InvalidArgumentError(
+          "--write changes only a Datastore index file; DynamoDB's changes are printed");
+    }
+    RETURN_IF_ERROR(PrintResult(SuggestForDynamoDb(options, evidence)));
+    return kExitOk;
+  }
+  if (has_tables && format == "terraform") {
+    return SuggestForDatastore(options, evidence, "\n" + SuggestForDynamoDb(options, evidence));
+  }
+  if (has_tables) Say("for the DynamoDB tables, give --format update-table or cloudformation");
+  return SuggestForDatastore(options, evidence, "");
 }
 
 }  // namespace dowser::cli

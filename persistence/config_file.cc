@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
+#include <cmath>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -31,6 +32,7 @@ class ConfigReader {
     const std::string& key = member.key->text;
     if (key == "silence") return ReadSilences(member);
     if (key == "thresholds") return ReadThresholds(*member.value);
+    if (key == "dynamodb") return ReadDynamoDb(*member.value);
     if (key == "index-quota") return ReadNumber(member, config_.advice.index_quota);
     if (member.value->type != YamlNode::Type::kMap) return ReadOption("", member);
     for (const YamlNode::Member& option : member.value->members) {
@@ -63,6 +65,50 @@ class ConfigReader {
     for (const Threshold& threshold : kThresholds) {
       if (const YamlNode::Member* member = node.Find(threshold.name)) {
         RETURN_IF_ERROR(ReadNumber(*member, config_.advice.*threshold.value));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadAmounts(const YamlNode& node, std::string_view what,
+                           const std::vector<std::pair<std::string_view, double*>>& amounts) const {
+    std::vector<std::string_view> names(amounts.size());
+    std::ranges::transform(amounts, names.begin(), [](const auto& amount) { return amount.first; });
+    RETURN_IF_ERROR(tree_.CheckMap(node, what, names));
+    for (const auto& [name, amount] : amounts) {
+      const YamlNode::Member* member = node.Find(name);
+      if (member == nullptr) continue;
+      if (!absl::SimpleAtod(member->value->text, amount) || !std::isfinite(*amount) ||
+          *amount <= 0) {
+        return tree_.Error(*member->key, absl::StrFormat("`%s` must be a number above 0", name));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadDynamoDb(const YamlNode& node) {
+    if (node.type == YamlNode::Type::kNull) return absl::OkStatus();
+    RETURN_IF_ERROR(tree_.CheckMap(node, "the DynamoDB settings", {"prices", "tables"}));
+    if (const YamlNode::Member* member = node.Find("prices")) {
+      Prices& prices = config_.advice.prices;
+      RETURN_IF_ERROR(ReadAmounts(
+          *member->value, "the prices",
+          {{"read-units", &prices.read_units}, {"write-units", &prices.write_units}}));
+    }
+    const YamlNode::Member* tables = node.Find("tables");
+    if (tables == nullptr || tables->value->type == YamlNode::Type::kNull) return absl::OkStatus();
+    if (tables->value->type != YamlNode::Type::kMap) {
+      return tree_.Error(*tables->key, "expected tables by name, such as `orders: {items: 5000}`");
+    }
+    for (const YamlNode::Member& table : tables->value->members) {
+      TableScale& scale = config_.advice.tables[table.key->text];
+      RETURN_IF_ERROR(ReadAmounts(*table.value, "a table",
+                                  {{"items", &scale.items},
+                                   {"collection-items", &scale.collection_items},
+                                   {"reads-per-second", &scale.reads_per_second},
+                                   {"writes-per-second", &scale.writes_per_second}}));
+      if ((scale.reads_per_second > 0) != (scale.writes_per_second > 0)) {
+        return tree_.Error(*table.key, "give both `reads-per-second` and `writes-per-second`");
       }
     }
     return absl::OkStatus();

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,12 +16,32 @@ struct Silence {
   std::string subject;  // Empty for every subject.
 };
 
+// What a DynamoDB table is like in production. Zero is for not known.
+struct TableScale {
+  double items = 0;
+  double collection_items = 0;  // Under one partition key.
+  double reads_per_second = 0;
+  double writes_per_second = 0;
+};
+
+// In dollars for a million capacity units: on demand, in us-east-1.
+struct Prices {
+  double read_units = 0.125;
+  double write_units = 0.625;
+};
+
 struct AdviceSettings {
   std::vector<Silence> silences;
   int64_t index_quota = 200;
   int64_t large_offset = 1000;
   int64_t exploding_entries = 4;  // The least there can be: two arrays of two.
   int64_t sequential_writes = 20;
+  int64_t pattern_occurrences = 20;
+  int64_t rare_percent = 5;
+  int64_t large_collection_kb = 100;
+  int64_t filter_combinations = 8;
+  Prices prices;
+  std::map<std::string, TableScale> tables;
 };
 
 struct Threshold {
@@ -33,6 +54,10 @@ inline constexpr std::array kThresholds = {
     Threshold{"large-offset", &AdviceSettings::large_offset},
     Threshold{"exploding-entries", &AdviceSettings::exploding_entries},
     Threshold{"sequential-writes", &AdviceSettings::sequential_writes},
+    Threshold{"pattern-occurrences", &AdviceSettings::pattern_occurrences},
+    Threshold{"rare-percent", &AdviceSettings::rare_percent},
+    Threshold{"large-collection-kb", &AdviceSettings::large_collection_kb},
+    Threshold{"filter-combinations", &AdviceSettings::filter_combinations},
 };
 
 }  // namespace dowser

@@ -38,12 +38,15 @@ struct Finding {
   JsonText::Members evidence;
   Fix fix;
   Severity severity = rule->severity;
+  std::string cost;  // Before and after the fix, in words; may be empty.
 };
 
 std::string_view Name(Severity severity);
 
 // What a baseline knows a finding by.
 std::string IdOf(const Finding& finding);
+
+bool IsSilenced(const AdviceSettings& settings, const Finding& finding);
 
 // Drops the silenced findings and puts the rest in order, the gravest first.
 void SiftFindings(const AdviceSettings& settings, std::vector<Finding>& findings);

@@ -11,6 +11,7 @@ namespace {
 
 JsonText EvidenceJson(const Finding& finding) {
   JsonText::Members members = finding.evidence;
+  if (!finding.cost.empty()) members.emplace_back("cost", finding.cost);
   if (!finding.queries.empty()) members.emplace_back("queries", JsonText::Array(finding.queries));
   return JsonText::Object(members);
 }
@@ -76,6 +77,7 @@ JsonText SarifLocation(const Finding& finding, std::string_view file) {
 std::string SarifMessage(const Finding& finding) {
   std::string text = finding.message + ".";
   if (!finding.queries.empty()) absl::StrAppend(&text, "\nQuery: ", finding.queries[0]);
+  if (!finding.cost.empty()) absl::StrAppend(&text, "\nCost: ", finding.cost);
   absl::StrAppend(&text, "\nFix: ", finding.fix.advice, "\n", finding.fix.snippet);
   return absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(text),
                              {{"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}});

@@ -24,6 +24,7 @@ class FindingPrinter {
     if (finding.queries.size() > shown) {
       PrintPart("", absl::StrFormat("and %d more", finding.queries.size() - shown));
     }
+    if (!finding.cost.empty()) PrintPart("cost:", finding.cost);
     PrintPart("fix:", finding.fix.advice);
     for (const TextLine& line : SplitLines(finding.fix.snippet)) {
       PrintPart("", std::string(line.indent + 2, ' ').append(line.content));

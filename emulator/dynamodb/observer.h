@@ -1,9 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "absl/hash/hash.h"
 #include "emulator/dynamodb/engine/key_conditions.h"
 #include "emulator/dynamodb/expressions/expression.h"
 #include "emulator/store/record.h"
@@ -16,7 +19,7 @@ namespace dowser::dynamodb {
 // One read or write of one table: a request, or one member of a batch or transaction. It holds
 // users' data, and views that last only for the observer's call.
 struct Access {
-  std::string_view operation;  // The API's name for the request.
+  std::string_view operation;  // A constant: the API's name for the request.
   AccessKind kind;
   const TableDefinition* table;
   const IndexDefinition* index = nullptr;
@@ -41,15 +44,29 @@ struct Access {
   Capacity capacity;
 };
 
-// Makes `pattern` the shape of `access`, reusing its memory.
-void FillPattern(const Access& access, AccessPattern& pattern);
+AccessPattern PatternOf(const Access& access);
+
+// A hash of a sequence that is cheap enough for every request. It differs between runs.
+class Fingerprint {
+ public:
+  void Add(uint64_t part) { value_ = std::rotl((value_ ^ part) * 0x9E3779B97F4A7C15, 29); }
+  void Add(std::string_view part) { Add(absl::Hash<std::string_view>()(part)); }
+
+  uint64_t value() const { return value_; }
+
+ private:
+  uint64_t value_ = 1;
+};
+
+// Accesses to one table that have the same fingerprint have the same pattern.
+uint64_t FingerprintOf(const Access& access);
 
 // Is told what the service does, before the client is.
 class Observer {
  public:
   virtual ~Observer() = default;
 
-  // Comes before any access to a table with this definition; it may come again.
+  // Comes before any access whose `table` is this object; it may come again.
   virtual void TableDefined(const TableDefinition& table) = 0;
 
   virtual void Accessed(const Access& access) = 0;

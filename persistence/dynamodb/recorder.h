@@ -2,20 +2,26 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "emulator/dynamodb/observer.h"
+#include "persistence/dynamodb/item_watch.h"
+#include "persistence/dynamodb/move_watch.h"
+#include "persistence/dynamodb/partition_watch.h"
+#include "persistence/dynamodb/pattern_watch.h"
+#include "persistence/dynamodb/sequence_watch.h"
 #include "persistence/shape_log.h"
 
 namespace dowser::persistence {
 
-// Counts DynamoDB's tables and access patterns in the shape log, as the records "dynamodb.table"
-// and "dynamodb.access" that docs/dynamodb.md describes.
+// Counts what DynamoDB's clients do in the shape log, as docs/shape-log.md describes. Tables of the
+// same name count as one. Hashes of keys and values stay in memory, in bounded numbers.
 class DynamoDbRecorder : public dynamodb::Observer {
  public:
-  explicit DynamoDbRecorder(ShapeLog& log) : log_(log) {}
+  explicit DynamoDbRecorder(ShapeLog& log) : log_(log), sequences_(log), moves_(log) {}
 
   void TableDefined(const dynamodb::TableDefinition& definition) override;
   void Accessed(const dynamodb::Access& access) override;
@@ -30,31 +36,30 @@ class DynamoDbRecorder : public dynamodb::Observer {
   static constexpr size_t kMaxPatterns = 500;
 
  private:
-  struct PatternTally {
-    explicit PatternTally(Tally& record);
-    void Add(const dynamodb::Access& access);
-
-    Tally& tally;
-    int64_t& count;
-    int64_t& last_seen;
-    int64_t& items_read;
-    int64_t& max_items_read;
-    int64_t& items_returned;
-    int64_t& bytes;
-    int64_t& failed_conditions;
-    int64_t& table_half_units;
-    std::vector<int64_t*> index_half_units;  // By position; each is made on first use.
-  };
-
-  struct TableTally {
-    dynamodb::TableDefinition definition;
+  // Of one definition of a table.
+  struct TableWatch {
     Tally* tally = nullptr;
-    absl::flat_hash_map<dynamodb::AccessPattern, PatternTally> patterns;
+    int64_t* exchanges = nullptr;
+    ItemWatch* items = nullptr;
+    int64_t accesses = 0;
+    std::vector<PartitionWatch> partitions;
+    std::map<dynamodb::AccessPattern, PatternWatch> patterns;
+    absl::flat_hash_map<uint64_t, PatternWatch*> by_fingerprint;
   };
+
+  // Null past kMaxTables.
+  TableWatch* Watch(const dynamodb::TableDefinition& definition);
+  PatternWatch& CountPattern(const dynamodb::Access& access, TableWatch& table);
 
   ShapeLog& log_;
-  absl::flat_hash_map<std::string, TableTally> tables_;
-  dynamodb::AccessPattern pattern_;  // Of the access being recorded.
+  std::map<std::string, TableWatch> tables_;  // By shape.
+  std::map<std::string, ItemWatch> items_;    // By name.
+  absl::flat_hash_map<const dynamodb::TableDefinition*, TableWatch*> by_address_;
+  const dynamodb::TableDefinition* last_address_ = nullptr;
+  TableWatch* last_table_ = nullptr;
+  SequenceWatch sequences_;
+  MoveWatch moves_;
+  KeyOwners key_owners_;
   double read_units_ = 0;
   double write_units_ = 0;
 };

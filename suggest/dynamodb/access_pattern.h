@@ -20,9 +20,10 @@ inline std::string_view AccessKindName(AccessKind kind) {
 // data, so they are not kept.
 struct AttributeUse {
   std::string attribute;
-  std::string_view op;  // A constant, as expressions spell it: "=", "begins_with", "size", "SET"...
+  std::string op;  // As expressions spell it: "=", "begins_with", "size", "SET"...
   bool nested = false;  // It is about a part of the attribute.
   bool optional = false;  // It stands under OR or NOT, so an item can match without it.
+  bool relative = false;  // It is compared with something other than a given value.
 
   auto operator<=>(const AttributeUse&) const = default;
 
@@ -34,7 +35,7 @@ struct AttributeUse {
 
 // The shape of a read or write: all of it but its values. The lists are sorted.
 struct AccessPattern {
-  std::string_view operation;  // A constant: the API's name for the request.
+  std::string operation;  // The API's name for the request.
   AccessKind kind = AccessKind::kGet;
   std::string table;
   std::string index;
@@ -57,7 +58,9 @@ struct AccessPattern {
     names_withheld = true;
   }
 
-  bool operator==(const AccessPattern&) const = default;
+  bool is_read() const { return kind < AccessKind::kPut; }
+
+  auto operator<=>(const AccessPattern&) const = default;
 
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const AccessPattern& pattern) {

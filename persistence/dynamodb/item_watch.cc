@@ -1,0 +1,208 @@
+#include "persistence/dynamodb/item_watch.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "absl/strings/str_format.h"
+#include "emulator/dynamodb/tables/rows.h"
+#include "persistence/dynamodb/log_shapes.h"
+#include "suggest/dynamodb/index_limits.h"
+#include "suggest/dynamodb/workload.h"
+#include "suggest/views.h"
+
+namespace dowser::persistence {
+namespace {
+
+using dynamodb::Attribute;
+using dynamodb::ItemOf;
+using dynamodb::SizeOfRow;
+using dynamodb::Value;
+
+// A row's key starts with the hash of its partition key.
+uint32_t CollectionOf(const store::Record& row) {
+  uint32_t hash = 0;
+  std::memcpy(&hash, row.key().data(), sizeof hash);
+  return hash;
+}
+
+// No key is longer, so the rest of a value need not be read.
+uint64_t HashOfValue(Value value) {
+  return absl::Hash<std::string_view>()(value.encoded().substr(0, dynamodb::kPartitionKeyBytes));
+}
+
+int64_t WriteClass(const store::Record* row) {
+  return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
+}
+
+}  // namespace
+
+int64_t ItemWatch::Written(const dynamodb::Access& access) {
+  const auto growth = static_cast<int64_t>(SizeOfRow(access.after) - SizeOfRow(access.before));
+  if (growth != 0) {
+    const uint32_t collection = CollectionOf(access.after ? *access.after : *access.before);
+    if (collection_bytes_.size() < kMaxCollections || collection_bytes_.contains(collection)) {
+      collection_bytes_[collection] += growth;
+    }
+  }
+  if (access.after != nullptr) NoteTypes(ItemOf(access.after));
+
+  // Every 32nd write would fall in step with a loop, so the choice is pseudo-random.
+  dice_.Add(++writes_);
+  const bool sampling = writes_ > kUnsampledWrites;
+  if (sampling && dice_.value() % kSampleInterval != 0) return 0;
+  const int64_t weight = sampling ? kSampleInterval : 1;
+  ListChanges(access);
+  CountShape(access, weight);
+  if (std::ranges::all_of(changes_, &AttributeChange::kept)) return weight;
+  for (const AttributeChange& change : changes_) {
+    const size_t bytes = change.kept ? access.bytes : SizeOfRow(access.after);
+    CountValue(*change.attribute, change.after, bytes, weight);
+    if (!change.kept) CountValue(*change.attribute, change.before, SizeOfRow(access.before), weight);
+  }
+  return weight;
+}
+
+void ItemWatch::NoteTypes(Value item) {
+  dynamodb::Fingerprint layout;
+  for (const Attribute attribute : item.attributes()) {
+    // It tells apart the empty, and the lengths that a sort key and a partition key may have.
+    const size_t length_class =
+        (attribute.value.payload().size() + dynamodb::kSortKeyBytes - 1) / dynamodb::kSortKeyBytes;
+    layout.Add(absl::Hash<std::string_view>()(attribute.name()) + (length_class << 4) +
+               static_cast<uint64_t>(attribute.value.type()));
+  }
+  if (layouts_.contains(layout.value())) return;
+  if (layouts_.size() >= kMaxLayouts) layouts_.clear();
+  layouts_.insert(layout.value());
+  for (const Attribute attribute : item.attributes()) {
+    const KnownAttribute* known = Find(attribute.name());
+    if (known == nullptr) continue;
+    const size_t bytes = attribute.value.payload().size();
+    known->tally->Counter(absl::StrFormat("max_type:%s", TypeName(attribute.value.type()))) = 1;
+    if (!IsOrdered(attribute.value.type())) continue;
+    if (bytes == 0) known->tally->Counter("max_empty") = 1;
+    Raise(known->tally->Counter("max_kilobytes"),
+          static_cast<int64_t>((bytes + dynamodb::kSortKeyBytes - 1) / dynamodb::kSortKeyBytes));
+  }
+}
+
+void ItemWatch::Asked(std::string_view attribute, Value value, ValueCost cost) {
+  const auto found = attributes_.find(Absl(attribute));
+  if (found == attributes_.end()) return;
+  const auto known = found->second.values.find(HashOfValue(value));
+  if (known == found->second.values.end()) return;
+  *cost.writes += known->second.writes;
+  *cost.half_units += known->second.half_units;
+  known->second = {.asked = cost};
+}
+
+int64_t ItemWatch::CollectionBytes(const store::Record& row) const {
+  const auto found = collection_bytes_.find(CollectionOf(row));
+  return found == collection_bytes_.end() ? 0 : std::max<int64_t>(found->second, 0);
+}
+
+ItemWatch::KnownAttribute* ItemWatch::Find(std::string_view name) {
+  if (const auto found = attributes_.find(Absl(name)); found != attributes_.end()) {
+    return &found->second;
+  }
+  if (attributes_.size() >= kMaxAttributes || name.size() > dynamodb::kKeyNameBytes ||
+      log_.full()) {
+    return nullptr;
+  }
+  Tally& tally = log_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
+  const std::string key(name);
+  return &(attributes_[key] = {key, &tally, &tally.Counter("max_distinct")});
+}
+
+// Both items are in the order of their names.
+void ItemWatch::ListChanges(const dynamodb::Access& access) {
+  const auto attributes_of = [](const store::Record* row) {
+    return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
+  };
+  const auto add = [&](std::string_view name, Value before, Value after) {
+    if (KnownAttribute* known = Find(name)) changes_.push_back({known, before, after, before == after});
+  };
+  changes_.clear();
+  const auto old_attributes = attributes_of(access.before);
+  auto old = old_attributes.begin();
+  for (const Attribute attribute : attributes_of(access.after)) {
+    Value before;
+    for (; old != old_attributes.end() && (*old).name() <= attribute.name(); ++old) {
+      if ((*old).name() == attribute.name()) {
+        before = (*old).value;
+      } else {
+        add((*old).name(), (*old).value, {});
+      }
+    }
+    add(attribute.name(), before, attribute.value);
+  }
+  for (; old != old_attributes.end(); ++old) add((*old).name(), (*old).value, {});
+}
+
+ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access) {
+  const auto verb = [](const AttributeChange& change) {
+    if (change.before && change.after) return change.kept ? "kept" : "changed";
+    return change.after ? "added" : "removed";
+  };
+  dynamodb::Fingerprint shape;
+  shape.Add(WriteClass(access.before) << 32 | WriteClass(access.after));
+  for (const AttributeChange& change : changes_) {
+    shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 8 | *verb(change));
+  }
+  if (const auto found = write_shapes_.find(shape.value()); found != write_shapes_.end()) {
+    return &found->second;
+  }
+  if (write_shapes_.size() >= kMaxWriteShapes || log_.full()) return nullptr;
+
+  std::map<std::string, std::vector<std::string>> names;
+  for (const AttributeChange& change : changes_) {
+    names[verb(change)].push_back(change.attribute->name);
+  }
+  JsonText::Members members = {{"table", table_},
+                               {"kilobytes_before", WriteClass(access.before)},
+                               {"kilobytes_after", WriteClass(access.after)}};
+  for (const auto& [label, list] : names) members.emplace_back(label, JsonText::Array(list));
+  Tally& tally = log_.Track(kWriteRecord, JsonText::Object(members));
+  WriteTally made{&tally.Counter("count"), &tally.Counter("before"), &tally.Counter("after")};
+  for (const AttributeChange& change : changes_) {
+    made.attribute_bytes.push_back(&tally.Counter("before:" + change.attribute->name));
+    made.attribute_bytes.push_back(&tally.Counter("after:" + change.attribute->name));
+  }
+  return &(write_shapes_[shape.value()] = std::move(made));
+}
+
+void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
+  const WriteTally* tally = FindWriteTally(access);
+  if (tally == nullptr) {
+    log_.Track(kWriteRecord, JsonText::Object({{"table", table_}})).Counter("count") += weight;
+    return;
+  }
+  *tally->count += weight;
+  *tally->bytes_before += weight * static_cast<int64_t>(SizeOfRow(access.before));
+  *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
+  auto counter = tally->attribute_bytes.begin();
+  for (const AttributeChange& change : changes_) {
+    for (const Value value : {change.before, change.after}) {
+      const size_t bytes = value ? change.attribute->name.size() + SizeOf(value) : 0;
+      **counter++ += weight * static_cast<int64_t>(bytes);
+    }
+  }
+}
+
+void ItemWatch::CountValue(KnownAttribute& attribute, Value value, size_t item_bytes,
+                           int64_t weight) {
+  if (!value) return;
+  const uint64_t hash = HashOfValue(value);
+  if (std::ssize(attribute.values) >= dynamodb::kManyValues && !attribute.values.contains(hash)) {
+    return;
+  }
+  KnownValue& known = attribute.values[hash];
+  Raise(*attribute.max_distinct, std::ssize(attribute.values));
+  const ValueCost cost =
+      known.asked.writes ? known.asked : ValueCost{&known.writes, &known.half_units};
+  *cost.writes += weight;
+  *cost.half_units += weight * HalfUnits(dynamodb::IndexWriteUnits({.bytes_after = item_bytes}));
+}
+
+}  // namespace dowser::persistence

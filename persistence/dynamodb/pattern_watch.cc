@@ -1,0 +1,96 @@
+#include "persistence/dynamodb/pattern_watch.h"
+
+#include <ctime>
+
+#include "absl/strings/str_cat.h"
+#include "emulator/dynamodb/limits.h"
+#include "emulator/dynamodb/tables/rows.h"
+#include "persistence/dynamodb/log_shapes.h"
+
+namespace dowser::persistence {
+
+using dynamodb::AccessKind;
+using dynamodb::Op;
+
+PatternWatch::PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern)
+    : shape_(PatternShape(pattern)),
+      names_withheld_(pattern.names_withheld),
+      tally_(log.Track(kAccessRecord, shape_)) {}
+
+void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
+  ++count_;
+  last_seen_ = std::time(nullptr);
+  items_read_ += static_cast<int64_t>(access.items_read);
+  Raise(max_items_read_, static_cast<int64_t>(access.items_read));
+  items_returned_ += std::ssize(access.returned);
+  bytes_ += static_cast<int64_t>(access.bytes);
+  if (access.condition_failed) ++failed_conditions_;
+  table_half_units_ += HalfUnits(access.capacity.table);
+  for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
+    if (i == index_half_units_.size()) {
+      index_half_units_.push_back(&tally_.Counter("half_units:" + access.table->indexes[i].name));
+    }
+    *index_half_units_[i] += HalfUnits(access.capacity.indexes[i]);
+  }
+  if (access.kind != AccessKind::kQuery && access.kind != AccessKind::kScan) return;
+
+  const bool filtered = access.filter != nullptr && *access.filter && !names_withheld_;
+  if (filtered || access.index != nullptr) CountResults(access, items);
+  if (!filtered) return;
+  CountQuestions(*access.filter, items);
+  // Items that came from a file were never seen being written.
+  if (!access.returned.empty()) items.NoteTypes(dynamodb::ItemOf(access.returned.front()));
+}
+
+void PatternWatch::CountResults(const dynamodb::Access& access, const ItemWatch& items) {
+  pages_.bytes_read += static_cast<int64_t>(access.bytes);
+  pages_.items += std::ssize(access.returned);
+  size_t bytes = 0;
+  for (const store::Record* row : access.returned) bytes += dynamodb::SizeOfRow(row);
+  pages_.bytes += static_cast<int64_t>(bytes);
+  Raise(max_bytes_, pages_.bytes_read);
+  if (access.bytes >= dynamodb::limits::kPageBytes) return;
+
+  const int64_t size = SizeClass(ReadUnits(pages_.bytes, dynamodb::Consistency::kStrong));
+  const auto [entry, is_new] = results_.try_emplace(size);
+  ResultCounters& counters = entry->second;
+  if (is_new) {
+    counters = {&tally_.Counter(absl::StrCat("results:", size)),
+                &tally_.Counter(absl::StrCat("result_items:", size)),
+                &tally_.Counter(absl::StrCat("result_bytes:", size))};
+  }
+  ++*counters.reads;
+  *counters.items += pages_.items;
+  *counters.bytes += pages_.bytes;
+  pages_ = {};
+
+  if (access.index == nullptr || access.returned.empty()) return;
+  if (const int64_t collection = items.CollectionBytes(*access.returned.front()); collection > 0) {
+    ++collections_;
+    collection_bytes_ += collection;
+    collection_half_units_ += HalfUnits(ReadUnits(collection, access.consistency));
+  }
+}
+
+void PatternWatch::CountQuestions(const dynamodb::Expression& condition, ItemWatch& items) {
+  if (condition.op == Op::kAnd) {
+    for (const dynamodb::Expression& operand : condition.operands) CountQuestions(operand, items);
+  }
+  if (condition.op != Op::kEqual) return;
+  const auto predicate = AsKeyPredicate(condition);
+  if (!predicate) return;
+  auto found = questions_.find(predicate->attribute);
+  if (found == questions_.end()) {
+    const std::string name(predicate->attribute);
+    const ValueCost cost{&tally_.Counter("value_writes:" + name),
+                         &tally_.Counter("value_half_units:" + name)};
+    found = questions_.emplace(name, Question{0, &tally_.Counter("repeats:" + name), cost}).first;
+  }
+  Question& question = found->second;
+  const uint64_t value = absl::Hash<std::string_view>()(predicate->value.encoded());
+  if (question.last_value == 0 || question.last_value == value) ++*question.repeats;
+  question.last_value = value;
+  items.Asked(predicate->attribute, predicate->value, question.cost);
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "emulator/dynamodb/observer.h"
+#include "persistence/dynamodb/item_watch.h"
+#include "persistence/shape_log.h"
+
+namespace dowser::persistence {
+
+// Counts the accesses of one pattern to one definition of a table: a "dynamodb.access" record.
+class PatternWatch {
+ public:
+  PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern);
+
+  void Add(const dynamodb::Access& access, ItemWatch& items);
+
+  // `items` of a read's results are watched for what happens to them next.
+  void CountWatched(int64_t items, bool read_back) {
+    watched_items_ += items;
+    if (read_back) ++read_backs_;
+  }
+
+  const JsonText& shape() const { return shape_; }
+  Tally& tally() { return tally_; }
+
+ private:
+  struct Totals {
+    int64_t bytes_read = 0;
+    int64_t items = 0;
+    int64_t bytes = 0;
+  };
+
+  struct ResultCounters {
+    int64_t* reads;
+    int64_t* items;
+    int64_t* bytes;
+  };
+
+  struct Question {
+    uint64_t last_value = 0;  // A hash.
+    int64_t* repeats = nullptr;
+    ValueCost cost;
+  };
+
+  void CountResults(const dynamodb::Access& access, const ItemWatch& items);
+  void CountQuestions(const dynamodb::Expression& condition, ItemWatch& items);
+
+  const JsonText shape_;
+  const bool names_withheld_;
+  Tally& tally_;
+  int64_t& count_ = tally_.Counter("count");
+  int64_t& last_seen_ = tally_.Counter("last_seen");
+  int64_t& items_read_ = tally_.Counter("items_read");
+  int64_t& max_items_read_ = tally_.Counter("max_items_read");
+  int64_t& items_returned_ = tally_.Counter("items_returned");
+  int64_t& bytes_ = tally_.Counter("bytes");
+  int64_t& max_bytes_ = tally_.Counter("max_bytes");
+  int64_t& failed_conditions_ = tally_.Counter("failed_conditions");
+  int64_t& table_half_units_ = tally_.Counter("half_units");
+  int64_t& watched_items_ = tally_.Counter("watched_items");
+  int64_t& read_backs_ = tally_.Counter("read_backs");
+  int64_t& collections_ = tally_.Counter("collections");
+  int64_t& collection_bytes_ = tally_.Counter("collection_bytes");
+  int64_t& collection_half_units_ = tally_.Counter("collection_half_units");
+  std::vector<int64_t*> index_half_units_;  // By position; each is made on first use.
+  Totals pages_;                            // Of a read that has filled its pages so far.
+  std::map<int64_t, ResultCounters> results_;
+  std::map<std::string, Question, std::less<>> questions_;
+};
+
+}  // namespace dowser::persistence

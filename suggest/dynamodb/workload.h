@@ -1,0 +1,129 @@
+#pragma once
+
+// What the shape log says of DynamoDB. Counts are doubles, since advice only ever scales them.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "suggest/dynamodb/access_pattern.h"
+#include "suggest/dynamodb/table_definition.h"
+
+namespace dowser::dynamodb {
+
+// Distinct values are counted up to this many.
+inline constexpr int64_t kManyValues = 64;
+
+// Reads whose results were of about the same size. The pages of one read count as one.
+struct ResultClass {
+  double reads = 0;
+  double items = 0;
+  double bytes = 0;  // Of the whole items.
+};
+
+// A filter's `attribute = value`.
+struct Question {
+  double repeats = 0;  // Reads that asked for the same value as the one before.
+  // What an index of the whole items that have the values asked for would have taken.
+  double writes = 0;
+  double write_units = 0;
+};
+
+// What was done to a read's results just afterwards.
+struct FollowUp {
+  AccessPattern pattern;
+  double reads = 0;       // That it followed,
+  double read_backs = 0;  // apart from these, which returned only what had just been written.
+  double items = 0;
+  double units = 0;
+};
+
+struct PatternStats {
+  double count = 0;
+  double items_read = 0;
+  double max_items_read = 0;
+  double items_returned = 0;
+  double bytes = 0;
+  double table_units = 0;
+  std::map<std::string, double> index_units;
+
+  // Of reads with a filter or an index.
+  double max_bytes = 0;
+  double read_backs = 0;
+  double watched_items = 0;  // The results whose follow-ups were counted.
+  std::vector<ResultClass> results;
+  std::map<std::string, Question> questions;
+  std::vector<FollowUp> follow_ups;
+
+  // Of index reads: the table's item collection that held the first result, where it is known.
+  double collections = 0;
+  double collection_bytes = 0;
+  double collection_units = 0;  // To read it.
+
+  double units() const {
+    double sum = table_units;
+    for (const auto& [index, part] : index_units) sum += part;
+    return sum;
+  }
+};
+
+struct AttributeStats {
+  std::vector<std::string> types;
+  bool empty = false;  // Some string or binary was.
+  double max_kilobytes = 0;
+  double distinct = 0;
+};
+
+// Writes that did the same to the same attributes of items of about the same size. Sizes are mean
+// bytes, and zero for what is absent.
+struct WriteShape {
+  struct Attribute {
+    double before = 0;
+    double after = 0;
+    bool changed = false;
+  };
+
+  double count = 0;
+  double before = 0;
+  double after = 0;
+  std::map<std::string, Attribute> attributes;
+};
+
+struct PartitionStats {
+  double writes = 0;
+  double units = 0;
+  double distinct = 0;
+  double items = 0;  // Distinct ones; at least so many.
+  // The writes to the commonest key, by what that key looks like.
+  double label_writes = 0;
+  double word_writes = 0;
+  double identifier_writes = 0;
+
+  double hottest() const { return label_writes + word_writes + identifier_writes; }
+};
+
+// Deletes and puts that only gave an item a new key.
+struct Moves {
+  std::vector<std::string> changed;  // Key attributes.
+  double count = 0;
+  double transactions = 0;
+  double units = 0;
+  double bytes = 0;
+};
+
+struct TableWorkload {
+  TableDefinition definition;
+  double defined_at = 0;
+  std::map<AccessPattern, PatternStats> patterns;
+  std::map<std::string, AttributeStats> attributes;
+  std::vector<WriteShape> writes;
+  double shapeless_writes = 0;                       // Past the log's limit of shapes.
+  std::map<std::string, PartitionStats> partitions;  // By index; the table's has no name.
+  std::vector<Moves> moves;
+  double exchanges = 0;  // Deletes beside a put of another item, moves among them.
+};
+
+using Workload = std::map<std::string, TableWorkload>;
+
+}  // namespace dowser::dynamodb
