@@ -66,7 +66,7 @@ void AddCheck(CLI::App& app, int& exit_status) {
 
 void AddSuggest(CLI::App& app, int& exit_status) {
   CLI::App& command =
-      *app.add_subcommand("suggest", "Print the index file that the logged queries need");
+      *app.add_subcommand("suggest", "Print the index file, or the DynamoDB changes, that the log calls for");
   SuggestOptions& options = RunWith(command, RunSuggest, exit_status);
   AddEvidenceOptions(command, options.advice);
   command.add_flag(
@@ -75,7 +75,7 @@ void AddSuggest(CLI::App& app, int& exit_status) {
   command.add_flag("--prune", options.prune, "Drop the indexes that no logged query uses");
   command.add_flag("--write", options.write, "Also change the index file");
   AddChoice(command, "--format", options.format, "How to print it (default: as the index file)",
-            {"yaml", "xml", "terraform"});
+            {"yaml", "xml", "terraform", "cloudformation", "update-table"});
 }
 
 void AddExplain(CLI::App& app, int& exit_status) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 
-#include "absl/hash/hash.h"
 #include "emulator/dynamodb/engine/key_conditions.h"
 #include "emulator/dynamodb/expressions/expression.h"
 #include "emulator/store/record.h"
@@ -46,16 +45,44 @@ struct Access {
 
 AccessPattern PatternOf(const Access& access);
 
-// A hash of a sequence that is cheap enough for every request. It differs between runs.
+// A hash of a sequence. Names are short and every request has several, so it is all inline:
+// std::hash alone would take half of what observing a request may cost.
 class Fingerprint {
  public:
-  void Add(uint64_t part) { value_ = std::rotl((value_ ^ part) * 0x9E3779B97F4A7C15, 29); }
-  void Add(std::string_view part) { Add(absl::Hash<std::string_view>()(part)); }
+  static uint64_t Of(std::string_view text) {
+    Fingerprint fingerprint;
+    fingerprint.Add(text);
+    return fingerprint.value();
+  }
+
+  void Add(uint64_t part) {
+    const __uint128_t product = __uint128_t{value_ ^ part} * 0x9E3779B97F4A7C15;
+    value_ = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  }
+
+  void Add(std::string_view text) {
+    Add(text.size());
+    for (; text.size() > 8; text.remove_prefix(8)) Add(Load<uint64_t>(text.data()));
+    const char* const end = text.data() + text.size();
+    if (text.size() >= 4) {
+      Add(Load<uint32_t>(text.data()) << 32 | Load<uint32_t>(end - 4));
+    } else if (!text.empty()) {
+      Add(Load<uint8_t>(text.data()) << 16 | Load<uint8_t>(&text[text.size() / 2]) << 8 |
+          Load<uint8_t>(end - 1));
+    }
+  }
 
   uint64_t value() const { return value_; }
 
  private:
-  uint64_t value_ = 1;
+  template <typename Word>
+  static uint64_t Load(const char* bytes) {
+    Word word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+
+  uint64_t value_ = 0x243F6A8885A308D3;
 };
 
 // Accesses to one table that have the same fingerprint have the same pattern.

@@ -9,7 +9,7 @@
 #include "persistence/dynamodb/log_shapes.h"
 #include "suggest/dynamodb/index_limits.h"
 #include "suggest/dynamodb/workload.h"
-#include "suggest/views.h"
+
 
 namespace dowser::persistence {
 namespace {
@@ -28,8 +28,15 @@ uint32_t CollectionOf(const store::Record& row) {
 
 // No key is longer, so the rest of a value need not be read.
 uint64_t HashOfValue(Value value) {
-  return absl::Hash<std::string_view>()(value.encoded().substr(0, dynamodb::kPartitionKeyBytes));
+  return dynamodb::Fingerprint::Of(value.encoded().substr(0, dynamodb::kPartitionKeyBytes));
 }
+
+int64_t EntryHalfUnits(const store::Record* row) {
+  return HalfUnits(dynamodb::IndexWriteUnits({.bytes_after = SizeOfRow(row)}));
+}
+
+// Rounded up. It tells apart the empty, and the lengths that a sort and a partition key may have.
+size_t Kilobytes(Value value) { return (value.payload().size() + 1023) / 1024; }
 
 int64_t WriteClass(const store::Record* row) {
   return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
@@ -55,10 +62,15 @@ int64_t ItemWatch::Written(const dynamodb::Access& access) {
   ListChanges(access);
   CountShape(access, weight);
   if (std::ranges::all_of(changes_, &AttributeChange::kept)) return weight;
+  const int64_t before = EntryHalfUnits(access.before);
+  const int64_t after = EntryHalfUnits(access.after);
+  const int64_t larger = std::max(before, after);
   for (const AttributeChange& change : changes_) {
-    const size_t bytes = change.kept ? access.bytes : SizeOfRow(access.after);
-    CountValue(*change.attribute, change.after, bytes, weight);
-    if (!change.kept) CountValue(*change.attribute, change.before, SizeOfRow(access.before), weight);
+    if (std::ssize(change.attribute->values) >= dynamodb::kManyValues) continue;
+    if (change.after) {
+      CountValue(*change.attribute, change.after, change.kept ? larger : after, weight);
+    }
+    if (change.before && !change.kept) CountValue(*change.attribute, change.before, before, weight);
   }
   return weight;
 }
@@ -66,11 +78,8 @@ int64_t ItemWatch::Written(const dynamodb::Access& access) {
 void ItemWatch::NoteTypes(Value item) {
   dynamodb::Fingerprint layout;
   for (const Attribute attribute : item.attributes()) {
-    // It tells apart the empty, and the lengths that a sort key and a partition key may have.
-    const size_t length_class =
-        (attribute.value.payload().size() + dynamodb::kSortKeyBytes - 1) / dynamodb::kSortKeyBytes;
-    layout.Add(absl::Hash<std::string_view>()(attribute.name()) + (length_class << 4) +
-               static_cast<uint64_t>(attribute.value.type()));
+    layout.Add(attribute.name());
+    layout.Add(Kilobytes(attribute.value) << 4 | static_cast<uint64_t>(attribute.value.type()));
   }
   if (layouts_.contains(layout.value())) return;
   if (layouts_.size() >= kMaxLayouts) layouts_.clear();
@@ -78,17 +87,17 @@ void ItemWatch::NoteTypes(Value item) {
   for (const Attribute attribute : item.attributes()) {
     const KnownAttribute* known = Find(attribute.name());
     if (known == nullptr) continue;
-    const size_t bytes = attribute.value.payload().size();
+    const auto kilobytes = static_cast<int64_t>(Kilobytes(attribute.value));
     known->tally->Counter(absl::StrFormat("max_type:%s", TypeName(attribute.value.type()))) = 1;
     if (!IsOrdered(attribute.value.type())) continue;
-    if (bytes == 0) known->tally->Counter("max_empty") = 1;
+    if (kilobytes == 0) known->tally->Counter("max_empty") = 1;
     Raise(known->tally->Counter("max_kilobytes"),
-          static_cast<int64_t>((bytes + dynamodb::kSortKeyBytes - 1) / dynamodb::kSortKeyBytes));
+          kilobytes);
   }
 }
 
 void ItemWatch::Asked(std::string_view attribute, Value value, ValueCost cost) {
-  const auto found = attributes_.find(Absl(attribute));
+  const auto found = attributes_.find(dynamodb::Fingerprint::Of(attribute));
   if (found == attributes_.end()) return;
   const auto known = found->second.values.find(HashOfValue(value));
   if (known == found->second.values.end()) return;
@@ -103,16 +112,17 @@ int64_t ItemWatch::CollectionBytes(const store::Record& row) const {
 }
 
 ItemWatch::KnownAttribute* ItemWatch::Find(std::string_view name) {
-  if (const auto found = attributes_.find(Absl(name)); found != attributes_.end()) {
-    return &found->second;
-  }
+  const auto found = attributes_.find(dynamodb::Fingerprint::Of(name));
+  return found == attributes_.end() ? Track(name) : &found->second;
+}
+
+ItemWatch::KnownAttribute* ItemWatch::Track(std::string_view name) {
   if (attributes_.size() >= kMaxAttributes || name.size() > dynamodb::kKeyNameBytes ||
       log_.full()) {
     return nullptr;
   }
   Tally& tally = log_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
-  const std::string key(name);
-  return &(attributes_[key] = {key, &tally, &tally.Counter("max_distinct")});
+  return &(attributes_[dynamodb::Fingerprint::Of(name)] = {std::string(name), &tally, &tally.Counter("max_distinct")});
 }
 
 // Both items are in the order of their names.
@@ -183,26 +193,23 @@ void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
   auto counter = tally->attribute_bytes.begin();
   for (const AttributeChange& change : changes_) {
-    for (const Value value : {change.before, change.after}) {
-      const size_t bytes = value ? change.attribute->name.size() + SizeOf(value) : 0;
-      **counter++ += weight * static_cast<int64_t>(bytes);
-    }
+    const auto bytes_of = [&](Value value) {
+      return value ? static_cast<int64_t>(change.attribute->name.size() + SizeOf(value)) : 0;
+    };
+    const int64_t after = bytes_of(change.after);
+    **counter++ += weight * (change.kept ? after : bytes_of(change.before));
+    **counter++ += weight * after;
   }
 }
 
-void ItemWatch::CountValue(KnownAttribute& attribute, Value value, size_t item_bytes,
+void ItemWatch::CountValue(KnownAttribute& attribute, Value value, int64_t half_units,
                            int64_t weight) {
-  if (!value) return;
-  const uint64_t hash = HashOfValue(value);
-  if (std::ssize(attribute.values) >= dynamodb::kManyValues && !attribute.values.contains(hash)) {
-    return;
-  }
-  KnownValue& known = attribute.values[hash];
+  KnownValue& known = attribute.values[HashOfValue(value)];
   Raise(*attribute.max_distinct, std::ssize(attribute.values));
   const ValueCost cost =
       known.asked.writes ? known.asked : ValueCost{&known.writes, &known.half_units};
   *cost.writes += weight;
-  *cost.half_units += weight * HalfUnits(dynamodb::IndexWriteUnits({.bytes_after = item_bytes}));
+  *cost.half_units += weight * half_units;
 }
 
 }  // namespace dowser::persistence

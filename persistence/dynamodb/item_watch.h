@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -58,7 +59,7 @@ class ItemWatch {
     std::string name;
     Tally* tally = nullptr;
     int64_t* max_distinct = nullptr;
-    absl::flat_hash_map<uint64_t, KnownValue> values;  // By hash.
+    absl::flat_hash_map<uint64_t, KnownValue, std::identity> values;  // By hash.
   };
 
   struct AttributeChange {
@@ -75,18 +76,20 @@ class ItemWatch {
     std::vector<int64_t*> attribute_bytes;  // Before and after, for each of `changes_`.
   };
 
+  // Null past the limits.
   KnownAttribute* Find(std::string_view name);
+  KnownAttribute* Track(std::string_view name);
   void ListChanges(const dynamodb::Access& access);
   WriteTally* FindWriteTally(const dynamodb::Access& access);
   void CountShape(const dynamodb::Access& access, int64_t weight);
-  static void CountValue(KnownAttribute& attribute, dynamodb::Value value, size_t item_bytes,
+  static void CountValue(KnownAttribute& attribute, dynamodb::Value value, int64_t half_units,
                          int64_t weight);
 
   ShapeLog& log_;
   const std::string table_;
   int64_t writes_ = 0;
   dynamodb::Fingerprint dice_;
-  absl::node_hash_map<std::string, KnownAttribute> attributes_;
+  absl::node_hash_map<uint64_t, KnownAttribute, std::identity> attributes_;  // By name's hash.
   absl::flat_hash_set<uint64_t> layouts_;
   absl::flat_hash_map<uint64_t, WriteTally> write_shapes_;
   absl::flat_hash_map<uint32_t, int64_t> collection_bytes_;

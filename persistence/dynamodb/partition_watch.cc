@@ -43,8 +43,8 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
   if (units == 0) return;
   const dynamodb::IndexDefinition* index =
       position_ == kTable ? nullptr : &access.table->indexes[position_];
-  const bool stays = access.after != nullptr &&
-                     (index == nullptr || IsInIndex(*index, dynamodb::ItemOf(access.after)));
+  const bool stays = access.after != nullptr && (index == nullptr || access.before == nullptr ||
+                                                 IsInIndex(*index, dynamodb::ItemOf(access.after)));
   const store::Record* row = stays ? access.after : access.before;
   dynamodb::Fingerprint key;
   dynamodb::Value value;
@@ -59,13 +59,20 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
 
   *writes_ += weight;
   *half_units_ += weight * HalfUnits(units);
-  if (items_.size() < kMaxDistinctItems) items_.insert(absl::Hash<std::string_view>()(row->key()));
-  Raise(*max_items_, std::ssize(items_));
-  const int64_t count = CountKey(key.value(), weight);
+  // Tests put the same few items again and again.
+  const bool is_new_item = items_.size() < kMaxDistinctItems
+                               ? items_.insert(dynamodb::Fingerprint::Of(row->key())).second
+                               : access.before == nullptr;
+  const auto [count, items] = CountKey(key.value(), weight, is_new_item);
   if (count <= hottest_) return;
-  const auto owner = owners.find(key.value());
-  const bool is_foreign = owner != owners.end() && owner->second != tally_;
-  tally_->Counter(CounterForLook(value, is_foreign)) += count - hottest_;
+  Raise(*max_items_, items);
+  if (key.value() != hottest_key_ || hottest_writes_ == nullptr) {
+    const auto owner = owners.find(key.value());
+    const bool is_foreign = owner != owners.end() && owner->second != tally_;
+    hottest_key_ = key.value();
+    hottest_writes_ = &tally_->Counter(CounterForLook(value, is_foreign));
+  }
+  *hottest_writes_ += count - hottest_;
   hottest_ = count;
 }
 
@@ -80,14 +87,17 @@ double PartitionWatch::UnitsOf(const dynamodb::Access& access) const {
 }
 
 // Misra and Gries's summary: with no room for a key, all counts go down instead.
-int64_t PartitionWatch::CountKey(uint64_t key, int64_t weight) {
-  const int64_t count = keys_[key] += weight;
+PartitionWatch::KeyCounts PartitionWatch::CountKey(uint64_t key, int64_t weight, bool is_new_item) {
+  KeyCounts& kept = keys_[key];
+  kept.writes += weight;
+  if (is_new_item) ++kept.items;
+  const KeyCounts counts = kept;
   Raise(*max_distinct_, std::ssize(keys_));
   if (std::ssize(keys_) >= dynamodb::kManyValues) {
-    for (auto& entry : keys_) entry.second -= weight;
-    absl::erase_if(keys_, [](const auto& entry) { return entry.second <= 0; });
+    for (auto& entry : keys_) entry.second.writes -= weight;
+    absl::erase_if(keys_, [](const auto& entry) { return entry.second.writes <= 0; });
   }
-  return count;
+  return counts;
 }
 
 }  // namespace dowser::persistence

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -12,7 +13,7 @@ namespace dowser::persistence {
 
 // The hashes of tables' recent partition keys, each with the first table that had it. Where such a
 // value is a key elsewhere too, it names some one thing, such as the tests' only user.
-using KeyOwners = absl::flat_hash_map<uint64_t, const void*>;
+using KeyOwners = absl::flat_hash_map<uint64_t, const void*, std::identity>;
 
 // Counts how writes spread over the partition keys of a table or a global index: a
 // "dynamodb.partition" record.
@@ -28,9 +29,13 @@ class PartitionWatch {
  private:
   static constexpr int kTable = -1;
 
+  struct KeyCounts {
+    int64_t writes = 0;  // Never more than the true count.
+    int64_t items = 0;
+  };
+
   double UnitsOf(const dynamodb::Access& access) const;
-  // Never more than the key's true count.
-  int64_t CountKey(uint64_t key, int64_t weight);
+  KeyCounts CountKey(uint64_t key, int64_t weight, bool is_new_item);
 
   int position_;
   Tally* tally_;
@@ -38,9 +43,11 @@ class PartitionWatch {
   int64_t* half_units_ = &tally_->Counter("half_units");
   int64_t* max_distinct_ = &tally_->Counter("max_distinct");
   int64_t* max_items_ = &tally_->Counter("max_items");
-  int64_t hottest_ = 0;
-  absl::flat_hash_map<uint64_t, int64_t> keys_;
-  absl::flat_hash_set<uint64_t> items_;
+  int64_t hottest_ = 0;  // The most writes that any key has had.
+  uint64_t hottest_key_ = 0;
+  int64_t* hottest_writes_ = nullptr;
+  absl::flat_hash_map<uint64_t, KeyCounts, std::identity> keys_;
+  absl::flat_hash_set<uint64_t, std::identity> items_;
 };
 
 }  // namespace dowser::persistence

@@ -14,7 +14,8 @@ using dynamodb::Op;
 
 PatternWatch::PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern)
     : shape_(PatternShape(pattern)),
-      names_withheld_(pattern.names_withheld),
+      is_filtered_(!pattern.filter.empty()),
+ is_followed_(is_filtered_ || !pattern.index.empty()),
       tally_(log.Track(kAccessRecord, shape_)) {}
 
 void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
@@ -32,11 +33,9 @@ void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
     }
     *index_half_units_[i] += HalfUnits(access.capacity.indexes[i]);
   }
-  if (access.kind != AccessKind::kQuery && access.kind != AccessKind::kScan) return;
-
-  const bool filtered = access.filter != nullptr && *access.filter && !names_withheld_;
-  if (filtered || access.index != nullptr) CountResults(access, items);
-  if (!filtered) return;
+  if (access.kind >= AccessKind::kPut || !is_followed_) return;
+  CountResults(access, items);
+  if (!is_filtered_) return;
   CountQuestions(*access.filter, items);
   // Items that came from a file were never seen being written.
   if (!access.returned.empty()) items.NoteTypes(dynamodb::ItemOf(access.returned.front()));
@@ -87,7 +86,7 @@ void PatternWatch::CountQuestions(const dynamodb::Expression& condition, ItemWat
     found = questions_.emplace(name, Question{0, &tally_.Counter("repeats:" + name), cost}).first;
   }
   Question& question = found->second;
-  const uint64_t value = absl::Hash<std::string_view>()(predicate->value.encoded());
+  const uint64_t value = dynamodb::Fingerprint::Of(predicate->value.encoded());
   if (question.last_value == 0 || question.last_value == value) ++*question.repeats;
   question.last_value = value;
   items.Asked(predicate->attribute, predicate->value, question.cost);

@@ -24,6 +24,9 @@ class PatternWatch {
     if (read_back) ++read_backs_;
   }
 
+  // Whether a read's results matter to advice: it has a filter or an index.
+  bool is_followed() const { return is_followed_; }
+
   const JsonText& shape() const { return shape_; }
   Tally& tally() { return tally_; }
 
@@ -50,7 +53,8 @@ class PatternWatch {
   void CountQuestions(const dynamodb::Expression& condition, ItemWatch& items);
 
   const JsonText shape_;
-  const bool names_withheld_;
+  const bool is_filtered_;
+  const bool is_followed_;
   Tally& tally_;
   int64_t& count_ = tally_.Counter("count");
   int64_t& last_seen_ = tally_.Counter("last_seen");

@@ -22,9 +22,7 @@ void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, i
     Slot* slot = access.returned.empty() ? nullptr : RecentlyRead(access, access.returned[0], now);
     if (slot != nullptr && !std::exchange(slot->fetched, true)) Count(*slot, access, pattern);
   } else if (access.kind < AccessKind::kPut) {
-    if (access.index != nullptr || (access.filter != nullptr && *access.filter)) {
-      Watch(access, pattern, now);
-    }
+    if (pattern.is_followed()) Watch(access, pattern, now);
   } else if (access.kind != AccessKind::kCheck && !access.condition_failed) {
     Slot* slot = RecentlyRead(access, access.before, now);
     if (slot != nullptr) {

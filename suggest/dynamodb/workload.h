@@ -94,7 +94,7 @@ struct PartitionStats {
   double writes = 0;
   double units = 0;
   double distinct = 0;
-  double items = 0;  // Distinct ones; at least so many.
+  double items = 0;  // Distinct ones under the commonest key.
   // The writes to the commonest key, by what that key looks like.
   double label_writes = 0;
   double word_writes = 0;

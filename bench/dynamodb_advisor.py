@@ -1,0 +1,81 @@
+"""What observing DynamoDB requests for the advisor costs, in instructions counted by callgrind."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from bench.dynamodb import Call, first_request, item, load, prepare, send, workloads
+from bench.harness import Peer, dowser, print_table, started
+
+ITEMS = 5000  # Also the number of writes after which a table's are sampled.
+REQUESTS = 200
+OBSERVER = "dowser::persistence::DynamoDbRecorder::Accessed"
+
+
+def profiled(output: Path) -> Peer:
+    """Dowser, writing a profile at each DescribeLimits."""
+    callgrind = ["valgrind", "--tool=callgrind", "--compress-strings=no"]
+    callgrind += [f"--callgrind-out-file={output}", "--dump-before=*dynamodb::DescribeLimits(*"]
+    return Peer("Dowser", lambda port: [*callgrind, *dowser().command(port)])
+
+
+def instructions(profile: Path) -> tuple[int, int]:
+    """In all, and in the observer with what it calls."""
+    text = profile.read_text()
+    calls = re.findall(rf"^cfn={OBSERVER}\(.*\ncalls=.*\n\S+ (\d+)", text, re.MULTILINE)
+    return int(re.findall(r"^totals: (\d+)", text, re.MULTILINE)[0]), sum(map(int, calls))
+
+
+def cases() -> list[tuple[str, Callable[[int], Call], int]]:
+    """Each with its label, its call for an item's number, and how many calls to count."""
+    scan = {"TableName": "orders", "FilterExpression": "bucket_id = :v"}
+
+    def put_early(n: int) -> Call:
+        return "PutItem", {"TableName": "young", "Item": item(n, ITEMS)}
+
+    def filter_scan(n: int) -> Call:
+        return "Scan", scan | {"ExpressionAttributeValues": {":v": {"N": str(n % 100)}}}
+
+    def revised(call: Callable[[int, int], Call], revision: int) -> Callable[[int], Call]:
+        return lambda n: call(n, revision)
+
+    return [
+        *((w.label, revised(w.call, i), REQUESTS) for i, w in enumerate(workloads(ITEMS))),
+        ("Filtered Scan", filter_scan, 10),
+        ("PutItem, before sampling begins", put_early, REQUESTS),
+    ]
+
+
+def measure(output: Path) -> list[Sequence[object]]:
+    rows: list[Sequence[object]] = []
+    with started(profiled(output), first_request) as server:
+        connection = server.connection
+        load(connection, "orders", ITEMS)
+        load(connection, "young", 100)
+        for number, (label, call, count) in enumerate(cases(), start=1):
+            # The first request of a shape also writes it to the log.
+            for steps in (range(3), range(3, 3 + count)):
+                for step in steps:
+                    connection.send(prepare(connection, call(step * 7919 % ITEMS)))
+                send(connection, ("DescribeLimits", {}))
+            total, observing = instructions(Path(f"{output}.{2 * number}"))
+            bare = total - observing
+            rows.append((label, f"{bare // count:,}", f"{observing / bare:.1%}"))
+    return rows
+
+
+def main() -> None:
+    if not shutil.which("valgrind"):
+        print("Skipped: valgrind is not on PATH.\n")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        rows = measure(Path(folder) / "profile")
+    print_table(("Request", "Instructions", "Added by observation"), rows)
+
+
+if __name__ == "__main__":
+    main()

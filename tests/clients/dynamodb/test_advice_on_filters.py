@@ -1,0 +1,299 @@
+"""needs-index, sparse-index and needs-search-engine."""
+
+import itertools
+import random
+from functools import reduce
+from operator import and_
+
+import pytest
+from boto3.dynamodb.conditions import Attr, Key
+
+from tests.support.dynamodb_advice import App, created, index
+
+
+def people(count=200):
+    sizes = random.Random(1)
+    return [
+        {
+            "id": f"person-{n}",
+            "email": f"{n}@example.com",
+            "city": f"city-{n % 10}",
+            "team": f"team-{n % 7}",
+            "age": n % 50,
+            "bio": "b" * sizes.randrange(2500),
+        }
+        for n in range(count)
+    ]
+
+
+def in_order(items):
+    return sorted(items, key=lambda item: item["email"])
+
+
+def scan_by_email(app, times=20, **request):
+    for n in range(times):
+        app.scan(Attr("email").eq(f"{n}@example.com"), **request)
+
+
+@pytest.mark.parametrize(
+    ("count", "selection", "expected"),
+    [(200, {}, "ALL"), (200, {"ProjectionExpression": "email, age"}, "age email"), (1000, {}, "ALL")],
+)
+def test_a_scan_by_equality_gets_an_index_that_costs_as_predicted(
+    server, count, selection, expected
+):
+    app = App(server, "id")
+
+    def work(find):
+        app.load(people(count))
+        for n, person in enumerate(people(30)):
+            app.set(person, *[("city", "city-1"), ("age", 99), ("visits", n)][n % 3])
+        app.delete({"id": "person-7"})
+        return [in_order(find(f"city-{n % 10}")) for n in range(20)]
+
+    before = work(lambda city: app.scan(Attr("city").eq(city), **selection))
+    finding = app.only("warning needs-index")
+    assert created(finding) == f"city: {expected}"
+    app.assert_costs(finding, "before")
+    app.apply(finding)
+    [query] = finding["fix"]["queries"]
+    after = work(lambda city: app.rewritten(query, {"city": city}, **selection))
+    assert after == before
+    app.assert_costs(finding, "after")
+
+
+def test_sampled_writes_still_predict_the_cost(server):
+    app = App(server, "id")
+    items = [{"id": f"i{n}", "code": f"c{n}"} for n in range(8000)]
+    app.load([*items, {"id": "odd", "code": "c0", "late": True}])
+    app.scan(Attr("code").eq("c1"))
+    app.scan(Attr("late").eq(False))
+    by_late, by_code = app.findings()
+    assert by_code["evidence"]["after"]["write_units"] == pytest.approx(8001, rel=0.05)
+    assert "BOOL" in by_late["evidence"]["obstacle"]
+
+
+def test_one_index_serves_several_patterns(server):
+    app = App(server, "id")
+    patterns = [
+        (Attr("city").eq("city-1"), {"city": "city-1"}),
+        (Attr("city").eq("city-1") & Attr("team").eq("team-2"), {"city": "city-1", "team": "team-2"}),
+        (
+            Attr("city").eq("city-1") & Attr("team").eq("team-2") & Attr("age").gt(10),
+            {"city": "city-1", "team": "team-2", "age": 10},
+        ),
+    ]
+    app.load(people())
+    before = [in_order(app.scan(condition)) for condition, _ in patterns * 7]
+    finding = app.only("warning needs-index")
+    assert created(finding) == "city / team age: ALL"
+    app.apply(finding)
+    app.load(people())
+    queries = zip(finding["fix"]["queries"] * 7, patterns * 7, strict=True)
+    assert [in_order(app.rewritten(query, values)) for query, (_, values) in queries] == before
+    app.assert_costs(finding, "after")
+
+
+def test_no_index_is_shared_that_would_lose_items(server):
+    app = App(server, "id")
+    app.load([*people(), {"id": "loner", "city": "city-1"}])
+    app.scan(Attr("city").eq("city-1"))
+    app.scan(Attr("city").eq("city-1") & Attr("team").eq("team-2"))
+    assert sorted(map(created, app.findings())) == ["city / team: ALL", "city: ALL"]
+
+
+def orders(count):
+    return [
+        {"shop": f"shop-{shop}", "day": f"{n:04}", "state": f"s{n % 10}", "text": "t" * 900}
+        for n in range(count)
+        for shop in range(3)
+    ]
+
+
+def filter_orders(app):
+    shop = Key("shop").eq("shop-1")
+    return [app.query(shop, FilterExpression=Attr("state").eq(f"s{n % 10}")) for n in range(20)]
+
+
+def test_a_query_that_discards_most_of_a_large_collection(server):
+    app = App(server, "shop day")
+    app.load(orders(150))
+    before = filter_orders(app)
+    finding = app.only("warning needs-index")
+    assert created(finding) == "state shop / day: ALL"
+    app.apply(finding)
+    app.load(orders(150))
+    [query] = finding["fix"]["queries"]
+    values = [{"shop": "shop-1", "state": f"s{n % 10}"} for n in range(20)]
+    assert [app.rewritten(query, each) for each in values] == before
+    app.assert_costs(finding, "after")
+
+
+def test_a_filter_on_a_small_collection_is_fine_until_production_is_larger(server):
+    app = App(server, "shop day")
+    app.load(orders(30))
+    filter_orders(app)
+    assert app.verdicts() == []
+    app.configure(collection_items=50_000, reads_per_second=10, writes_per_second=1)
+    evidence = app.only("warning needs-index")["evidence"]
+    assert evidence["dollars_per"] == "month"
+    units = 50_000 * 926 / 8192
+    assert evidence["before"]["dollars"] == pytest.approx(26.28 * units * 0.125, rel=0.02)
+
+
+def test_the_break_even_point_is_where_the_verdict_turns(server):
+    app = App(server, "id")
+    app.load(people())
+    scan_by_email(app)
+    least = app.only("warning needs-index")["evidence"]["break_even_items"]
+    app.configure(items=least)
+    app.only("warning needs-index")
+    app.configure(items=least - 1)
+    assert "does not yet pay" in app.only("note needs-index")["message"]
+
+
+def test_a_scan_of_tiny_data_warns_once_it_is_a_pattern(server):
+    app = App(server, "id")
+    app.load(people(3))
+    for _ in range(8):
+        app.get({"id": "person-0"})
+    scan_by_email(app, 19)
+    app.only("note needs-index")
+    scan_by_email(app, 1)
+    app.only("warning needs-index")
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        None,
+        Attr("age").gt(48),
+        Attr("city").eq("city-1") | Attr("team").eq("team-1"),
+        Attr("city").eq(Attr("team")),
+        Attr("kind").eq("person"),
+        Attr("kind").eq("person") & Attr("email").contains("77"),
+    ],
+)
+def test_scans_that_no_key_would_help(server, condition):
+    app = App(server, "id")
+    app.load(person | {"kind": "person"} for person in people(80))
+    for _ in range(20):
+        app.scan(condition) if condition else app.read("scan")
+    assert app.verdicts() == []
+
+
+def test_a_clean_up_and_a_read_back_draw_no_warning(server):
+    app = App(server, "id")
+    for run in range(25):
+        app.load({"id": f"{run}-{n}", "run": str(run)} for n in range(3))
+    for run in range(25):
+        for item in app.scan(Attr("run").eq(str(run))):
+            app.delete(item)
+    assert app.verdicts() == []
+    for person in people(25):
+        app.put(**person)
+        assert app.scan(Attr("email").eq(person["email"])) == [person]
+    app.only("note needs-index")
+
+
+@pytest.mark.parametrize(
+    ("odd", "consistent", "obstacle"),
+    [
+        (7, False, "types N and S"),
+        (None, False, "types NULL and S"),
+        ("", False, "sometimes empty"),
+        ("x" * 2049, False, "longer than the 2048 bytes"),
+        ("x", True, "strongly consistent"),
+    ],
+    ids=["number", "null", "empty", "long", "consistent"],
+)
+def test_an_obstacle_is_named_instead_of_a_fix(server, odd, consistent, obstacle):
+    app = App(server, "id")
+    app.load([{"id": "odd", "email": odd}, *people(40)])
+    scan_by_email(app, ConsistentRead=consistent)
+    fix = app.only("warning needs-index")["fix"]
+    assert obstacle in fix["advice"]
+    assert "update_table" not in fix
+
+
+def test_the_quota_of_indexes_is_an_obstacle(server):
+    app = App(server, "id", *(index(f"index{n}", f"absent{n}") for n in range(20)))
+    app.load(people(40))
+    scan_by_email(app)
+    assert "quota of 20" in app.only("warning needs-index")["evidence"]["obstacle"]
+
+
+def test_keys_that_exist_are_used_first(server):
+    app = App(server, "id", index("by-email", "email"))
+    app.load(people(40))
+    scan_by_email(app)
+    app.scan(Attr("id").eq("person-1"))
+    by_email, by_key = (finding["fix"] for finding in app.findings())
+    assert "update_table" not in by_email | by_key
+    assert app.rewritten(by_email["queries"][0], {"email": "1@example.com"}) == people(2)[1:]
+    assert app.rewritten(by_key["queries"][0], {"id": "person-1"}) == people(2)[1:]
+
+
+def messages(unread_every):
+    return [
+        {"inbox": f"in-{box}", "sent": f"{n:04}", "seen": n % unread_every > 0, "text": "t" * 800}
+        for n in range(200)
+        for box in range(2)
+    ]
+
+
+@pytest.mark.parametrize("by_query", [True, False])
+def test_a_rare_value_gets_a_sparse_index(server, by_query):
+    app = App(server, "inbox sent")
+    unread = Attr("seen").eq(False)
+
+    def keys(items):
+        return [app.key_of(i) for i in items] if by_query else sorted(map(str, map(app.key_of, items)))
+
+    app.load(messages(40))
+    inbox = Key("inbox").eq("in-1")
+    for _ in range(20):
+        before = app.query(inbox, FilterExpression=unread) if by_query else app.scan(unread)
+    app.set(before[0], "seen", True)
+    finding = app.only("warning sparse-index")
+    marker = finding["fix"]["marker"]
+    assert created(finding) == ("sparse_seen / sent: ALL" if by_query else "sparse_seen: ALL")
+
+    app.apply(finding)
+    app.load(
+        item if item["seen"] else item | {marker["attribute"]: item[marker["copy_of"]]}
+        for item in messages(40)
+    )
+    for _ in range(20):
+        after = app.rewritten(finding["fix"]["queries"][0], {"inbox": "in-1"} if by_query else {})
+    app.put(**before[0] | {"seen": True})
+    assert keys(after) == keys(before)
+    app.assert_costs(finding, "after")
+
+
+def test_a_common_value_or_a_name_is_not_sparse(server):
+    app = App(server, "inbox sent")
+    app.load(item | {"ref": f"r{n}"} for n, item in enumerate(messages(4)))
+    for _ in range(20):
+        app.scan(Attr("seen").eq(False))
+        app.scan(Attr("ref").eq("r1"))
+    assert app.verdicts() == ["warning needs-index"] * 2
+
+
+FACETS = ["colour", "size", "brand", "fabric"]
+
+
+@pytest.mark.parametrize(
+    ("count", "most_filters", "expected"),
+    [(150, 4, ["warning needs-search-engine"]), (15, 4, []), (150, 1, ["note needs-index"] * 4)],
+)
+def test_a_search_page(server, count, most_filters, expected):
+    app = App(server, "shop day")
+    dice = random.Random(2)
+    app.load(item | {name: str(dice.randrange(5)) for name in FACETS} for item in orders(count))
+    for size in range(1, most_filters + 1):
+        for names in itertools.combinations(FACETS, size):
+            for value in "12":
+                condition = reduce(and_, (Attr(name).eq(value) for name in names))
+                app.query(Key("shop").eq("shop-1"), FilterExpression=condition)
+    assert app.verdicts() == expected
