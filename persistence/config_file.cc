@@ -91,9 +91,9 @@ class ConfigReader {
     RETURN_IF_ERROR(tree_.CheckMap(node, "the DynamoDB settings", {"prices", "tables"}));
     if (const YamlNode::Member* member = node.Find("prices")) {
       Prices& prices = config_.advice.prices;
-      RETURN_IF_ERROR(ReadAmounts(
-          *member->value, "the prices",
-          {{"read-units", &prices.read_units}, {"write-units", &prices.write_units}}));
+      RETURN_IF_ERROR(
+          ReadAmounts(*member->value, "the prices",
+                      {{"read-units", &prices.read_units}, {"write-units", &prices.write_units}}));
     }
     const YamlNode::Member* tables = node.Find("tables");
     if (tables == nullptr || tables->value->type == YamlNode::Type::kNull) return absl::OkStatus();

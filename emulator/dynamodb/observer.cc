@@ -8,9 +8,9 @@ namespace {
 
 void AddUses(const Expression& node, bool optional, std::vector<AttributeUse>& uses) {
   optional |= node.op == Op::kOr || node.op == Op::kNot;
-  const bool relative = IsCondition(node.op) &&
-                        std::ranges::count(node.operands, Op::kValue, &Expression::op) + 1 <
-                            std::ssize(node.operands);
+  const bool relative =
+      IsCondition(node.op) && std::ranges::count(node.operands, Op::kValue, &Expression::op) + 1 <
+                                  std::ssize(node.operands);
   for (const Expression& operand : node.operands) {
     if (operand.path.empty()) {
       AddUses(operand, optional, uses);

@@ -35,8 +35,14 @@ int64_t EntryHalfUnits(const store::Record* row) {
   return HalfUnits(dynamodb::IndexWriteUnits({.bytes_after = SizeOfRow(row)}));
 }
 
-// Rounded up. It tells apart the empty, and the lengths that a sort and a partition key may have.
-size_t Kilobytes(Value value) { return (value.payload().size() + 1023) / 1024; }
+// Rounded up, and 3 for all that is too long for any key.
+size_t Kilobytes(Value value) { return std::min<size_t>((value.payload().size() + 1023) / 1024, 3); }
+
+// All that decides whether a value can be a key.
+uint64_t Traits(Value value) {
+  if (!value) return 0;
+  return Kilobytes(value) << 4 | static_cast<uint64_t>(value.type());
+}
 
 int64_t WriteClass(const store::Record* row) {
   return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
@@ -52,12 +58,13 @@ int64_t ItemWatch::Written(const dynamodb::Access& access) {
       collection_bytes_[collection] += growth;
     }
   }
-  if (access.after != nullptr) NoteTypes(ItemOf(access.after));
-
   // Every 32nd write would fall in step with a loop, so the choice is pseudo-random.
   dice_.Add(++writes_);
   const bool sampling = writes_ > kUnsampledWrites;
-  if (sampling && dice_.value() % kSampleInterval != 0) return 0;
+  if (sampling && dice_.value() % kSampleInterval != 0) {
+    NoteTypes(ItemOf(access.after));
+    return 0;
+  }
   const int64_t weight = sampling ? kSampleInterval : 1;
   ListChanges(access);
   CountShape(access, weight);
@@ -76,10 +83,11 @@ int64_t ItemWatch::Written(const dynamodb::Access& access) {
 }
 
 void ItemWatch::NoteTypes(Value item) {
+  if (!item) return;
   dynamodb::Fingerprint layout;
   for (const Attribute attribute : item.attributes()) {
     layout.Add(attribute.name());
-    layout.Add(Kilobytes(attribute.value) << 4 | static_cast<uint64_t>(attribute.value.type()));
+    layout.Add(Traits(attribute.value));
   }
   if (layouts_.contains(layout.value())) return;
   if (layouts_.size() >= kMaxLayouts) layouts_.clear();
@@ -158,11 +166,13 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
   dynamodb::Fingerprint shape;
   shape.Add(WriteClass(access.before) << 32 | WriteClass(access.after));
   for (const AttributeChange& change : changes_) {
-    shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 8 | *verb(change));
+    shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 16 | Traits(change.after) << 8 |
+ *verb(change));
   }
   if (const auto found = write_shapes_.find(shape.value()); found != write_shapes_.end()) {
     return &found->second;
   }
+  NoteTypes(ItemOf(access.after));
   if (write_shapes_.size() >= kMaxWriteShapes || log_.full()) return nullptr;
 
   std::map<std::string, std::vector<std::string>> names;
@@ -193,13 +203,20 @@ void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
   auto counter = tally->attribute_bytes.begin();
   for (const AttributeChange& change : changes_) {
-    const auto bytes_of = [&](Value value) {
-      return value ? static_cast<int64_t>(change.attribute->name.size() + SizeOf(value)) : 0;
-    };
-    const int64_t after = bytes_of(change.after);
-    **counter++ += weight * (change.kept ? after : bytes_of(change.before));
-    **counter++ += weight * after;
+    if (change.before) *counter[0] += weight * change.attribute->BytesOf(change.before);
+    if (change.after) *counter[1] += weight * change.attribute->BytesOf(change.after);
+    counter += 2;
   }
+}
+
+int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
+  const size_t length = value.payload().size();
+  if (value.Is(dynamodb::Type::kString)) return static_cast<int64_t>(name.size() + length);
+  const size_t label = length << 4 | static_cast<size_t>(value.type());
+  auto& [known_label, size] = sizes[length % sizes.size()];
+  if (known_label != label) size = SizeOf(value);
+  known_label = label;
+  return static_cast<int64_t>(name.size() + size);
 }
 
 void ItemWatch::CountValue(KnownAttribute& attribute, Value value, int64_t half_units,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -60,6 +61,11 @@ class ItemWatch {
     Tally* tally = nullptr;
     int64_t* max_distinct = nullptr;
     absl::flat_hash_map<uint64_t, KnownValue, std::identity> values;  // By hash.
+    // The encoded length and the size of recent values, which are dear to measure.
+    std::array<std::pair<size_t, size_t>, 8> sizes;
+
+    // With the name. Values of one type and encoded length count as equally large.
+    int64_t BytesOf(dynamodb::Value value);
   };
 
   struct AttributeChange {

@@ -20,8 +20,8 @@ inline std::string_view AccessKindName(AccessKind kind) {
 // data, so they are not kept.
 struct AttributeUse {
   std::string attribute;
-  std::string op;  // As expressions spell it: "=", "begins_with", "size", "SET"...
-  bool nested = false;  // It is about a part of the attribute.
+  std::string op;         // As expressions spell it: "=", "begins_with", "size", "SET"...
+  bool nested = false;    // It is about a part of the attribute.
   bool optional = false;  // It stands under OR or NOT, so an item can match without it.
   bool relative = false;  // It is compared with something other than a given value.
 

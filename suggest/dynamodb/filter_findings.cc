@@ -129,9 +129,9 @@ class PlanReporter {
     AddRewrites(*name, fix);
     AddCosts(advice);
     if (marker_.empty()) return;
-    fix.details.emplace_back("marker", JsonText::Object({{"attribute", marker_},
-                                                         {"copy_of", copied()},
-                                                         {"while", RareCondition()}}));
+    fix.details.emplace_back(
+        "marker", JsonText::Object(
+                      {{"attribute", marker_}, {"copy_of", copied()}, {"while", RareCondition()}}));
   }
 
  private:
@@ -156,10 +156,10 @@ class PlanReporter {
       for (const AttributeUse& use : read.pattern->filter) attributes.insert(use.attribute);
     }
     const bool scans = std::ranges::all_of(plan_.reads, IsScan);
-    std::string message = absl::StrFormat(
-        "%s with a filter on %s read %s to return %s",
-        scans ? Times(count, "Scan", "Scans") : Times(count, "read", "reads"), Listed(attributes),
-        Times(examined, "item", "items"), Figure(returned));
+    std::string message =
+        absl::StrFormat("%s with a filter on %s read %s to return %s",
+                        scans ? Times(count, "Scan", "Scans") : Times(count, "read", "reads"),
+                        Listed(attributes), Times(examined, "item", "items"), Figure(returned));
     if (!first_.rare.empty()) {
       absl::StrAppend(&message, ", always asking the same of ", first_.rare);
     } else if (scans) {
@@ -281,8 +281,8 @@ class PlanReporter {
       const PatternStats& stats = *read.stats;
       const double count = ReadCount(stats);
       const double factor = read.pattern->consistent ? 2 : 1;
-      double surplus = std::max(
-          1.0, Ratio(ItemsMatched(review_, read, plan_.index.key), stats.items_returned));
+      double surplus =
+          std::max(1.0, Ratio(ItemsMatched(review_, read, plan_.index.key), stats.items_returned));
       if (items && stats.items_read > 0) {
         costs.before.reads += factor * count * EventualReadUnits(*items * ItemBytes(stats));
         if (ResultsGrow(read)) surplus *= *items * count / stats.items_read;
@@ -323,7 +323,8 @@ class PlanReporter {
     if (const std::optional<double> least = BreakEven(write_units)) {
       finding.evidence.emplace_back("break_even_items", *least);
       absl::StrAppendFormat(&finding.cost, "; it pays from %s in the %s",
-                            Times(*least, "item", "items"), IsScan(first_) ? "table" : "collection");
+                            Times(*least, "item", "items"),
+                            IsScan(first_) ? "table" : "collection");
     }
     if (at_scale && !review_.Pays(*at_scale)) {
       finding.severity = Severity::kNote;

@@ -39,7 +39,8 @@ class IndexReviewer {
   Advice& Report(const Rule& rule, const std::string& message, double occurrences) {
     Advice& advice = review_.Report(rule, index_.name, message, occurrences);
     advice.finding.evidence.emplace_back("index", index_.name);
-    for (const auto& [pattern, stats] : reads_) advice.finding.queries.push_back(Describe(*pattern));
+    for (const auto& [pattern, stats] : reads_)
+      advice.finding.queries.push_back(Describe(*pattern));
     return advice;
   }
 
@@ -53,11 +54,11 @@ class IndexReviewer {
 
   void ReportUnused() {
     if (present_.writes == 0) return;
-    Advice& advice = Report(kUnusedIndex,
-                            absl::StrFormat("the index %s took %s, and no logged request read it",
-                                            index_.name,
-                                            Times(present_.writes, "write unit", "write units")),
-                            review_.writes());
+    Advice& advice =
+        Report(kUnusedIndex,
+               absl::StrFormat("the index %s took %s, and no logged request read it", index_.name,
+                               Times(present_.writes, "write unit", "write units")),
+               review_.writes());
     advice.finding.fix.advice = "if production does not read it either, delete it";
     Remove(advice);
     review_.AddCosts(advice, {.before = present_});
@@ -187,12 +188,11 @@ class IndexReviewer {
     }
     if (fetches.reads < 2 || (fetches.wanted && missing.empty())) return false;
 
-    Advice& advice = Report(
-        kNarrowProjection,
-        absl::StrFormat("%s of the index %s went on to fetch %s from the table",
-                        Times(fetches.reads, "read", "reads"), index_.name,
-                        fetches.wanted ? Listed(missing) : "the whole items"),
-        fetches.reads);
+    Advice& advice = Report(kNarrowProjection,
+                            absl::StrFormat("%s of the index %s went on to fetch %s from the table",
+                                            Times(fetches.reads, "read", "reads"), index_.name,
+                                            fetches.wanted ? Listed(missing) : "the whole items"),
+                            fetches.reads);
     advice.finding.evidence.emplace_back(
         "attributes", fetches.wanted ? JsonText::Array(missing) : JsonText("ALL"));
     Comparison costs{{present_.reads + fetches.units, present_.writes}, UnitsWith(wider)};

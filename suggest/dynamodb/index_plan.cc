@@ -183,10 +183,9 @@ bool Join(const TableReview& review, const FilteredRead& read, IndexPlan& plan) 
 bool Narrows(const TableReview& review, const FilteredRead& read, const KeySchema& key) {
   const Names condition = KeyConditionOf(read, key);
   const auto is_taken = [&](const AttributeUse& use) { return condition.contains(use.attribute); };
-  return !read.rare.empty() ||
-         (std::ranges::any_of(read.pattern->filter, is_taken) &&
-          (!review.IsPattern(read.stats->max_items_read) ||
-           2 * ItemsMatched(review, read, key) <= read.stats->items_read));
+  return !read.rare.empty() || (std::ranges::any_of(read.pattern->filter, is_taken) &&
+                                (!review.IsPattern(read.stats->max_items_read) ||
+                                 2 * ItemsMatched(review, read, key) <= read.stats->items_read));
 }
 
 // Null if no key would help, and nothing in particular is to blame.
@@ -268,7 +267,8 @@ Names KeyConditionOf(const FilteredRead& read, const KeySchema& key) {
   for (const KeyAttribute& attribute : key.attributes) {
     const bool equal = read.equalities.contains(attribute.name);
     const bool in_sort_key = names.size() >= key.partition_count;
-    if (equal || (in_sort_key && read.ranges.contains(attribute.name))) names.insert(attribute.name);
+    if (equal || (in_sort_key && read.ranges.contains(attribute.name)))
+      names.insert(attribute.name);
     if (!equal) break;
   }
   return names;

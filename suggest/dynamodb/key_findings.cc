@@ -99,7 +99,8 @@ void ReportMoves(TableReview& review, const Moves& moves) {
   const auto bytes = static_cast<size_t>(moves.bytes / moves.count);
   const double update = TableWriteUnits(bytes, /*transactional=*/false);
   const double key_entry = IndexWriteUnits({1, 1, /*key_changed=*/true});
-  review.AddCosts(advice, {{.writes = moves.units}, {.writes = moves.count * (update + key_entry)}});
+  review.AddCosts(advice,
+                  {{.writes = moves.units}, {.writes = moves.count * (update + key_entry)}});
   advice.finding.cost += "; that is with a KEYS_ONLY index";
 }
 
@@ -132,8 +133,8 @@ void ReportHotPartition(TableReview& review, const IndexDefinition* index) {
   const bool has_few_values = stats.distinct <= 3 && review.IsPattern(stats.hottest()) &&
                               2 * stats.label_writes > stats.hottest();
   if ((share < kNearlyConstant && !has_few_values) || !review.IsPattern(stats.items)) return;
-  const double limit = std::round(
-      Ratio(kPartitionWriteUnitsPerSecond * review.writes(), share * stats.units));
+  const double limit =
+      std::round(Ratio(kPartitionWriteUnitsPerSecond * review.writes(), share * stats.units));
   if (limit == 0) return;
 
   const std::string names = Listed(NamesOf(key.partition()));

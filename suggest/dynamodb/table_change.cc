@@ -67,7 +67,8 @@ std::string Preamble(const TableChange& change) {
     text += "# Deploy one step at a time:\n";
   }
   for (const IndexDefinition& index : change.create) {
-    absl::StrAppend(&text, "# - Add ", index.name, ", and once it is active, move its reads to it.\n");
+    absl::StrAppend(&text, "# - Add ", index.name,
+                    ", and once it is active, move its reads to it.\n");
   }
   for (const std::string& name : change.remove) {
     absl::StrAppend(&text, "# - Remove ", Printable(name), ".\n");
@@ -100,9 +101,9 @@ std::string KeyYaml(const KeySchema& key, bool provisioned) {
 }
 
 std::string PropertiesYaml(const TableDefinition& table) {
-  std::string text =
-      absl::StrFormat("TableName: %s\nBillingMode: %s\nAttributeDefinitions:\n",
-                      DoubleQuoted(table.name), table.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED");
+  std::string text = absl::StrFormat("TableName: %s\nBillingMode: %s\nAttributeDefinitions:\n",
+                                     DoubleQuoted(table.name),
+                                     table.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED");
   for (const auto& [name, type] : TypesOf(table)) {
     absl::StrAppendFormat(&text, "  - AttributeName: %s\n    AttributeType: \"%c\"\n",
                           DoubleQuoted(name), type);
@@ -116,7 +117,8 @@ std::string PropertiesYaml(const TableDefinition& table) {
                           Indented(KeyYaml(index.key, index.global && !table.on_demand), "    "),
                           ProjectionName(index.projection));
     if (index.included.empty()) continue;
-    absl::StrAppend(&list, "      NonKeyAttributes: ", QuotedList(index.included, DoubleQuoted), "\n");
+    absl::StrAppend(&list, "      NonKeyAttributes: ", QuotedList(index.included, DoubleQuoted),
+                    "\n");
   }
   for (const auto& [label, list] : lists) absl::StrAppend(&text, label, ":\n", list);
   return text;
@@ -185,8 +187,9 @@ std::string ResourceBody(const TableDefinition& table) {
   AddCapacityArguments(table, arguments);
   std::string body = ArgumentLines(arguments);
   for (const auto& [name, type] : TypesOf(table)) {
-    body += Block("attribute", ArgumentLines({{"name", TerraformText(name)},
-                                              {"type", TerraformText({&type, 1})}}));
+    body +=
+        Block("attribute",
+              ArgumentLines({{"name", TerraformText(name)}, {"type", TerraformText({&type, 1})}}));
   }
   for (const IndexDefinition& index : table.indexes) body += IndexBlock(table, index);
   return body;
@@ -216,10 +219,10 @@ std::vector<JsonText> UpdateTableRequests(const TableChange& change) {
          {"GlobalSecondaryIndexUpdates", updates("Create", CreationJson(change.table, index))}}));
   }
   for (const std::string& name : change.remove) {
-    requests.push_back(JsonText::Object(
-        {{"TableName", change.table.name},
-         {"GlobalSecondaryIndexUpdates",
-          updates("Delete", JsonText::Object({{"IndexName", name}}))}}));
+    requests.push_back(
+        JsonText::Object({{"TableName", change.table.name},
+                          {"GlobalSecondaryIndexUpdates",
+                           updates("Delete", JsonText::Object({{"IndexName", name}}))}}));
   }
   return requests;
 }
@@ -271,7 +274,8 @@ std::string DescribeProjection(const IndexDefinition& index) {
 
 std::string Identifier(std::string_view name, std::string_view filler) {
   std::string identifier;
-  for (const char& c : name) identifier += absl::ascii_isalnum(c) ? std::string_view(&c, 1) : filler;
+  for (const char& c : name)
+    identifier += absl::ascii_isalnum(c) ? std::string_view(&c, 1) : filler;
   return identifier;
 }
 

@@ -127,10 +127,10 @@ void TableReview::AddCosts(Advice& advice, const Comparison& logged,
   };
   add("read", logged.before.reads, logged.after.reads);
   add("write", logged.before.writes, logged.after.writes);
-  finding.cost = absl::StrFormat(
-      "%s in the log; %s -> %s %s%s", absl::StrJoin(parts, ", "), Money(Dollars(priced.before)),
-      Money(Dollars(priced.after)), knows_rates() ? "a month" : "per million requests to the table",
-      at_scale ? " at production's size" : "");
+  finding.cost = absl::StrFormat("%s in the log; %s -> %s %s%s", absl::StrJoin(parts, ", "),
+                                 Money(Dollars(priced.before)), Money(Dollars(priced.after)),
+                                 knows_rates() ? "a month" : "per million requests to the table",
+                                 at_scale ? " at production's size" : "");
 }
 
 std::string TableReview::KeyObstacle(const std::string& attribute, bool in_sort_key) const {
@@ -181,8 +181,8 @@ std::optional<std::string> TableReview::Create(IndexDefinition index, Advice& ad
     const std::string obstacle =
         absl::StrFormat("the table would pass its quota of %d global indexes", kGlobalIndexes);
     advice.finding.evidence.emplace_back("obstacle", obstacle);
-    advice.finding.fix.advice = absl::StrFormat("an index with %s would help, but %s",
-                                                Describe(index), obstacle);
+    advice.finding.fix.advice =
+        absl::StrFormat("an index with %s would help, but %s", Describe(index), obstacle);
     return std::nullopt;
   }
   const std::string stem = index.name.substr(0, kKeyNameBytes - sizeof "-99");

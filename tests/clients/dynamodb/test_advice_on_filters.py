@@ -37,7 +37,11 @@ def scan_by_email(app, times=20, **request):
 
 @pytest.mark.parametrize(
     ("count", "selection", "expected"),
-    [(200, {}, "ALL"), (200, {"ProjectionExpression": "email, age"}, "age email"), (1000, {}, "ALL")],
+    [
+        (200, {}, "ALL"),
+        (200, {"ProjectionExpression": "email, age"}, "age email"),
+        (1000, {}, "ALL"),
+    ],
 )
 def test_a_scan_by_equality_gets_an_index_that_costs_as_predicted(
     server, count, selection, expected
@@ -77,7 +81,10 @@ def test_one_index_serves_several_patterns(server):
     app = App(server, "id")
     patterns = [
         (Attr("city").eq("city-1"), {"city": "city-1"}),
-        (Attr("city").eq("city-1") & Attr("team").eq("team-2"), {"city": "city-1", "team": "team-2"}),
+        (
+            Attr("city").eq("city-1") & Attr("team").eq("team-2"),
+            {"city": "city-1", "team": "team-2"},
+        ),
         (
             Attr("city").eq("city-1") & Attr("team").eq("team-2") & Attr("age").gt(10),
             {"city": "city-1", "team": "team-2", "age": 10},
@@ -248,7 +255,9 @@ def test_a_rare_value_gets_a_sparse_index(server, by_query):
     unread = Attr("seen").eq(False)
 
     def keys(items):
-        return [app.key_of(i) for i in items] if by_query else sorted(map(str, map(app.key_of, items)))
+        return (
+            [app.key_of(i) for i in items] if by_query else sorted(map(str, map(app.key_of, items)))
+        )
 
     app.load(messages(40))
     inbox = Key("inbox").eq("in-1")

@@ -77,7 +77,9 @@ def test_fixtures_and_replacements_are_not_moves(server):
 
 
 def feed(app, value_of):
-    app.load({"id": f"e{n}", "feed": value_of(n), "at": f"{n:03}", "t": "t" * 1500} for n in range(60))
+    app.load(
+        {"id": f"e{n}", "feed": value_of(n), "at": f"{n:03}", "t": "t" * 1500} for n in range(60)
+    )
     app.query(Key("feed").eq(value_of(1)), IndexName="by-feed")
 
 
@@ -126,6 +128,6 @@ def test_one_item_or_the_only_user_of_a_test_draws_no_warning(server):
     assert app.verdicts() == []
     app.load({"feed": "ann", "id": str(n)} for n in range(20))
     assert app.verdicts() == []
-    app.load({"feed": "ann", "id": str(n)} for n in range(20, 90) )
+    app.load({"feed": "ann", "id": str(n)} for n in range(20, 90))
     app.load({"feed": "ann", "id": str(n), "seen": True} for n in range(90))
     app.only("note hot-partition")
