@@ -65,8 +65,8 @@ void AddCheck(CLI::App& app, int& exit_status) {
 }
 
 void AddSuggest(CLI::App& app, int& exit_status) {
-  CLI::App& command =
-      *app.add_subcommand("suggest", "Print the index file, or the DynamoDB changes, that the log calls for");
+  CLI::App& command = *app.add_subcommand(
+      "suggest", "Print the index file, or the DynamoDB changes, that the log calls for");
   SuggestOptions& options = RunWith(command, RunSuggest, exit_status);
   AddEvidenceOptions(command, options.advice);
   command.add_flag(

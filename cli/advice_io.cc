@@ -74,6 +74,10 @@ absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file) {
   return opened;
 }
 
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file, const Evidence& evidence) {
+  return evidence.IsOnlyDynamoDb() ? persistence::IndexFile::Open(file) : OpenIndexFile(file);
+}
+
 absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options) {
   ASSIGN_OR_RETURN(const persistence::LogRecords records, ReadShapeLogs(options.shape_logs));
   ASSIGN_OR_RETURN(Evidence evidence, GatherEvidence(records));

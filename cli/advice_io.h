@@ -15,6 +15,9 @@ namespace dowser::cli {
 // Says so if there is no such file, which then has no indexes.
 absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file);
 
+// The same, but silent if the project has DynamoDB tables and no sign of Datastore.
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file, const Evidence& evidence);
+
 absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options);
 
 // As yaml, xml or terraform. In its own format, or none, a document is its own text.

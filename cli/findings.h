@@ -17,6 +17,11 @@ struct Evidence {
   AdviceSettings settings;
   datastore::Workload datastore;
   dynamodb::Workload dynamodb;
+
+  bool IsOnlyDynamoDb() const {
+    return !dynamodb.empty() && datastore.queries.empty() && datastore.kinds.empty() &&
+           datastore.demanded.empty();
+  }
 };
 
 // Reads the records of every API, and the settings in the nearest dowser.yaml.

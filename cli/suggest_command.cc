@@ -62,19 +62,15 @@ absl::StatusOr<int> SuggestForDatastore(const SuggestOptions& options, const Evi
   return kExitOk;
 }
 
-bool UsesDatastore(const SuggestOptions& options, const datastore::Workload& workload) {
-  boost::system::error_code ignored;
-  return !workload.queries.empty() || !workload.kinds.empty() || !workload.demanded.empty() ||
-         boost::filesystem::exists(options.advice.index_file, ignored);
-}
-
 }  // namespace
 
 absl::StatusOr<int> RunSuggest(const SuggestOptions& options) {
   ASSIGN_OR_RETURN(const Evidence evidence, LoadEvidence(options.advice));
   const std::string& format = options.format;
   const bool has_tables = !evidence.dynamodb.empty();
-  const bool has_only_tables = has_tables && !UsesDatastore(options, evidence.datastore);
+  boost::system::error_code ignored;
+  const bool has_only_tables =
+      evidence.IsOnlyDynamoDb() && !boost::filesystem::exists(options.advice.index_file, ignored);
   if (format == "cloudformation" || format == "update-table" ||
       (has_only_tables && (format.empty() || format == "terraform"))) {
     if (options.write) {

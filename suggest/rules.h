@@ -50,16 +50,29 @@ inline constexpr Rule kSequentialHotspot{"datastore", "sequential-hotspot", Seve
 
 namespace dynamodb {
 
-inline constexpr Rule kNeedsIndex{"dynamodb", "needs-index", Severity::kWarning, "A filter discards most of what a Scan or a large Query reads"};
-inline constexpr Rule kSparseIndex{"dynamodb", "sparse-index", Severity::kWarning, "A filter keeps asking for the same rare value"};
-inline constexpr Rule kUnusedIndex{"dynamodb", "unused-index", Severity::kNote, "An index is written, but no logged request reads it"};
-inline constexpr Rule kWideProjection{"dynamodb", "wide-projection", Severity::kWarning, "An index holds attributes that none of its reads wants"};
-inline constexpr Rule kNarrowProjection{"dynamodb", "narrow-projection", Severity::kWarning, "Reads of an index go on to fetch the same items"};
-inline constexpr Rule kReadIndexThenWrite{"dynamodb", "read-index-then-write", Severity::kWarning, "A write takes its key from an index, which may be stale"};
-inline constexpr Rule kMutableKey{"dynamodb", "mutable-key", Severity::kWarning, "A delete and a put only move an item to a new key"};
-inline constexpr Rule kHotPartition{"dynamodb", "hot-partition", Severity::kWarning, "Most writes have the same partition key"};
-inline constexpr Rule kIndexNotWorthIt{"dynamodb", "index-not-worth-it", Severity::kWarning, "A filter on a small item collection would cost less than an index"};
-inline constexpr Rule kNeedsSearchEngine{"dynamodb", "needs-search-engine", Severity::kWarning, "Filters come in more combinations than indexes can serve"};
+inline constexpr Rule kNeedsIndex{"dynamodb", "needs-index", Severity::kWarning,
+                                  "A filter discards most of what a Scan or a large Query reads"};
+inline constexpr Rule kSparseIndex{"dynamodb", "sparse-index", Severity::kWarning,
+                                   "A filter keeps asking for the same rare value"};
+inline constexpr Rule kUnusedIndex{"dynamodb", "unused-index", Severity::kNote,
+                                   "An index is written, but no logged request reads it"};
+inline constexpr Rule kWideProjection{"dynamodb", "wide-projection", Severity::kWarning,
+                                      "An index holds attributes that none of its reads wants"};
+inline constexpr Rule kNarrowProjection{"dynamodb", "narrow-projection", Severity::kWarning,
+                                        "Reads of an index go on to fetch the same items"};
+inline constexpr Rule kReadIndexThenWrite{
+    "dynamodb", "read-index-then-write", Severity::kWarning,
+    "A write takes its key from an index, which may be stale"};
+inline constexpr Rule kMutableKey{"dynamodb", "mutable-key", Severity::kWarning,
+                                  "A delete and a put only move an item to a new key"};
+inline constexpr Rule kHotPartition{"dynamodb", "hot-partition", Severity::kWarning,
+                                    "Most writes have the same partition key"};
+inline constexpr Rule kIndexNotWorthIt{
+    "dynamodb", "index-not-worth-it", Severity::kWarning,
+    "A filter on a small item collection would cost less than an index"};
+inline constexpr Rule kNeedsSearchEngine{
+    "dynamodb", "needs-search-engine", Severity::kWarning,
+    "Filters come in more combinations than indexes can serve"};
 
 }  // namespace dynamodb
 
@@ -67,8 +80,10 @@ inline constexpr std::array kRules = {
     &datastore::kMissingIndex,      &datastore::kIndexQuota,        &datastore::kUndeployableFile,
     &datastore::kUnindexedFilter,   &datastore::kMixedTypes,        &datastore::kExplodingIndex,
     &datastore::kRedundantIndex,    &datastore::kLargeOffset,       &datastore::kUnusedIndex,
-    &datastore::kUnqueriedProperty, &datastore::kSequentialHotspot,
-&dynamodb::kNeedsIndex, &dynamodb::kSparseIndex, &dynamodb::kUnusedIndex, &dynamodb::kWideProjection, &dynamodb::kNarrowProjection, &dynamodb::kReadIndexThenWrite, &dynamodb::kMutableKey, &dynamodb::kHotPartition, &dynamodb::kIndexNotWorthIt, &dynamodb::kNeedsSearchEngine, 
+    &datastore::kUnqueriedProperty, &datastore::kSequentialHotspot, &dynamodb::kNeedsIndex,
+    &dynamodb::kSparseIndex,        &dynamodb::kUnusedIndex,        &dynamodb::kWideProjection,
+    &dynamodb::kNarrowProjection,   &dynamodb::kReadIndexThenWrite, &dynamodb::kMutableKey,
+    &dynamodb::kHotPartition,       &dynamodb::kIndexNotWorthIt,    &dynamodb::kNeedsSearchEngine,
 };
 
 }  // namespace dowser

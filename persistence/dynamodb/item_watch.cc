@@ -10,7 +10,6 @@
 #include "suggest/dynamodb/index_limits.h"
 #include "suggest/dynamodb/workload.h"
 
-
 namespace dowser::persistence {
 namespace {
 
@@ -36,7 +35,9 @@ int64_t EntryHalfUnits(const store::Record* row) {
 }
 
 // Rounded up, and 3 for all that is too long for any key.
-size_t Kilobytes(Value value) { return std::min<size_t>((value.payload().size() + 1023) / 1024, 3); }
+size_t Kilobytes(Value value) {
+  return std::min<size_t>((value.payload().size() + 1023) / 1024, 3);
+}
 
 // All that decides whether a value can be a key.
 uint64_t Traits(Value value) {
@@ -99,8 +100,7 @@ void ItemWatch::NoteTypes(Value item) {
     known->tally->Counter(absl::StrFormat("max_type:%s", TypeName(attribute.value.type()))) = 1;
     if (!IsOrdered(attribute.value.type())) continue;
     if (kilobytes == 0) known->tally->Counter("max_empty") = 1;
-    Raise(known->tally->Counter("max_kilobytes"),
-          kilobytes);
+    Raise(known->tally->Counter("max_kilobytes"), kilobytes);
   }
 }
 
@@ -129,8 +129,10 @@ ItemWatch::KnownAttribute* ItemWatch::Track(std::string_view name) {
       log_.full()) {
     return nullptr;
   }
-  Tally& tally = log_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
-  return &(attributes_[dynamodb::Fingerprint::Of(name)] = {std::string(name), &tally, &tally.Counter("max_distinct")});
+  Tally& tally =
+      log_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
+  return &(attributes_[dynamodb::Fingerprint::Of(name)] = {std::string(name), &tally,
+                                                           &tally.Counter("max_distinct")});
 }
 
 // Both items are in the order of their names.
@@ -139,7 +141,8 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
     return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
   };
   const auto add = [&](std::string_view name, Value before, Value after) {
-    if (KnownAttribute* known = Find(name)) changes_.push_back({known, before, after, before == after});
+    if (KnownAttribute* known = Find(name))
+      changes_.push_back({known, before, after, before == after});
   };
   changes_.clear();
   const auto old_attributes = attributes_of(access.before);
@@ -167,13 +170,17 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
   shape.Add(WriteClass(access.before) << 32 | WriteClass(access.after));
   for (const AttributeChange& change : changes_) {
     shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 16 | Traits(change.after) << 8 |
- *verb(change));
+              *verb(change));
   }
   if (const auto found = write_shapes_.find(shape.value()); found != write_shapes_.end()) {
     return &found->second;
   }
   NoteTypes(ItemOf(access.after));
-  if (write_shapes_.size() >= kMaxWriteShapes || log_.full()) return nullptr;
+  if (write_shapes_.size() >= kMaxWriteShapes || shaped_attributes_ >= kMaxShapedAttributes ||
+      log_.full()) {
+    return nullptr;
+  }
+  shaped_attributes_ += changes_.size();
 
   std::map<std::string, std::vector<std::string>> names;
   for (const AttributeChange& change : changes_) {
@@ -195,7 +202,11 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
 void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   const WriteTally* tally = FindWriteTally(access);
   if (tally == nullptr) {
-    log_.Track(kWriteRecord, JsonText::Object({{"table", table_}})).Counter("count") += weight;
+    if (shapeless_writes_ == nullptr) {
+      shapeless_writes_ =
+          &log_.Track(kWriteRecord, JsonText::Object({{"table", table_}})).Counter("count");
+    }
+    *shapeless_writes_ += weight;
     return;
   }
   *tally->count += weight;

@@ -46,6 +46,7 @@ class ItemWatch {
   static constexpr int64_t kSampleInterval = 32;
   static constexpr size_t kMaxAttributes = 500;
   static constexpr size_t kMaxWriteShapes = 500;
+  static constexpr size_t kMaxShapedAttributes = 10'000;  // In all write shapes together.
   static constexpr size_t kMaxCollections = 4096;
   static constexpr size_t kMaxLayouts = 4096;
 
@@ -94,6 +95,8 @@ class ItemWatch {
   ShapeLog& log_;
   const std::string table_;
   int64_t writes_ = 0;
+  size_t shaped_attributes_ = 0;
+  int64_t* shapeless_writes_ = nullptr;
   dynamodb::Fingerprint dice_;
   absl::node_hash_map<uint64_t, KnownAttribute, std::identity> attributes_;  // By name's hash.
   absl::flat_hash_set<uint64_t> layouts_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -85,17 +86,19 @@ bool MoveWatch::CountIfMove(const Half& gone, const Half& come) {
   if (!content) return false;
   // Tests that each delete their item and put the same fixture under a new key look like one item
   // moving, but do not do so in a transaction.
-  const bool fixture = std::exchange(last_content_, *content) == *content;
-  if (fixture && !(gone.transactional && come.transactional)) return false;
+  const bool transactional = gone.transactional && come.transactional;
+  const bool repeats = std::exchange(last_content_, *content) == *content && !transactional;
 
   std::vector<std::string> changed;
   for (const dynamodb::KeyAttribute& key : table.key.attributes) {
     if (old_item.Find(key.name) != item.Find(key.name)) changed.push_back(key.name);
   }
-  Tally& tally = log_.Track(
-      kMoveRecord, JsonText::Object({{"table", table.name}, {"changed", JsonText::Array(changed)}}));
+  Tally& tally =
+      log_.Track(kMoveRecord,
+                 JsonText::Object({{"table", table.name}, {"changed", JsonText::Array(changed)}}));
   ++tally.Counter("count");
-  if (gone.transactional && come.transactional) ++tally.Counter("transactions");
+  if (repeats) ++tally.Counter("repeats");
+  if (transactional) ++tally.Counter("transactions");
   tally.Counter("half_units") += HalfUnits(gone.units + come.units);
   tally.Counter("bytes") += static_cast<int64_t>(dynamodb::SizeOfRow(come.row.get()));
   return true;

@@ -18,6 +18,9 @@ class MoveWatch {
   // not it is a move, adds one to `exchanges`.
   void Add(const dynamodb::Access& access, int64_t& exchanges);
 
+  // To be called when a table is defined, as it may take the address of an earlier one.
+  void Forget() { recent_ = {}; }
+
  private:
   struct Half {
     store::RecordPtr row;

@@ -25,7 +25,8 @@ const char* CounterForLook(dynamodb::Value key, bool is_foreign) {
     return "hottest_label";
   }
   if (std::ranges::any_of(text, absl::ascii_isdigit)) return "hottest_identifier";
-  if (std::ranges::none_of(text, absl::ascii_islower)) return "hottest_label";
+  const auto is_shouted = [](char c) { return absl::ascii_isupper(c) || absl::ascii_ispunct(c); };
+  if (text.size() > 1 && std::ranges::all_of(text, is_shouted)) return "hottest_label";
   const bool names_one = is_foreign || text.find_first_of("#@") != std::string_view::npos;
   return names_one ? "hottest_identifier" : "hottest_word";
 }
@@ -35,8 +36,9 @@ const char* CounterForLook(dynamodb::Value key, bool is_foreign) {
 PartitionWatch::PartitionWatch(ShapeLog& log, const dynamodb::TableDefinition& table,
                                const dynamodb::IndexDefinition* index)
     : position_(index == nullptr ? kTable : static_cast<int>(table.PositionOf(*index))),
-      tally_(&log.Track(kPartitionRecord, JsonText::Object({{"table", table.name},
-                                                            {"index", index ? index->name : ""}}))) {}
+      tally_(&log.Track(
+          kPartitionRecord,
+          JsonText::Object({{"table", table.name}, {"index", index ? index->name : ""}}))) {}
 
 void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwners& owners) {
   const double units = UnitsOf(access);

@@ -1,8 +1,10 @@
 #include "persistence/dynamodb/pattern_watch.h"
 
+#include <algorithm>
 #include <ctime>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "persistence/dynamodb/log_shapes.h"
@@ -15,8 +17,9 @@ using dynamodb::Op;
 PatternWatch::PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern)
     : shape_(PatternShape(pattern)),
       is_filtered_(!pattern.filter.empty()),
- is_followed_(is_filtered_ || !pattern.index.empty()),
-      tally_(log.Track(kAccessRecord, shape_)) {}
+      is_followed_(is_filtered_ || !pattern.index.empty()),
+      tally_(log.Track(kAccessRecord, shape_)),
+      selected_(pattern.projection) {}
 
 void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
   ++count_;
@@ -41,27 +44,42 @@ void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
   if (!access.returned.empty()) items.NoteTypes(dynamodb::ItemOf(access.returned.front()));
 }
 
+void PatternWatch::Histogram::AddPage(size_t items, size_t bytes, bool is_last, Tally& tally) {
+  items_ += items;
+  bytes_ += bytes;
+  if (!is_last) return;
+  const int64_t size = SizeClass(ReadUnits(bytes_, dynamodb::Consistency::kStrong));
+  const auto counter = [&](const char* what) {
+    return &tally.Counter(absl::StrFormat("%s%s:%d", name_, what, size));
+  };
+  const auto [entry, is_new] = classes_.try_emplace(size);
+  if (is_new) entry->second = {counter("s"), counter("_items"), counter("_bytes")};
+  ++*entry->second.reads;
+  *entry->second.items += static_cast<int64_t>(std::exchange(items_, 0));
+  *entry->second.bytes += static_cast<int64_t>(std::exchange(bytes_, 0));
+}
+
+void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last) {
+  selected_items_ += access.returned.size();
+  if (selected_items_ > kMaxSelectedItems) return;
+  size_t bytes = 0;
+  for (const store::Record* row : access.returned) {
+    for (const dynamodb::Attribute attribute : dynamodb::ItemOf(row).attributes()) {
+      if (std::ranges::binary_search(selected_, attribute.name())) {
+        bytes += attribute.name().size() + SizeOf(attribute.value);
+      }
+    }
+  }
+  selections_.AddPage(access.returned.size(), bytes, is_last, tally_);
+}
+
 void PatternWatch::CountResults(const dynamodb::Access& access, const ItemWatch& items) {
-  pages_.bytes_read += static_cast<int64_t>(access.bytes);
-  pages_.items += std::ssize(access.returned);
+  const bool is_last = access.bytes < dynamodb::limits::kPageBytes;
   size_t bytes = 0;
   for (const store::Record* row : access.returned) bytes += dynamodb::SizeOfRow(row);
-  pages_.bytes += static_cast<int64_t>(bytes);
-  Raise(max_bytes_, pages_.bytes_read);
-  if (access.bytes >= dynamodb::limits::kPageBytes) return;
-
-  const int64_t size = SizeClass(ReadUnits(pages_.bytes, dynamodb::Consistency::kStrong));
-  const auto [entry, is_new] = results_.try_emplace(size);
-  ResultCounters& counters = entry->second;
-  if (is_new) {
-    counters = {&tally_.Counter(absl::StrCat("results:", size)),
-                &tally_.Counter(absl::StrCat("result_items:", size)),
-                &tally_.Counter(absl::StrCat("result_bytes:", size))};
-  }
-  ++*counters.reads;
-  *counters.items += pages_.items;
-  *counters.bytes += pages_.bytes;
-  pages_ = {};
+  results_.AddPage(access.returned.size(), bytes, is_last, tally_);
+  if (!selected_.empty()) CountSelection(access, is_last);
+  if (!is_last) return;
 
   if (access.index == nullptr || access.returned.empty()) return;
   if (const int64_t collection = items.CollectionBytes(*access.returned.front()); collection > 0) {

@@ -30,17 +30,29 @@ class PatternWatch {
   const JsonText& shape() const { return shape_; }
   Tally& tally() { return tally_; }
 
- private:
-  struct Totals {
-    int64_t bytes_read = 0;
-    int64_t items = 0;
-    int64_t bytes = 0;
-  };
+  // Past so many results of one pattern, their selected attributes are no longer measured.
+  static constexpr size_t kMaxSelectedItems = 2000;
 
-  struct ResultCounters {
-    int64_t* reads;
-    int64_t* items;
-    int64_t* bytes;
+ private:
+  // Counts reads by the size of their results.
+  class Histogram {
+   public:
+    explicit Histogram(std::string_view name) : name_(name) {}
+
+    // Unless `is_last`, the page counts with the next.
+    void AddPage(size_t items, size_t bytes, bool is_last, Tally& tally);
+
+   private:
+    struct Class {
+      int64_t* reads;
+      int64_t* items;
+      int64_t* bytes;
+    };
+
+    std::string_view name_;
+    size_t items_ = 0;
+    size_t bytes_ = 0;
+    std::map<int64_t, Class> classes_;
   };
 
   struct Question {
@@ -50,6 +62,7 @@ class PatternWatch {
   };
 
   void CountResults(const dynamodb::Access& access, const ItemWatch& items);
+  void CountSelection(const dynamodb::Access& access, bool is_last);
   void CountQuestions(const dynamodb::Expression& condition, ItemWatch& items);
 
   const JsonText shape_;
@@ -62,7 +75,7 @@ class PatternWatch {
   int64_t& max_items_read_ = tally_.Counter("max_items_read");
   int64_t& items_returned_ = tally_.Counter("items_returned");
   int64_t& bytes_ = tally_.Counter("bytes");
-  int64_t& max_bytes_ = tally_.Counter("max_bytes");
+
   int64_t& failed_conditions_ = tally_.Counter("failed_conditions");
   int64_t& table_half_units_ = tally_.Counter("half_units");
   int64_t& watched_items_ = tally_.Counter("watched_items");
@@ -71,8 +84,11 @@ class PatternWatch {
   int64_t& collection_bytes_ = tally_.Counter("collection_bytes");
   int64_t& collection_half_units_ = tally_.Counter("collection_half_units");
   std::vector<int64_t*> index_half_units_;  // By position; each is made on first use.
-  Totals pages_;                            // Of a read that has filled its pages so far.
-  std::map<int64_t, ResultCounters> results_;
+
+  Histogram results_{"result"};
+  Histogram selections_{"selection"};
+  std::vector<std::string> selected_;  // The pattern's projection.
+  size_t selected_items_ = 0;
   std::map<std::string, Question, std::less<>> questions_;
 };
 

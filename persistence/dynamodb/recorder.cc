@@ -9,6 +9,7 @@ namespace dowser::persistence {
 
 void DynamoDbRecorder::TableDefined(const dynamodb::TableDefinition& definition) {
   last_address_ = nullptr;
+  moves_.Forget();
   if (const TableWatch* table = Watch(definition)) {
     table->tally->Counter("last_seen") = std::time(nullptr);
     table->tally->Counter("last_defined") = absl::ToUnixMicros(absl::Now());

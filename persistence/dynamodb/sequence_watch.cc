@@ -13,6 +13,10 @@ constexpr size_t kWatchedResults = 100;  // Of one read.
 // Accesses that may come between two that belong together, beyond those the results explain.
 constexpr int32_t kInterruptions = 4;
 
+std::span<const store::Record* const> WatchedRows(const dynamodb::Access& access) {
+  return access.returned.first(std::min(access.returned.size(), kWatchedResults));
+}
+
 }  // namespace
 
 void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, int64_t now) {
@@ -22,19 +26,25 @@ void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, i
     Slot* slot = access.returned.empty() ? nullptr : RecentlyRead(access, access.returned[0], now);
     if (slot != nullptr && !std::exchange(slot->fetched, true)) Count(*slot, access, pattern);
   } else if (access.kind < AccessKind::kPut) {
-    if (pattern.is_followed()) Watch(access, pattern, now);
+    if (pattern.is_followed()) return Watch(access, pattern, now);
+    // The client now has these keys from the table, as when a test empties it.
+    for (const store::Record* row : WatchedRows(access)) {
+      if (Slot& slot = SlotOf(row); slot.row == row) slot.read = nullptr;
+    }
   } else if (access.kind != AccessKind::kCheck && !access.condition_failed) {
     Slot* slot = RecentlyRead(access, access.before, now);
     if (slot != nullptr) {
       Count(*slot, access, pattern);
       *slot = {};
     }
-    if (access.after != nullptr) SlotOf(access.after) = {access.after, access.table, slot ? 0 : now};
+    if (access.after != nullptr)
+      SlotOf(access.after) = {access.after, access.table, slot ? 0 : now};
   }
 }
 
 SequenceWatch::Slot& SequenceWatch::SlotOf(const store::Record* row) {
-  return slots_[reinterpret_cast<uintptr_t>(row) * uint64_t{0x9E3779B97F4A7C15} >> (64 - kSlotBits)];
+  return slots_[reinterpret_cast<uintptr_t>(row) * uint64_t{0x9E3779B97F4A7C15} >>
+                (64 - kSlotBits)];
 }
 
 SequenceWatch::Slot* SequenceWatch::RecentlyRead(const dynamodb::Access& access,
@@ -48,7 +58,7 @@ SequenceWatch::Slot* SequenceWatch::RecentlyRead(const dynamodb::Access& access,
 void SequenceWatch::Watch(const dynamodb::Access& access, PatternWatch& pattern, int64_t now) {
   if (access.returned.empty() || access.count_only) return;
   const auto results = static_cast<int32_t>(access.returned.size());
-  const auto rows = access.returned.first(std::min(access.returned.size(), kWatchedResults));
+  const auto rows = WatchedRows(access);
   const bool read_back = std::ranges::all_of(rows, [&](const store::Record* row) {
     const Slot& slot = SlotOf(row);
     return slot.row == row && slot.written_at > 0 &&
@@ -73,9 +83,9 @@ void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, Patt
   if (sequences_.size() >= kMaxSequences && !sequences_.contains(key)) return;
   Sequence& sequence = sequences_[key];
   if (sequence.tally == nullptr) {
-    Tally& tally = log_.Track(
-        kSequenceRecord,
-        JsonText::Object({{"read", slot.read->shape()}, {"then", pattern.shape()}}));
+    Tally& tally =
+        log_.Track(kSequenceRecord,
+                   JsonText::Object({{"read", slot.read->shape()}, {"then", pattern.shape()}}));
     sequence = {&tally, &tally.Counter("items"), &tally.Counter("half_units")};
   }
   ++*sequence.items;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "persistence/dynamodb/log_shapes.h"
 #include "persistence/json_reader.h"
@@ -44,6 +45,15 @@ class DynamoDbRecordReader {
       if (name.starts_with(prefix) && value > 0) suffixes.push_back(name.substr(prefix.size()));
     }
     return suffixes;
+  }
+
+  std::vector<dynamodb::ResultClass> Histogram(const std::string& name) const {
+    std::vector<dynamodb::ResultClass> classes;
+    for (const std::string& size : Suffixes(name + "s:")) {
+      const auto get = [&](const char* what) { return Get(absl::StrCat(name, what, size)); };
+      classes.push_back({get("s:"), get("_items:"), get("_bytes:")});
+    }
+    return classes;
   }
 
   TableWorkload& TableOf(const Json& shape) { return workload_[json_.String(shape, "table")]; }
@@ -110,10 +120,11 @@ class DynamoDbRecordReader {
                                          .key = Key(shape),
                                          .on_demand = json_.Boolean(shape, "on_demand")};
     for (const Json& index : json_.Array(shape, "indexes")) {
-      definition.indexes.push_back(
-          {json_.String(index, "name"), json_.Boolean(index, "global"), Key(index),
-           Choice(index, "projection", dynamodb::ProjectionType::kKeysOnly, dynamodb::ProjectionName),
-           Names(index, "included")});
+      definition.indexes.push_back({json_.String(index, "name"), json_.Boolean(index, "global"),
+                                    Key(index),
+                                    Choice(index, "projection", dynamodb::ProjectionType::kKeysOnly,
+                                           dynamodb::ProjectionName),
+                                    Names(index, "included")});
     }
     TableWorkload& table = TableOf(shape);
     table.exchanges += Get("exchanges");
@@ -129,7 +140,6 @@ class DynamoDbRecordReader {
     stats.max_items_read = Get("max_items_read");
     stats.items_returned = Get("items_returned");
     stats.bytes = Get("bytes");
-    stats.max_bytes = Get("max_bytes");
     stats.table_units = Get("half_units") / 2;
     stats.watched_items = Get("watched_items");
     stats.read_backs = Get("read_backs");
@@ -139,10 +149,8 @@ class DynamoDbRecordReader {
     for (const std::string& index : Suffixes("half_units:")) {
       stats.index_units[index] = Get("half_units:" + index) / 2;
     }
-    for (const std::string& size : Suffixes("results:")) {
-      stats.results.push_back(
-          {Get("results:" + size), Get("result_items:" + size), Get("result_bytes:" + size)});
-    }
+    stats.results = Histogram("result");
+    stats.selections = Histogram("selection");
     for (const std::string& name : Suffixes("repeats:")) {
       stats.questions[name] = {Get("repeats:" + name), Get("value_writes:" + name),
                                Get("value_half_units:" + name) / 2};
@@ -186,8 +194,8 @@ class DynamoDbRecordReader {
   }
 
   void ReadMove(const Json& shape) {
-    TableOf(shape).moves.push_back({Names(shape, "changed"), Get("count"), Get("transactions"),
-                                    Get("half_units") / 2, Get("bytes")});
+    TableOf(shape).moves.push_back({Names(shape, "changed"), Get("count"), Get("repeats"),
+                                    Get("transactions"), Get("half_units") / 2, Get("bytes")});
   }
 
   const LogRecord& record_;

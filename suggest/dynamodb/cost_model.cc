@@ -37,17 +37,28 @@ double EntryBytes(const TableDefinition& table, const IndexModel& model, const W
   return bytes;
 }
 
-// Over the writes for which `bytes_of` is not 0.
-template <typename BytesOfWrite>
-double MeanBytes(const TableWorkload& table, BytesOfWrite bytes_of) {
+// Of `bytes_of`, over the writes for which `counts` is above 0.
+template <typename Counts, typename BytesOfWrite>
+double MeanBytes(const TableWorkload& table, Counts counts, BytesOfWrite bytes_of) {
   double sum = 0;
   double count = 0;
   for (const WriteShape& write : table.writes) {
-    const double bytes = bytes_of(write);
-    sum += write.count * bytes;
-    if (bytes > 0) count += write.count;
+    if (counts(write) == 0) continue;
+    sum += write.count * bytes_of(write);
+    count += write.count;
   }
   return Ratio(sum, count);
+}
+
+auto EntryAfter(const TableWorkload& table, const IndexModel& model) {
+  return
+      [&](const WriteShape& write) { return EntryBytes(table.definition, model, write, kAfter); };
+}
+
+double ReadsIn(const std::vector<ResultClass>& classes) {
+  double reads = 0;
+  for (const ResultClass& results : classes) reads += results.reads;
+  return reads;
 }
 
 }  // namespace
@@ -71,28 +82,41 @@ double PredictWriteUnits(const TableWorkload& table, const IndexModel& model) {
   return units * (1 + Ratio(table.shapeless_writes, count));
 }
 
+// Sizes that the log has for these very results are used as far as they go, and means for the rest.
 double PredictReadUnits(const TableWorkload& table, const IndexModel& model,
-                        const PatternStats& stats, double surplus) {
+                        const AccessPattern& read, const PatternStats& stats, double surplus) {
   const double entry_bytes = MeanEntryBytes(table, model);
-  const bool whole = model.index.projection == ProjectionType::kAll || entry_bytes == 0;
-  double units = 0;
-  for (const ResultClass& results : stats.results) {
-    const double bytes =
-        whole ? results.bytes + results.items * model.extra_bytes : results.items * entry_bytes;
-    units += results.reads * EventualReadUnits(surplus * bytes / results.reads);
+  const auto units_of = [&](const std::vector<ResultClass>& classes, double known_share,
+                            double other_bytes) {
+    double units = 0;
+    for (const ResultClass& results : classes) {
+      const double bytes = known_share * results.bytes + results.items * other_bytes;
+      units += results.reads * EventualReadUnits(surplus * bytes / results.reads);
+    }
+    return units;
+  };
+  if (model.index.projection == ProjectionType::kAll || entry_bytes == 0) {
+    return units_of(stats.results, 1, model.extra_bytes);
   }
-  return units;
+  if (ReadsIn(stats.selections) < ReadsIn(stats.results)) {
+    return units_of(stats.results, 0, entry_bytes);
+  }
+  const double selected_bytes =
+      MeanBytes(table, EntryAfter(table, model), [&](const WriteShape& write) {
+        double bytes = 0;
+        for (const std::string& name : read.projection) bytes += BytesOf(write, kAfter, name);
+        return bytes;
+      });
+  return units_of(stats.selections, 1, std::max(0.0, entry_bytes - selected_bytes));
 }
 
 double MeanEntryBytes(const TableWorkload& table, const IndexModel& model) {
-  return MeanBytes(table, [&](const WriteShape& write) {
-    return EntryBytes(table.definition, model, write, kAfter);
-  });
+  return MeanBytes(table, EntryAfter(table, model), EntryAfter(table, model));
 }
 
 double MeanAttributeBytes(const TableWorkload& table, const std::string& attribute) {
-  return MeanBytes(table,
-                   [&](const WriteShape& write) { return BytesOf(write, kAfter, attribute); });
+  const auto bytes_of = [&](const WriteShape& write) { return BytesOf(write, kAfter, attribute); };
+  return MeanBytes(table, bytes_of, bytes_of);
 }
 
 double MeasuredWriteUnits(const TableWorkload& table, const std::string& index) {
@@ -127,9 +151,7 @@ Names NamesOf(std::span<const KeyAttribute> key) {
 }
 
 double ReadCount(const PatternStats& stats) {
-  double reads = 0;
-  for (const ResultClass& results : stats.results) reads += results.reads;
-  return reads > 0 ? reads : stats.count;
+  return stats.results.empty() ? stats.count : ReadsIn(stats.results);
 }
 
 }  // namespace dowser::dynamodb

@@ -26,7 +26,7 @@ double PredictWriteUnits(const TableWorkload& table, const IndexModel& model);
 
 // For the reads of `stats`, if each read `surplus` entries for every one that it returned.
 double PredictReadUnits(const TableWorkload& table, const IndexModel& model,
-                        const PatternStats& stats, double surplus = 1);
+                        const AccessPattern& read, const PatternStats& stats, double surplus);
 
 // Over the items written that the index would hold; 0 if there were none.
 double MeanEntryBytes(const TableWorkload& table, const IndexModel& model);

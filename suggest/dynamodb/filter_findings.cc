@@ -12,6 +12,8 @@
 namespace dowser::dynamodb {
 namespace {
 
+constexpr double kFewValues = 5;
+
 bool IsScan(const FilteredRead& read) { return read.pattern->kind == AccessKind::kScan; }
 
 // How many items production has where the read looks; 0 if that is not known.
@@ -49,8 +51,19 @@ std::vector<std::string> Descriptions(const std::vector<FilteredRead>& reads) {
   return texts;
 }
 
-// Reports the reads of one key condition if they are a search page, and returns whether they are.
-bool ReportSearchPage(TableReview& review, const std::vector<FilteredRead>& reads) {
+// The varied attributes that every one of the Scans tests for equality.
+Names CompulsoryFilters(const TableReview& review, const std::vector<FilteredRead>& reads) {
+  Names names = IsScan(reads[0]) ? reads[0].equalities : Names();
+  std::erase_if(names, [&](const std::string& name) {
+    return review.DistinctValues(name) < 2 ||
+           !std::ranges::all_of(reads, [&](auto& read) { return read.equalities.contains(name); });
+  });
+  return names;
+}
+
+// Reports the reads of one key condition if they are a search page, and returns whether it did.
+// Scans that have a filter in common are instead made to ask for an index on that alone.
+bool ReportSearchPage(TableReview& review, std::vector<FilteredRead>& reads) {
   std::set<Names> combinations;
   Names attributes;
   double count = 0;
@@ -64,13 +77,13 @@ bool ReportSearchPage(TableReview& review, const std::vector<FilteredRead>& read
     if (ReadsLargeCollection(review, read)) large += ReadCount(*read.stats);
   }
   const bool is_large = 2 * large >= count;
-  // Filters that never combine are separate patterns, and a Scan's constant equality is a key.
-  const auto is_in_all = [&](const std::string& name) {
-    return std::ranges::all_of(reads, [&](auto& read) { return read.equalities.contains(name); });
-  };
+  // Filters that never combine are separate patterns.
   if (std::ssize(combinations) < review.settings.filter_combinations ||
-      combinations.size() <= attributes.size() || (!is_large && !IsScan(reads[0])) ||
-      std::ranges::any_of(attributes, is_in_all)) {
+      combinations.size() <= attributes.size() || (!is_large && !IsScan(reads[0]))) {
+    return false;
+  }
+  if (const Names compulsory = CompulsoryFilters(review, reads); !compulsory.empty()) {
+    for (FilteredRead& read : reads) read = {read.pattern, read.stats, compulsory};
     return false;
   }
   AccessPattern source{.operation = IsScan(reads[0]) ? "Scan" : "Query",
@@ -104,12 +117,12 @@ class PlanReporter {
  public:
   PlanReporter(TableReview& review, const IndexPlan& plan)
       : review_(review), plan_(plan), first_(plan.reads[0]), model_{plan.index} {
-    if (first_.rare.empty() || !plan.obstacle.empty()) return;
-    const std::string& copied = plan.index.key.attributes[0].name;
-    marker_ = "sparse_" + Identifier(first_.rare, "_").substr(0, 200);
-    while (review.workload.attributes.contains(marker_)) marker_ += '_';
-    model_.extra_bytes = MeanAttributeBytes(review.workload, copied) +
-                         static_cast<double>(std::ssize(marker_) - std::ssize(copied));
+    if (plan.exists || !plan.obstacle.empty()) return;
+    review.Project(plan.wanted, model_.index);
+    if (first_.rare.empty()) return;
+    marker_ = review.NewAttribute("sparse_" + Identifier(first_.rare, "_").substr(0, 200));
+    model_.extra_bytes = MeanAttributeBytes(review.workload, copied()) +
+                         static_cast<double>(std::ssize(marker_) - std::ssize(copied()));
     if (first_.rare_op == "attribute_exists") model_.only_with = first_.rare;
     if (first_.rare_op == "attribute_not_exists") model_.only_without = first_.rare;
   }
@@ -125,7 +138,7 @@ class PlanReporter {
     std::optional<std::string> name = plan_.index.name;
     if (!plan_.exists) name = review_.Create(IndexToCreate(), advice);
     if (!name) return;
-    fix.advice = Instructions(*name);
+    fix.advice = Instructions(advice.change);
     AddRewrites(*name, fix);
     AddCosts(advice);
     if (marker_.empty()) return;
@@ -141,6 +154,15 @@ class PlanReporter {
     return ConditionText(first_.rare, first_.rare_op, "the value asked for", "");
   }
 
+  // A filter that keeps all of a tiny table, or names what no item has, shows nothing yet.
+  bool IsTelling(const FilteredRead& read) const {
+    const auto is_known = [&](const AttributeUse& use) {
+      return review_.workload.attributes.contains(use.attribute);
+    };
+    return !KeepsMost(*read.stats) && read.stats->items_read > 0 &&
+           (!read.rare.empty() || std::ranges::any_of(read.pattern->filter, is_known));
+  }
+
   Advice& Open() {
     double count = 0;
     double occurrences = 0;
@@ -150,7 +172,7 @@ class PlanReporter {
     for (const FilteredRead& read : plan_.reads) {
       const double reads = ReadCount(*read.stats);
       count += reads;
-      if (!KeepsMost(*read.stats)) occurrences += std::max(0.0, reads - read.stats->read_backs);
+      if (IsTelling(read)) occurrences += WithoutReadBacks(reads, read.stats->read_backs);
       examined += read.stats->items_read;
       returned += read.stats->items_returned;
       for (const AttributeUse& use : read.pattern->filter) attributes.insert(use.attribute);
@@ -174,7 +196,7 @@ class PlanReporter {
   }
 
   IndexDefinition IndexToCreate() const {
-    IndexDefinition index = plan_.index;
+    IndexDefinition index = model_.index;
     if (marker_.empty()) return index;
     index.name = "by-" + marker_;
     index.key.attributes[0].name = marker_;
@@ -185,13 +207,14 @@ class PlanReporter {
     return index;
   }
 
-  std::string Instructions(const std::string& name) const {
+  std::string Instructions(const TableChange& change) const {
     if (plan_.exists) {
+      const std::string& name = plan_.index.name;
       return name.empty() ? "query the table instead, as the filter names its partition key"
                           : absl::StrFormat("query the existing index %s instead", name);
     }
-    std::string text = absl::StrFormat("create the index %s (%s) and read it instead", name,
-                                       Describe(IndexToCreate()));
+    std::string text = absl::StrFormat("create the index %s (%s) and read it instead",
+                                       change.create[0].name, Describe(change.create[0]));
     if (!marker_.empty()) {
       return absl::StrFormat(
           "copy %s into a new attribute %s while %s, in existing items too, and remove it "
@@ -207,8 +230,8 @@ class PlanReporter {
   }
 
   bool HasFewValues(const std::string& attribute) const {
-    const auto found = review_.workload.attributes.find(attribute);
-    return found != review_.workload.attributes.end() && found->second.distinct <= 5 &&
+    return review_.DistinctValues(attribute) > 0 &&
+           review_.DistinctValues(attribute) <= kFewValues &&
            review_.IsPattern(first_.stats->max_items_read);
   }
 
@@ -259,7 +282,7 @@ class PlanReporter {
     if (plan_.exists) return 0;
     if (first_.rare_op != "=") return PredictWriteUnits(review_.workload, model_);
     // Only the value's own counts tell which writes are to its items.
-    const bool whole = plan_.index.projection == ProjectionType::kAll;
+    const bool whole = model_.index.projection == ProjectionType::kAll;
     const double each = std::ceil(MeanEntryBytes(review_.workload, model_) / 1024);
     double units = 0;
     for (const FilteredRead& read : plan_.reads) {
@@ -289,7 +312,8 @@ class PlanReporter {
       } else {
         costs.before.reads += stats.units();
       }
-      costs.after.reads += factor * PredictReadUnits(review_.workload, model_, stats, surplus);
+      costs.after.reads +=
+          factor * PredictReadUnits(review_.workload, model_, *read.pattern, stats, surplus);
     }
     return costs;
   }
@@ -350,7 +374,7 @@ Names ReviewFilters(TableReview& review) {
     sources[{pattern.index, pattern.key}].push_back(Analyse(review, pattern, stats));
   }
   std::vector<FilteredRead> wasteful;
-  for (const auto& [source, reads] : sources) {
+  for (auto& [source, reads] : sources) {
     if (ReportSearchPage(review, reads)) continue;
     std::ranges::copy_if(reads, std::back_inserter(wasteful),
                          [&](const FilteredRead& read) { return IsWasteful(review, read); });

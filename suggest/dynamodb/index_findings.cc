@@ -126,8 +126,8 @@ class IndexReviewer {
     Units units{.writes = PredictWriteUnits(workload_, model)};
     for (const auto& [pattern, stats] : reads_) {
       const double surplus = std::max(1.0, Ratio(stats->items_read, stats->items_returned));
-      units.reads +=
-          (pattern->consistent ? 2 : 1) * PredictReadUnits(workload_, model, *stats, surplus);
+      units.reads += (pattern->consistent ? 2 : 1) *
+                     PredictReadUnits(workload_, model, *pattern, *stats, surplus);
     }
     return units;
   }
@@ -163,7 +163,7 @@ class IndexReviewer {
     if (2 * items < stats.watched_items) return;
     for (const FollowUp& next : stats.follow_ups) {
       if (!counts(next)) continue;
-      fetches.reads += next.reads;
+      fetches.reads += next.occurrences();
       fetches.units += next.units * Ratio(stats.items_returned, stats.watched_items);
       Widen(fetches.wanted, WantedBy(next.pattern));
     }

@@ -11,11 +11,6 @@ namespace {
 // An attribute with no more values than this is a state or a flag, not the name of something.
 constexpr double kFlagValues = 8;
 
-double DistinctValues(const TableReview& review, const std::string& attribute) {
-  const auto found = review.workload.attributes.find(attribute);
-  return found == review.workload.attributes.end() ? 0 : found->second.distinct;
-}
-
 const KeySchema& SourceKey(const TableReview& review, const AccessPattern& pattern) {
   const IndexDefinition* index = review.table.FindIndex(pattern.index);
   return index == nullptr ? review.table.key : index->key;
@@ -46,8 +41,8 @@ bool AsksForRareValue(const TableReview& review, const PatternStats& stats,
   if (op == "attribute_exists" || op == "attribute_not_exists") return is_whole_filter;
   const auto question = stats.questions.find(attribute);
   return question != stats.questions.end() && question->second.repeats >= stats.count &&
-         stats.count > 1 && question->second.writes > 0 &&
-         DistinctValues(review, attribute) <= kFlagValues &&
+         ReadCount(stats) >= 5 && question->second.writes > 0 &&
+         review.DistinctValues(attribute) <= kFlagValues &&
          (is_whole_filter || question->second.writes <= rare * review.writes());
 }
 
@@ -141,7 +136,7 @@ std::optional<KeySchema> KeyFor(const TableReview& review, std::span<const Filte
     std::vector<std::string> names(read.equalities.begin(), read.equalities.end());
     std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
       return std::pair(!review.KeyObstacle(name, /*in_sort_key=*/true).empty(),
-                       DistinctValues(review, name));
+                       review.DistinctValues(name));
     });
     std::ranges::for_each(names, add);
   }
@@ -213,10 +208,8 @@ std::optional<IndexPlan> PlanAlone(const TableReview& review, const FilteredRead
   return plan;
 }
 
-void NameAndProject(const TableReview& review, IndexPlan& plan) {
-  std::optional<Names> wanted = Names();
-  for (const FilteredRead& read : plan.reads) Widen(wanted, WantedFrom(review, read));
-  review.Project(wanted, plan.index);
+void Complete(const TableReview& review, IndexPlan& plan) {
+  for (const FilteredRead& read : plan.reads) Widen(plan.wanted, WantedFrom(review, read));
   plan.index.name = "by";
   for (const KeyAttribute& key : plan.index.key.attributes) {
     plan.index.name += "-" + Identifier(key.name, "_");
@@ -295,7 +288,7 @@ double ItemsMatched(const TableReview& review, const FilteredRead& read, const K
   double matched = read.stats->items_read;
   for (const std::string& name : KeyConditionOf(read, key)) {
     if (std::ranges::count(read.pattern->filter, name, &AttributeUse::attribute) == 0) continue;
-    const double distinct = DistinctValues(review, name);
+    const double distinct = review.DistinctValues(name);
     if (distinct >= kManyValues || distinct == 0) return returned;
     matched /= read.equalities.contains(name) ? distinct : 2;
   }
@@ -322,7 +315,7 @@ std::vector<IndexPlan> PlanReads(const TableReview& review, std::vector<Filtered
     if (std::ranges::none_of(plans, joins)) plans.push_back(*std::move(alone));
   }
   for (IndexPlan& plan : plans) {
-    if (!plan.exists && plan.obstacle.empty()) NameAndProject(review, plan);
+    if (!plan.exists && plan.obstacle.empty()) Complete(review, plan);
   }
   return plans;
 }

@@ -40,7 +40,8 @@ struct IndexPlan {
   std::vector<FilteredRead> reads;
   IndexDefinition index;  // Has no name if it is the table.
   bool exists = false;
-  std::string obstacle;  // If not empty, there is no index.
+  std::optional<Names> wanted = Names();  // What a new index has yet to project.
+  std::string obstacle;                   // If not empty, there is no index.
 };
 
 // As few new indexes as serve all the reads with the same items as before.

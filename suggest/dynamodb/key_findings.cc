@@ -46,7 +46,7 @@ void AddIndexLedWrites(const TableReview& review, const AccessPattern& read,
     if (next.pattern.kind != AccessKind::kPut && next.pattern.kind != AccessKind::kUpdate) continue;
     items += next.items;
     led.reads += next.reads + next.read_backs;
-    if (!IsGuarded(review.table, next.pattern)) led.unguarded_reads += next.reads;
+    if (!IsGuarded(review.table, next.pattern)) led.unguarded_reads += next.occurrences();
     led.requests.insert(absl::StrCat(Describe(read), ", then ", Describe(next.pattern)));
   }
   // Now and then, a write happens to follow a read of the same item.
@@ -81,7 +81,10 @@ void ReportIndexLedWrites(TableReview& review, const IndexDefinition& index) {
 
 void ReportMoves(TableReview& review, const Moves& moves) {
   // Items with little in them are now and then alike by chance.
-  if (moves.count < 2 || 3 * moves.count < review.workload.exchanges) return;
+  if (moves.count < 5 || 3 * moves.count < review.workload.exchanges) return;
+  // The same content under one new key after another is most often the fixture of many tests.
+  const double occurrences = WithoutReadBacks(moves.count, moves.repeats);
+  if (occurrences < 5 && moves.changed.size() == review.table.key.attributes.size()) return;
   const Names changed(moves.changed.begin(), moves.changed.end());
   Advice& advice = review.Report(
       kMutableKey, Listed(changed),
@@ -90,7 +93,7 @@ void ReportMoves(TableReview& review, const Moves& moves) {
                       moves.transactions < moves.count
                           ? "; a failure between the two loses or doubles the item"
                           : ""),
-      moves.count);
+      occurrences);
   advice.finding.evidence.emplace_back("attributes", JsonText::Array(changed));
   advice.finding.fix.advice = absl::StrFormat(
       "key a new table by something that never changes, and keep the changing part of %s in an "
@@ -104,11 +107,20 @@ void ReportMoves(TableReview& review, const Moves& moves) {
   advice.finding.cost += "; that is with a KEYS_ONLY index";
 }
 
-bool IsNamedLikeIdentifier(const KeyAttribute& key) {
+bool NameHas(const KeyAttribute& key, std::initializer_list<const char*> words) {
   const std::string name = absl::AsciiStrToLower(key.name);
-  const auto has = [&](const char* word) { return absl::StrContains(name, word); };
-  return name.ends_with("id") ||
-         std::ranges::any_of(std::array{"user", "customer", "owner", "account", "author"}, has);
+  return std::ranges::any_of(words,
+                             [&](const char* word) { return absl::StrContains(name, word); });
+}
+
+bool IsNamedLikeCategory(const KeyAttribute& key) {
+  return NameHas(key, {"status", "state", "type", "kind"});
+}
+
+bool IsNamedLikeIdentifier(const KeyAttribute& key) {
+  return !IsNamedLikeCategory(key) &&
+         (absl::EndsWithIgnoreCase(key.name, "id") ||
+          NameHas(key, {"user", "customer", "owner", "account", "author", "name"}));
 }
 
 // Tests often have one user or one collection, so a key that is constant in them is so in
@@ -120,7 +132,8 @@ bool LooksConstant(const TableReview& review, const KeySchema& key, const Partit
     return false;
   }
   const bool is_table_key = key.attributes[0] == review.table.key.attributes[0];
-  return review.IsPattern(is_table_key ? stats.items / 5 : stats.items);
+  return std::ranges::all_of(key.partition(), IsNamedLikeCategory) ||
+         (!is_table_key && stats.distinct == 1) || review.IsPattern(stats.items / 5);
 }
 
 // `index` is null for the table.
@@ -131,7 +144,8 @@ void ReportHotPartition(TableReview& review, const IndexDefinition* index) {
   const KeySchema& key = index ? index->key : review.table.key;
   const double share = std::min(1.0, Ratio(stats.hottest(), stats.writes));
   const bool has_few_values = stats.distinct <= 3 && review.IsPattern(stats.hottest()) &&
-                              2 * stats.label_writes > stats.hottest();
+                              (2 * stats.label_writes > stats.hottest() ||
+                               std::ranges::all_of(key.partition(), IsNamedLikeCategory));
   if ((share < kNearlyConstant && !has_few_values) || !review.IsPattern(stats.items)) return;
   const double limit =
       std::round(Ratio(kPartitionWriteUnitsPerSecond * review.writes(), share * stats.units));

@@ -157,6 +157,16 @@ KeyAttribute TableReview::AsKey(const std::string& attribute) const {
   return {attribute, workload.attributes.at(attribute).types[0][0]};
 }
 
+double TableReview::DistinctValues(const std::string& attribute) const {
+  const auto found = workload.attributes.find(attribute);
+  return found == workload.attributes.end() ? 0 : found->second.distinct;
+}
+
+std::string TableReview::NewAttribute(std::string stem) const {
+  while (workload.attributes.contains(stem) || DeclaredKey(planned_, stem) != nullptr) stem += '_';
+  return stem;
+}
+
 void TableReview::Project(const std::optional<Names>& wanted, IndexDefinition& index) const {
   index.projection = ProjectionType::kKeysOnly;
   index.included.clear();

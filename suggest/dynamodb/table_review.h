@@ -53,6 +53,12 @@ class TableReview {
   std::string KeyObstacle(const std::string& attribute, bool in_sort_key) const;
   KeyAttribute AsKey(const std::string& attribute) const;
 
+  // Up to kManyValues; 0 if no write had the attribute.
+  double DistinctValues(const std::string& attribute) const;
+
+  // A name like `stem` that no item and no planned key has.
+  std::string NewAttribute(std::string stem) const;
+
   // Gives `index` the narrowest projection that holds `wanted`, or everything if that is null.
   void Project(const std::optional<Names>& wanted, IndexDefinition& index) const;
 

@@ -2,6 +2,7 @@
 
 // What the shape log says of DynamoDB. Counts are doubles, since advice only ever scales them.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -19,7 +20,7 @@ inline constexpr int64_t kManyValues = 64;
 struct ResultClass {
   double reads = 0;
   double items = 0;
-  double bytes = 0;  // Of the whole items.
+  double bytes = 0;
 };
 
 // A filter's `attribute = value`.
@@ -30,6 +31,11 @@ struct Question {
   double write_units = 0;
 };
 
+// Of `total` reads, those that are not a test's reading back. A few at the end of a load are not.
+inline double WithoutReadBacks(double total, double read_backs) {
+  return 2 * read_backs > total ? std::max(total - read_backs, 0.0) : total;
+}
+
 // What was done to a read's results just afterwards.
 struct FollowUp {
   AccessPattern pattern;
@@ -37,6 +43,8 @@ struct FollowUp {
   double read_backs = 0;  // apart from these, which returned only what had just been written.
   double items = 0;
   double units = 0;
+
+  double occurrences() const { return WithoutReadBacks(reads + read_backs, read_backs); }
 };
 
 struct PatternStats {
@@ -49,10 +57,10 @@ struct PatternStats {
   std::map<std::string, double> index_units;
 
   // Of reads with a filter or an index.
-  double max_bytes = 0;
   double read_backs = 0;
-  double watched_items = 0;  // The results whose follow-ups were counted.
-  std::vector<ResultClass> results;
+  double watched_items = 0;             // The results whose follow-ups were counted.
+  std::vector<ResultClass> results;     // As whole items.
+  std::vector<ResultClass> selections;  // As the attributes of the projection; may stop short.
   std::map<std::string, Question> questions;
   std::vector<FollowUp> follow_ups;
 
@@ -107,6 +115,7 @@ struct PartitionStats {
 struct Moves {
   std::vector<std::string> changed;  // Key attributes.
   double count = 0;
+  double repeats = 0;  // Of the content that moved last, outside a transaction.
   double transactions = 0;
   double units = 0;
   double bytes = 0;

@@ -162,8 +162,6 @@ def test_the_break_even_point_is_where_the_verdict_turns(server):
 def test_a_scan_of_tiny_data_warns_once_it_is_a_pattern(server):
     app = App(server, "id")
     app.load(people(3))
-    for _ in range(8):
-        app.get({"id": "person-0"})
     scan_by_email(app, 19)
     app.only("note needs-index")
     scan_by_email(app, 1)
@@ -306,3 +304,98 @@ def test_a_search_page(server, count, most_filters, expected):
                 condition = reduce(and_, (Attr(name).eq(value) for name in names))
                 app.query(Key("shop").eq("shop-1"), FilterExpression=condition)
     assert app.verdicts() == expected
+
+
+def test_a_search_page_with_a_compulsory_filter_needs_one_index(server):
+    app = App(server, "id")
+    app.load(person | {name: person["team"] for name in FACETS} for person in people(100))
+    for size in range(5):
+        for names in itertools.combinations(FACETS, size):
+            optional = (Attr(name).eq("team-1") for name in names)
+            app.scan(reduce(and_, optional, Attr("city").eq("city-1")))
+    finding = app.only("note needs-index")
+    assert (created(finding), finding["evidence"]["estimated"]) == ("city: ALL", True)
+
+
+def test_a_teardown_does_not_hide_the_scan_under_test(server):
+    app = App(server, "id")
+    for _ in range(20):
+        app.load(people(10))
+        scan_by_email(app, 1)
+        for item in app.read("scan"):
+            app.delete(item)
+    app.only("warning needs-index")
+
+
+def test_a_range_filter_on_a_large_collection_becomes_the_sort_key(server):
+    app = App(server, "shop day")
+    items = [order | {"total": n} for n, order in enumerate(orders(150))]
+    app.load(items)
+    shop = Key("shop").eq("shop-1")
+    before = [app.query(shop, FilterExpression=Attr("total").lt(5 * n)) for n in range(20)]
+    finding = app.only("warning needs-index")
+    assert created(finding) == "shop / total: ALL"
+    app.apply(finding)
+    app.load(items)
+    [query] = finding["fix"]["queries"]
+    assert [app.rewritten(query, {"shop": "shop-1", "total": 5 * n}) for n in range(20)] == before
+    app.assert_costs(finding, "after")
+
+
+def test_a_rare_absence_gets_a_sparse_index(server):
+    app = App(server, "id")
+    app.load(person | ({"left": 1} if n % 50 else {}) for n, person in enumerate(people()))
+    before = [in_order(app.scan(Attr("left").not_exists())) for _ in range(20)]
+    finding = app.only("warning sparse-index")
+    app.apply(finding)
+    marked = [
+        p | ({"left": 1} if n % 50 else {"sparse_left": p["id"]}) for n, p in enumerate(people())
+    ]
+    app.load(marked)
+    for items in before:
+        after = in_order(app.rewritten(finding["fix"]["queries"][0], {}))
+        assert after == [item | {"sparse_left": item["id"]} for item in items]
+    app.assert_costs(finding, "after")
+
+
+def test_a_partiql_select_without_its_key_is_a_scan(server):
+    app = App(server, "id")
+    app.load(people(30))
+    for n in range(20):
+        app.client.execute_statement(
+            Statement=f"SELECT age FROM things WHERE email = '{n}@example.com'"
+        )
+        app.client.execute_statement(
+            Statement=f"SELECT * FROM things WHERE id = 'person-{n}' AND age = 3"
+        )
+    assert created(app.only("warning needs-index")) == "email: age"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_workloads_cost_what_was_predicted(server, seed):
+    app = App(server, "id")
+    selection = {"ProjectionExpression": "id, email, a, b"} if seed % 2 else {}
+
+    def work(find):
+        dice = random.Random(seed)
+        found = []
+        for _ in range(300):
+            item, tag = {"id": f"i{dice.randrange(80)}"}, f"t{dice.randrange(6)}"
+            values = {name: name * dice.randrange(1, 900) for name in "abc"} | {"tag": tag}
+            name, action = dice.choice(list(values)), dice.random()
+            if action < 0.5:
+                app.put(**item, **{n: v for n, v in values.items() if dice.random() < 0.8})
+            elif action < 0.75:
+                app.set(item, name, values[name])
+            elif action < 0.8:
+                app.delete(item)
+            else:
+                found.append(sorted(find(tag), key=lambda item: item["id"]))
+        return found
+
+    before = work(lambda tag: app.scan(Attr("tag").eq(tag), **selection))
+    finding = app.only("warning needs-index")
+    app.apply(finding)
+    [query] = finding["fix"]["queries"]
+    assert work(lambda tag: app.rewritten(query, {"tag": tag}, **selection)) == before
+    app.assert_costs(finding, "after")

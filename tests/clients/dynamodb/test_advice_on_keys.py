@@ -76,6 +76,14 @@ def test_fixtures_and_replacements_are_not_moves(server):
     assert app.verdicts() == []
 
 
+def test_one_item_that_keeps_moving_is_a_note(server):
+    app = App(server, "list place")
+    for n in range(25):
+        app.delete({"list": "l0", "place": f"p{n - 1}"})
+        app.put(list="l0", place=f"p{n}", text="The same")
+    assert "note mutable-key" in app.verdicts()
+
+
 def feed(app, value_of):
     app.load(
         {"id": f"e{n}", "feed": value_of(n), "at": f"{n:03}", "t": "t" * 1500} for n in range(60)
@@ -87,7 +95,9 @@ def feed(app, value_of):
     ("value_of", "expected"),
     [
         (lambda n: "ALL", ["warning hot-partition"]),
-        (lambda n: "posts" if n % 10 else f"other-{n}", ["warning hot-partition"]),
+        (lambda n: "POSTS" if n % 10 else f"other-{n}", ["warning hot-partition"]),
+        (lambda n: "posts", ["warning hot-partition"]),
+        (lambda n: "ann" if n % 10 else "bob", ["note hot-partition"]),
         (lambda n: ["OPEN", "DONE"][n % 2], ["warning hot-partition"]),
         (lambda n: "2030-01-01", ["warning hot-partition"]),
         (lambda n: "USER#ann", ["note hot-partition"]),
