@@ -1,7 +1,5 @@
 #include "cli/client_environment.h"
 
-#include <boost/filesystem/operations.hpp>
-#include <cerrno>
 #include <cstdlib>
 #include <initializer_list>
 #include <string>
@@ -16,14 +14,6 @@ using VariableNames = std::initializer_list<const char*>;
 
 // Letters and digits alone, as DynamoDB Local also wants them.
 constexpr const char* kDummyKey = "dowser";
-
-std::string FirstSet(VariableNames names, const std::string& otherwise = "") {
-  for (const char* name : names) {
-    const char* value = std::getenv(name);
-    if (value != nullptr && *value != '\0') return value;
-  }
-  return otherwise;
-}
 
 void SetWhereUnset(VariableNames names, const std::string& value, Environment& environment) {
   for (const char* name : names) {
@@ -68,19 +58,11 @@ void AddDummyAwsKeys(Environment& environment) {
   environment["AWS_ACCESS_KEY_ID"] = environment["AWS_SECRET_ACCESS_KEY"] = kDummyKey;
 }
 
-DummyCredentials::~DummyCredentials() {
-  boost::system::error_code ignored;
-  if (!folder_.empty()) boost::filesystem::remove_all(folder_, ignored);
-}
-
 absl::Status DummyCredentials::AddTo(Environment& environment) {
-  std::string folder = FirstSet({"TMPDIR"}, "/tmp") + "/dowser-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return absl::ErrnoToStatus(errno, "cannot make " + folder);
-  folder_ = boost::filesystem::absolute(folder);
-
+  ASSIGN_OR_RETURN(const boost::filesystem::path folder, folder_.Make());
   const auto add_file = [&](const char* variable, const char* name, std::string_view contents) {
-    environment[variable] = (folder_ / name).string();
-    return persistence::ReplaceFile(folder_ / name, contents, {.durable = false});
+    environment[variable] = (folder / name).string();
+    return persistence::ReplaceFile(folder / name, contents, {.durable = false});
   };
   RETURN_IF_ERROR(add_file("AWS_CONFIG_FILE", "aws-config", "[default]\n"));
   RETURN_IF_ERROR(

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <boost/filesystem/path.hpp>
+#include <string>
 
 #include "absl/status/status.h"
+#include "cli/private_folder.h"
 #include "cli/process.h"
 #include "cli/server_options.h"
 
@@ -20,15 +21,10 @@ void AddDummyAwsKeys(Environment& environment);
 // real credentials last as long as this object.
 class DummyCredentials {
  public:
-  DummyCredentials() = default;
-  DummyCredentials(const DummyCredentials&) = delete;
-  DummyCredentials& operator=(const DummyCredentials&) = delete;
-  ~DummyCredentials();
-
   absl::Status AddTo(Environment& environment);
 
  private:
-  boost::filesystem::path folder_;
+  PrivateFolder folder_;
 };
 
 }  // namespace dowser::cli

@@ -17,7 +17,7 @@ class ConsoleBackend final : public web::ConsoleBackend {
  public:
   // All but `options` must outlive the backend.
   ConsoleBackend(const store::Store& store, IndexKeeper& keeper, persistence::ShapeLog& log,
-                 const ServerOptions& options, const KeyWrites* key_writes = nullptr)
+                 const ServerOptions& options, const KeyWrites& key_writes)
       : store_(store),
         keeper_(keeper),
         log_(log),
@@ -42,7 +42,7 @@ class ConsoleBackend final : public web::ConsoleBackend {
   IndexKeeper& keeper_;
   const persistence::ShapeLog& log_;
   const IndexKeeper::Options options_;
-  const KeyWrites* key_writes_;
+  const KeyWrites& key_writes_;
 };
 
 }  // namespace dowser::cli

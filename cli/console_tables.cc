@@ -111,7 +111,7 @@ ConsoleBackend::Json ConsoleBackend::KeySpread(std::string_view table, std::stri
   ASSIGN_OR_RETURN(const dynamodb::Table stored, StoredTable(Account(), table, index));
   const KeyWrites::Summary items =
       CountItems(Account().FindTable(table), stored.definition, stored.definition.FindIndex(index));
-  const KeyWrites::Summary* writes = key_writes_ ? key_writes_->Find(table, index) : nullptr;
+  const KeyWrites::Summary* writes = key_writes_.Find(table, index);
   return JsonText::Object({{"keys", items.by_key.size()},
                            {"items", TopKeysJson(items)},
                            {"writes", TopKeysJson(writes ? *writes : KeyWrites::Summary())}})

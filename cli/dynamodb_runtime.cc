@@ -58,7 +58,8 @@ absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOp
 DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store,
                                  store::Clock& clock, persistence::ShapeLog& log)
     : recorder_(std::make_unique<persistence::DynamoDbRecorder>(log)),
-      service_(store, clock, recorder_.get(), options.service) {}
+      key_writes_(*recorder_),
+      service_(store, clock, &key_writes_, options.service) {}
 
 DynamoDbRuntime::~DynamoDbRuntime() = default;
 

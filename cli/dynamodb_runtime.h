@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cli/console_key_writes.h"
 #include "emulator/dynamodb/service.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
@@ -34,6 +35,7 @@ class DynamoDbRuntime {
   ~DynamoDbRuntime();
 
   dynamodb::Service& service() { return service_; }
+  const KeyWrites& key_writes() const { return key_writes_; }
 
   // Creates again those of the files' tables that the store does not have.
   absl::Status CreateMissingTables();
@@ -46,6 +48,7 @@ class DynamoDbRuntime {
                   persistence::ShapeLog& log);
 
   const std::unique_ptr<persistence::DynamoDbRecorder> recorder_;
+  KeyWrites key_writes_;
   dynamodb::Service service_;
   std::vector<persistence::TableSetup> tables_;
 };

@@ -1,6 +1,5 @@
 #include "cli/emulator.h"
 
-#include <chrono>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -9,16 +8,13 @@
 #include "web/fault_rules.h"
 
 namespace dowser::cli {
-namespace {
-
-constexpr auto kLogFlushDelay = std::chrono::seconds(1);
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Emulator>> Emulator::Start(const ServerOptions& options,
                                                           web::EventLoop& loop,
-                                                          std::function<void()> on_shutdown) {
+                                                          std::function<void()> on_shutdown,
+                                                          std::shared_ptr<Recording> recording) {
   std::unique_ptr<Emulator> emulator(new Emulator(options, loop, std::move(on_shutdown)));
+  emulator->recording_ = std::move(recording);
   RETURN_IF_ERROR(emulator->Open());
   return emulator;
 }
@@ -29,19 +25,19 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
       loop_(loop),
       on_shutdown_(std::move(on_shutdown)),
       address_(options.address),
-      transfers_(store_, clock_, [this] { return keeper_->Declared(); }),
-      log_flush_(loop, [this] { log_->Flush(); }),
+      transfers_(store_, clock_, [this] { return recording_->keeper().Declared(); }),
       lock_wait_(loop, [this] { datastore_->Resume(); }) {}
 
 absl::Status Emulator::Open() {
   // The port comes first: a server that cannot have it must not touch the files of one that has.
-  ASSIGN_OR_RETURN(server_,
-                   web::Server::Listen(loop_, address_.host, address_.port,
-                                       [this](web::HttpRequest& request, web::Respond respond) {
-                                         if (!log_flush_.is_set())
-                                           log_flush_.RingWithin(kLogFlushDelay);
-                                         return router_->Handle(request, std::move(respond));
-                                       }));
+  const web::Handler handler = [this](web::HttpRequest& request, web::Respond respond) {
+    recording_->FlushSoon();
+    return router_->Handle(request, std::move(respond));
+  };
+  auto listening = web::Server::Listen(loop_, address_.host, address_.port, handler);
+  if (!listening.ok() && address_.or_any_port)
+    listening = web::Server::Listen(loop_, address_.host, 0, handler);
+  ASSIGN_OR_RETURN(server_, std::move(listening));
   address_.port = server_->port();
   if (!server_->loopback_only()) {
     Say(
@@ -52,7 +48,8 @@ absl::Status Emulator::Open() {
 
   RETURN_IF_ERROR(StartServices());
   RETURN_IF_ERROR(LoadData());
-  console_.emplace(store_, *keeper_, *log_, options_);
+  console_.emplace(store_, recording_->keeper(), recording_->log(), options_,
+                   dynamodb_->key_writes());
   router_.emplace(web::Router::Parts{loop_, *datastore_, dynamodb_->service(), *this, *console_},
                   options_.browsers);
   return absl::OkStatus();
@@ -65,13 +62,15 @@ absl::Status Emulator::StartServices() {
       return absl::InvalidArgumentError(absl::StrFormat("--fault: %s", rule.status().message()));
     faults_.Add(*std::move(rule));
   }
-  log_.emplace(persistence::ShapeLog::Options{options_.shape_log, options_.fresh_log, Say});
-  ASSIGN_OR_RETURN(keeper_, IndexKeeper::Open(options_.indexes, *log_));
-  datastore_.emplace(store_, clock_, *keeper_, options_.datastore);
+  if (!recording_) {
+    ASSIGN_OR_RETURN(recording_, Recording::Open(options_, loop_));
+  }
+  datastore_.emplace(store_, clock_, recording_->keeper(), options_.datastore);
   datastore_->set_alarm([this](web::Alarm::Instant when) { lock_wait_.RingBy(when); });
   datastore_->set_faults(faults_);
   datastore_->set_archive(transfers_);
-  ASSIGN_OR_RETURN(dynamodb_, DynamoDbRuntime::Start(options_.dynamodb, store_, clock_, *log_));
+  ASSIGN_OR_RETURN(dynamodb_,
+                   DynamoDbRuntime::Start(options_.dynamodb, store_, clock_, recording_->log()));
   dynamodb_->service().set_faults(faults_);
   return absl::OkStatus();
 }
@@ -86,7 +85,7 @@ absl::Status Emulator::LoadData() {
   checkpoints_.emplace(store_);
 
   if (!options.data_dir.empty()) {
-    const auto post = [this](std::function<void()> task) { loop_.Post(std::move(task)); };
+    const auto post = [this](std::function<void()> task) { Post(std::move(task)); };
     ASSIGN_OR_RETURN(directory_,
                      persistence::DataDirectory::Open(
                          {.folder = options.data_dir, .post = post, .warn = Say}, store_));
@@ -102,19 +101,20 @@ absl::Status Emulator::LoadData() {
   return absl::OkStatus();
 }
 
-bool Emulator::had_requests() const {
-  return datastore_->request_count() + dynamodb_->service().request_count() > 0;
+void Emulator::Post(std::function<void()> task) {
+  loop_.Post([alive = std::weak_ptr(alive_), task = std::move(task)] {
+    if (!alive.expired()) task();
+  });
+}
+
+void Emulator::LeaveDataInMemory() const {
+  [[maybe_unused]] static const auto* volatile const kept =
+      new store::Databases(store_.databases());
 }
 
 absl::Status Emulator::Finish() {
   server_->Close();
-  log_->Flush();
-  const std::string dynamodb = dynamodb_->Summary();
-  if (dynamodb.empty() || datastore_->request_count() > 0) Say(keeper_->Summary());
-  if (!dynamodb.empty()) Say(dynamodb);
-  // Freeing millions of rows one by one would only delay the exit.
-  [[maybe_unused]] static const auto* volatile const kept =
-      new store::Databases(store_.databases());
+  recording_->Served(datastore_->request_count(), dynamodb_->Summary());
   if (options_.data.export_on_exit.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const boost::filesystem::path where,
                    transfers_.ExportEverything(options_.data.export_on_exit));
@@ -139,9 +139,10 @@ absl::StatusOr<persistence::Moved> Emulator::Export(persistence::Transfer transf
 }
 
 void Emulator::Shutdown() {
-  loop_.Post([this] {
+  Post([this] {
     server_->Close();
-    on_shutdown_();
+    // The call may destroy this object.
+    std::exchange(on_shutdown_, [] {})();
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "cli/console_backend.h"
+#include "cli/recording.h"
 #include "cli/server_options.h"
 #include "cli/transfers.h"
 #include "emulator/datastore/service.h"
@@ -23,21 +24,26 @@ namespace dowser::cli {
 // The whole emulator, wired together and listening.
 class Emulator final : private web::Controls {
  public:
-  // `on_shutdown` is called on the loop once a client has had the port closed. `loop` must outlive
-  // the result.
-  static absl::StatusOr<std::unique_ptr<Emulator>> Start(const ServerOptions& options,
-                                                         web::EventLoop& loop,
-                                                         std::function<void()> on_shutdown);
+  // `on_shutdown` is called on the loop once a client has had the port closed. With no `recording`
+  // to share, it makes its own. `loop` must outlive the result.
+  static absl::StatusOr<std::unique_ptr<Emulator>> Start(
+      const ServerOptions& options, web::EventLoop& loop, std::function<void()> on_shutdown,
+      std::shared_ptr<Recording> recording = nullptr);
 
   const Address& address() const { return address_; }
-  bool had_requests() const;
-  bool refused_queries() const { return keeper_->refused_queries() > 0; }
+  const std::shared_ptr<Recording>& recording() const { return recording_; }
 
-  // After the loop has stopped: writes the log, says what the run came to, and exports if asked to.
+  // Closes the port, tells the recording what was served, and exports if asked to.
   absl::Status Finish();
+
+  // For the end of the process, which freeing millions of rows one by one would only delay.
+  void LeaveDataInMemory() const;
 
  private:
   Emulator(const ServerOptions& options, web::EventLoop& loop, std::function<void()> on_shutdown);
+  // Has `task` run on the loop, unless this is gone by then. Any thread may call it.
+  void Post(std::function<void()> task);
+
   absl::Status Open();
   absl::Status StartServices();
   absl::Status LoadData();
@@ -46,6 +52,7 @@ class Emulator final : private web::Controls {
   Faults& faults() override { return faults_; }
   const store::Clock& clock() const override { return clock_; }
   void AdvanceClock(absl::Duration by) override;
+  int root_status() const override { return options_.root_status; }
   bool may_reset() const override { return !directory_ || options_.data.allow_reset; }
   bool isolates_access_keys() const override {
     return options_.dynamodb.service.isolate_access_keys;
@@ -54,21 +61,20 @@ class Emulator final : private web::Controls {
   absl::StatusOr<persistence::Moved> Export(persistence::Transfer transfer,
                                             persistence::ExportFormat format) override;
   void Shutdown() override;
-  absl::StatusOr<std::string> Report() override { return keeper_->ReportJson(); }
-  absl::StatusOr<std::string> Shapes() override { return keeper_->ShapesJson(); }
+  absl::StatusOr<std::string> Report() override { return recording_->keeper().ReportJson(); }
+  absl::StatusOr<std::string> Shapes() override { return recording_->keeper().ShapesJson(); }
 
   const ServerOptions options_;
   web::EventLoop& loop_;
   std::function<void()> on_shutdown_;
+  const std::shared_ptr<bool> alive_ = std::make_shared<bool>();
   Address address_;
   store::Store store_;
   store::Clock clock_;
   Faults faults_;
   Transfers transfers_;
-  std::optional<persistence::ShapeLog> log_;
-  web::Alarm log_flush_;
+  std::shared_ptr<Recording> recording_;
   web::Alarm lock_wait_;
-  std::unique_ptr<IndexKeeper> keeper_;
   std::optional<datastore::Service> datastore_;
   std::unique_ptr<DynamoDbRuntime> dynamodb_;
   std::optional<Checkpoints> checkpoints_;

@@ -1,13 +1,36 @@
 #include <csignal>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "cli/client_environment.h"
 #include "cli/emulator.h"
 #include "cli/messages.h"
+#include "cli/peers/shim.h"
 #include "cli/process.h"
 #include "cli/server_options.h"
 
 namespace dowser::cli {
+namespace {
+
+// Returns the exit status that the run deserves.
+int Summarise(const std::vector<std::shared_ptr<Recording>>& recordings) {
+  bool had_requests = false;
+  bool refused = false;
+  for (const std::shared_ptr<Recording>& recording : recordings) {
+    recording->Summarise();
+    had_requests |= recording->had_requests();
+    refused |= recording->keeper().refused_queries() > 0;
+  }
+  if (!had_requests) {
+    Say("warning: no request arrived. Does the command's client follow DATASTORE_EMULATOR_HOST or "
+        "AWS_ENDPOINT_URL_DYNAMODB? If the command starts its own emulator with gcloud, add "
+        "--shim.");
+  }
+  return refused ? kExitFindings : kExitOk;
+}
+
+}  // namespace
 
 int RunExec(const ExecOptions& options) {
   web::EventLoop loop;
@@ -18,6 +41,13 @@ int RunExec(const ExecOptions& options) {
   DummyCredentials dummies;
   if (!options.keep_credentials) {
     if (const absl::Status made = dummies.AddTo(environment); !made.ok()) return Fail(made);
+  }
+
+  std::unique_ptr<Shim> shim;
+  if (options.shim) {
+    auto opened = Shim::Open(options.server, loop, (*emulator)->recording(), environment);
+    if (!opened.ok()) return Fail(opened.status());
+    shim = *std::move(opened);
   }
 
   std::optional<int> status;
@@ -31,17 +61,19 @@ int RunExec(const ExecOptions& options) {
   }
   PrepareToServe();
   loop.Run();
+  std::vector recordings = {(*emulator)->recording()};
+  if (shim) {
+    shim->Close();
+    recordings.insert(recordings.end(), shim->own_recordings().begin(),
+                      shim->own_recordings().end());
+  }
   EndDescendants();
 
-  if (const absl::Status finished = (*emulator)->Finish(); !finished.ok()) {
-    const int failure = Fail(finished);
-    if (*status == kExitOk) status = failure;
-  }
-  if (!(*emulator)->had_requests()) {
-    Say("warning: no request arrived. Does the command's client follow DATASTORE_EMULATOR_HOST or "
-        "AWS_ENDPOINT_URL_DYNAMODB?");
-  }
-  return *status == kExitOk && (*emulator)->refused_queries() ? kExitFindings : *status;
+  const absl::Status finished = (*emulator)->Finish();
+  (*emulator)->LeaveDataInMemory();
+  const int summary_status = Summarise(recordings);
+  const int own_status = finished.ok() ? summary_status : Fail(finished);
+  return *status == kExitOk ? own_status : *status;
 }
 
 }  // namespace dowser::cli

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/dll/runtime_symbol_info.hpp>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -50,14 +51,7 @@ void Forward(int signal, siginfo_t* info, void*) {
   for (const auto& [name, value] : environment) {
     value ? setenv(name.c_str(), value->c_str(), /*overwrite=*/1) : unsetenv(name.c_str());
   }
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  execvp(arguments[0], arguments.data());
-  const int cause = errno;
-  Say(absl::StrFormat("cannot run %s: %s", command[0], std::strerror(cause)));
-  _exit(cause == ENOENT ? kNotFound : kNotRunnable);
+  Become(std::move(command));
 }
 
 // Orphans among our descendants become our children.
@@ -71,6 +65,27 @@ std::vector<pid_t> ChildrenInOurSession() {
 }
 
 }  // namespace
+
+std::string FirstSet(std::initializer_list<const char*> names, const std::string& otherwise) {
+  for (const char* name : names) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && *value != '\0') return value;
+  }
+  return otherwise;
+}
+
+boost::filesystem::path OwnProgram() { return boost::dll::program_location(); }
+
+void Become(std::vector<std::string> command) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+  const int cause = errno;
+  Say(absl::StrFormat("cannot run %s: %s", command[0], std::strerror(cause)));
+  _exit(cause == ENOENT ? kNotFound : kNotRunnable);
+}
 
 void PrepareToServe() {
   std::signal(SIGPIPE, SIG_IGN);

@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <boost/filesystem/path.hpp>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,6 +16,16 @@ namespace dowser::cli {
 // Changes to the environment; a variable without a value is removed.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
+// The value of the first of these variables that is set and not empty.
+std::string FirstSet(std::initializer_list<const char*> names, const std::string& otherwise = "");
+
+// The file that this process runs.
+boost::filesystem::path OwnProgram();
+
+// Replaces this process by `command`. If that fails it says why, and exits with 127 or 126, as a
+// shell does.
+[[noreturn]] void Become(std::vector<std::string> command);
+
 // Allows as many connections as the system will, and makes a closed stderr or a limit on file
 // size an error to report instead of the end. Children would inherit that, so start them first.
 void PrepareToServe();
@@ -22,7 +34,6 @@ void PrepareToServe();
 // gets the signals that are sent to us alone, and on Linux is told to end if we are killed.
 class Child {
  public:
-  // A command that cannot be run says why and exits with 127 or 126, as in a shell.
   absl::Status Start(const std::vector<std::string>& command, const Environment& environment);
 
   // Its exit status as a shell gives it, once it has ended.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace dowser::cli {
 struct Address {
   std::string host = "127.0.0.1";
   uint16_t port = 8081;
+  bool or_any_port = false;  // If that one is taken.
 
   // "HOST:PORT", as a client on this machine reaches it.
   std::string ForClients() const;
@@ -40,16 +42,18 @@ struct ServerOptions {
   DataOptions data;
   std::vector<std::string> faults;  // Rules, in JSON.
   web::BrowserPolicy browsers;
+  int root_status = 200;        // Of GET /.
+  std::set<std::string> given;  // The options that the user set, such as "--port".
 };
 
 struct ExecOptions {
   ServerOptions server{.address = {.port = 0}};
   bool keep_credentials = false;
+  bool shim = false;
   std::vector<std::string> command;
 };
 
 // Each returns the exit status.
-int RunServe(const ServerOptions& options);
 int RunExec(const ExecOptions& options);
 int RunEnv(const Address& address);
 

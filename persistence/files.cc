@@ -97,12 +97,17 @@ absl::Status AppendToFile(const fs::path& file, std::string_view contents) {
   return WriteAll(descriptor, contents, file);
 }
 
+absl::Status MakeFolders(const fs::path& folder) {
+  boost::system::error_code error;
+  fs::create_directories(fs::absolute(folder), error);  // Boost refuses a bare ".".
+  return error ? absl::ErrnoToStatus(error.value(), folder.string()) : absl::OkStatus();
+}
+
 absl::Status WithFileLocked(const fs::path& file, const std::function<absl::Status()>& action) {
   const fs::path folder = FolderOf(FollowLinks(file));
-  boost::system::error_code error;
-  fs::create_directories(folder, error);
+  RETURN_IF_ERROR(MakeFolders(folder));
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return absl::ErrnoToStatus(error ? error.value() : errno, file.string());
+  if (descriptor < 0) return LastError(file);
   const absl::Cleanup unlock = [&] { close(descriptor); };
   const absl::Time deadline = absl::Now() + kLockPatience;
   // Any other failure means a file system without locks, which is no reason to give up the file.

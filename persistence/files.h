@@ -15,6 +15,9 @@ absl::StatusOr<std::string> ReadFile(const boost::filesystem::path& file);
 // Where `file` really is, or will be once it is created: at the end of its symbolic links.
 boost::filesystem::path FollowLinks(boost::filesystem::path file);
 
+// Creates `folder` and its parents, where they are missing.
+absl::Status MakeFolders(const boost::filesystem::path& folder);
+
 struct ReplaceOptions {
   bool durable = true;  // Whether the contents must outlast a power cut, not only the process.
   // Called at the last moment; an error leaves the file as it is.

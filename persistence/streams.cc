@@ -9,6 +9,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <cerrno>
 
+#include "persistence/files.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::persistence {
@@ -19,12 +20,6 @@ namespace fs = boost::filesystem;
 // For a system call that gives -1 on failure.
 absl::Status Checked(int64_t result, const fs::path& file) {
   return result < 0 ? absl::ErrnoToStatus(errno, file.string()) : absl::OkStatus();
-}
-
-absl::Status MakeFolders(const fs::path& folder) {
-  boost::system::error_code error;
-  if (!folder.empty()) fs::create_directories(folder, error);
-  return error ? absl::ErrnoToStatus(error.value(), folder.string()) : absl::OkStatus();
 }
 
 }  // namespace

@@ -52,10 +52,14 @@ std::string DoubleQuoted(std::string_view text) {
 
 std::string ShellWord(std::string_view text) {
   const auto plain = [](char c) {
-    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.' || c == '/';
+    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.' || c == '/' || c == ':';
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
   return "'" + absl::StrReplaceAll(Absl(text), {{"'", "'\\''"}}) + "'";
+}
+
+std::string HclString(std::string_view text) {
+  return absl::StrReplaceAll(DoubleQuoted(text), {{"${", "$${"}, {"%{", "%%{"}});
 }
 
 std::string Counted(int64_t count, std::string_view one, std::string_view many) {

@@ -20,6 +20,9 @@ std::string DoubleQuoted(std::string_view text);
 // As one word of a POSIX shell command.
 std::string ShellWord(std::string_view text);
 
+// As a string of Terraform's language, in which nothing is interpolated.
+std::string HclString(std::string_view text);
+
 // "1 index", "2 indexes".
 std::string Counted(int64_t count, std::string_view one, std::string_view many);
 

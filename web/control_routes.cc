@@ -64,7 +64,9 @@ absl::StatusOr<std::pair<Tenant, Tenant>> TenantsOf(const ControlCall& call) {
   return std::pair(std::move(into), std::move(from));
 }
 
-ControlAnswer Health(const ControlCall&) { return TextResponse(200, "Ok"); }
+ControlAnswer Health(const ControlCall& call) {
+  return TextResponse(call.controls.root_status(), "Ok");
+}
 
 ControlAnswer Reset(const ControlCall& call) {
   if (!call.controls.may_reset()) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "absl/time/time.h"
+#include "suggest/dynamodb/index_limits.h"
 
 namespace dowser::dynamodb::limits {
 
@@ -14,8 +15,8 @@ inline constexpr size_t kMegabyte = size_t{1} << 20;
 
 // Values and items.
 inline constexpr size_t kItemBytes = 409'600;
-inline constexpr size_t kPartitionKeyBytes = 2048;
-inline constexpr size_t kSortKeyBytes = 1024;
+using dynamodb::kPartitionKeyBytes;
+using dynamodb::kSortKeyBytes;
 inline constexpr size_t kAttributeNameBytes = 65'535;
 inline constexpr size_t kNestingLevels = 32;
 inline constexpr size_t kNumberDigits = 38;
@@ -50,11 +51,11 @@ inline constexpr absl::Duration kTokenLifetime = absl::Minutes(10);
 // Tables.
 inline constexpr int64_t kLeastNameLength = 3;
 inline constexpr int64_t kNameLength = 255;
-inline constexpr size_t kGlobalIndexes = 20;
+using dynamodb::kGlobalIndexes;
 inline constexpr size_t kLocalIndexes = 5;
-inline constexpr size_t kAttributesPerKeyPart = 4;
-inline constexpr int64_t kIncludedPerIndex = 20;
-inline constexpr size_t kIncludedPerTable = 100;
+using dynamodb::kAttributesPerKeyPart;
+using dynamodb::kIncludedPerIndex;
+using dynamodb::kIncludedPerTable;
 inline constexpr int64_t kListPage = 100;
 inline constexpr size_t kTags = 50;
 inline constexpr int64_t kTagKeyLength = 128;

@@ -70,6 +70,13 @@ fs::path LogPath(const fs::path& folder, uint64_t generation) {
   return DataPath(folder, generation, kLogEnding);
 }
 
+bool HoldsData(const fs::path& folder) {
+  const std::set<uint64_t> logs = Generations(folder, kLogEnding).value_or(std::set<uint64_t>());
+  boost::system::error_code error;
+  return !logs.empty() &&
+         (*logs.rbegin() > 0 || fs::file_size(LogPath(folder, 0), error) > DataFileHeader().size());
+}
+
 absl::StatusOr<StoredData> ReadDataFiles(const fs::path& folder, OnDamage on_damage) {
   ASSIGN_OR_RETURN(const std::set<uint64_t> snapshots, Generations(folder, kSnapshotEnding));
   ASSIGN_OR_RETURN(std::set<uint64_t> logs, Generations(folder, kLogEnding));

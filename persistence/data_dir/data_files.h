@@ -16,6 +16,9 @@ namespace dowser::persistence {
 
 boost::filesystem::path LogPath(const boost::filesystem::path& folder, uint64_t generation);
 
+// Whether anything was ever stored there.
+bool HoldsData(const boost::filesystem::path& folder);
+
 struct StoredData {
   store::Databases databases;
   bool exists = false;        // Whether the folder had any of our files.

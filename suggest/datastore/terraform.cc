@@ -13,10 +13,6 @@
 namespace dowser::datastore {
 namespace {
 
-std::string HclString(std::string_view text) {
-  return absl::StrReplaceAll(DoubleQuoted(text), {{"${", "$${"}, {"%{", "%%{"}});
-}
-
 std::string ResourceName(const Index& index) {
   std::string words = "index_" + index.kind;
   for (const IndexColumn& column : index.columns) absl::StrAppend(&words, "_", column.property);

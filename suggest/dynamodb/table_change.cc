@@ -124,10 +124,6 @@ std::string PropertiesYaml(const TableDefinition& table) {
   return text;
 }
 
-std::string TerraformText(std::string_view text) {
-  return absl::StrReplaceAll(DoubleQuoted(text), {{"${", "$${"}, {"%{", "%%{"}});
-}
-
 using Arguments = std::vector<std::pair<std::string, std::string>>;
 
 // Aligned as `terraform fmt` does.
@@ -147,8 +143,8 @@ std::string Block(std::string_view header, std::string_view body) {
 }
 
 void AddKeyArguments(const KeySchema& key, bool with_partition, Arguments& arguments) {
-  if (with_partition) arguments.emplace_back("hash_key", TerraformText(key.attributes[0].name));
-  if (!key.sort().empty()) arguments.emplace_back("range_key", TerraformText(key.sort()[0].name));
+  if (with_partition) arguments.emplace_back("hash_key", HclString(key.attributes[0].name));
+  if (!key.sort().empty()) arguments.emplace_back("range_key", HclString(key.sort()[0].name));
 }
 
 void AddCapacityArguments(const TableDefinition& table, Arguments& arguments) {
@@ -159,20 +155,20 @@ void AddCapacityArguments(const TableDefinition& table, Arguments& arguments) {
 }
 
 std::string IndexBlock(const TableDefinition& table, const IndexDefinition& index) {
-  Arguments arguments = {{"name", TerraformText(index.name)}};
+  Arguments arguments = {{"name", HclString(index.name)}};
   std::string key_blocks;
   if (index.key.partition_count == 1 && index.key.sort().size() <= 1) {
     AddKeyArguments(index.key, index.global, arguments);
   } else {
     for (const KeyAttribute& key : index.key.attributes) {
       key_blocks += Block("key_schema",
-                          ArgumentLines({{"attribute_name", TerraformText(key.name)},
-                                         {"key_type", TerraformText(KeyTypeOf(index.key, key))}}));
+                          ArgumentLines({{"attribute_name", HclString(key.name)},
+                                         {"key_type", HclString(KeyTypeOf(index.key, key))}}));
     }
   }
-  arguments.emplace_back("projection_type", TerraformText(ProjectionName(index.projection)));
+  arguments.emplace_back("projection_type", HclString(ProjectionName(index.projection)));
   if (!index.included.empty()) {
-    arguments.emplace_back("non_key_attributes", QuotedList(index.included, TerraformText));
+    arguments.emplace_back("non_key_attributes", QuotedList(index.included, HclString));
   }
   if (index.global) AddCapacityArguments(table, arguments);
   return Block(index.global ? "global_secondary_index" : "local_secondary_index",
@@ -181,15 +177,15 @@ std::string IndexBlock(const TableDefinition& table, const IndexDefinition& inde
 
 std::string ResourceBody(const TableDefinition& table) {
   Arguments arguments = {
-      {"name", TerraformText(table.name)},
-      {"billing_mode", TerraformText(table.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED")}};
+      {"name", HclString(table.name)},
+      {"billing_mode", HclString(table.on_demand ? "PAY_PER_REQUEST" : "PROVISIONED")}};
   AddKeyArguments(table.key, /*with_partition=*/true, arguments);
   AddCapacityArguments(table, arguments);
   std::string body = ArgumentLines(arguments);
   for (const auto& [name, type] : TypesOf(table)) {
     body +=
         Block("attribute",
-              ArgumentLines({{"name", TerraformText(name)}, {"type", TerraformText({&type, 1})}}));
+              ArgumentLines({{"name", HclString(name)}, {"type", HclString({&type, 1})}}));
   }
   for (const IndexDefinition& index : table.indexes) body += IndexBlock(table, index);
   return body;

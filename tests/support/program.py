@@ -9,12 +9,15 @@ import re
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 DOWSER = Path(os.environ.get("TEST_DOWSER", ROOT / "build" / "dowser"))
 SHARED_DATA = ROOT.parent / "shared" / "data"
+
+GREETING = re.compile(r"(?:API endpoint: http://(\S+):|^Port:\t)(\d+)\n", re.MULTILINE)
 
 OFFLINE = {
     "METADATA_SERVER_DETECTION": "none",
@@ -51,28 +54,36 @@ def run(folder: Path, *arguments: str | Path, **extra: str) -> subprocess.Comple
 
 
 class Server:
-    """`dowser serve` on a free loopback port, working in `folder`."""
+    """`dowser serve`, or else `command`, on a free loopback port and working in `folder`."""
 
-    def __init__(self, folder: Path, *options: str | Path) -> None:
+    def __init__(
+        self, folder: Path, *options: str | Path, command: Sequence[str | Path] = (), **extra: str
+    ) -> None:
         self.folder = folder
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [DOWSER, "serve", "--port", "0", *options],
+            command or [DOWSER, "serve", "--port", "0", *options],
             cwd=folder,
-            env=offline_environment(),
+            env=offline_environment(**extra),
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=self._output,
         )
         deadline = time.monotonic() + 60
-        while not (found := re.search(r"API endpoint: http://(\S+):(\d+)\n", self.output())):
+        while not (found := GREETING.search(self.output())):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RuntimeError(f"dowser did not start: {self.output()}")
             time.sleep(0.002)
         self.port = int(found[2])
-        self.host = f"{found[1]}:{self.port}"
+        self.host = f"{found[1] or 'localhost'}:{self.port}"
         self.url = f"http://{self.host}"
+
+    def __enter__(self) -> Server:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def output(self) -> str:
         """All that the server has printed so far."""

@@ -193,7 +193,7 @@ SocketError Bind(Acceptor& acceptor, const Tcp::endpoint& endpoint) {
 
 }  // namespace
 
-struct Server::State {
+struct Server::State : std::enable_shared_from_this<State> {
   struct Listener {
     explicit Listener(asio::io_context& context) : acceptor(context), pause(context) {}
     Acceptor acceptor;
@@ -201,18 +201,19 @@ struct Server::State {
   };
 
   void Accept(Listener& listener) {
-    listener.acceptor.async_accept([this, &listener](const SocketError& error, Socket socket) {
-      if (!listener.acceptor.is_open()) return;
-      if (!error) {
-        std::make_shared<Connection>(std::move(socket), handler, connections)->Start();
-        return Accept(listener);
-      }
-      // Out of descriptors, most likely: trying again at once would spin.
-      listener.pause.expires_after(kAcceptPause);
-      listener.pause.async_wait([this, &listener](const SocketError& cancelled) {
-        if (!cancelled) Accept(listener);
-      });
-    });
+    listener.acceptor.async_accept(
+        [this, alive = shared_from_this(), &listener](const SocketError& error, Socket socket) {
+          if (!listener.acceptor.is_open()) return;
+          if (!error) {
+            std::make_shared<Connection>(std::move(socket), handler, connections)->Start();
+            return Accept(listener);
+          }
+          // Out of descriptors, most likely: trying again at once would spin.
+          listener.pause.expires_after(kAcceptPause);
+          listener.pause.async_wait([this, alive, &listener](const SocketError& cancelled) {
+            if (!cancelled) Accept(listener);
+          });
+        });
   }
 
   Handler handler;
@@ -226,7 +227,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(EventLoop& loop, const st
                                                        uint16_t port, Handler handler) {
   ASSIGN_OR_RETURN(const std::vector<asio::ip::address> addresses,
                    AddressesOf(loop.context(), host));
-  auto state = std::make_unique<State>();
+  auto state = std::make_shared<State>();
   state->handler = std::move(handler);
   for (const asio::ip::address& address : addresses) {
     Acceptor& acceptor = state->listeners.emplace_back(loop.context()).acceptor;
@@ -247,7 +248,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Listen(EventLoop& loop, const st
   return std::unique_ptr<Server>(new Server(std::move(state)));
 }
 
-Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Server::Server(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
 Server::~Server() { Close(); }
 

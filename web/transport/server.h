@@ -10,7 +10,7 @@
 
 namespace dowser::web {
 
-// Serves HTTP/1.1 and HTTP/2 on one port. Destroy it only after the loop has stopped.
+// Serves HTTP/1.1 and HTTP/2 on one port. It must not be destroyed from within its own handler.
 class Server {
  public:
   // Listens on every address of `host`. Port 0 picks a free one.
@@ -26,9 +26,9 @@ class Server {
 
  private:
   struct State;
-  explicit Server(std::unique_ptr<State> state);
+  explicit Server(std::shared_ptr<State> state);
 
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace dowser::web

@@ -1,0 +1,174 @@
+#include "cli/peers/gcloud.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <boost/filesystem/operations.hpp>
+#include <map>
+#include <optional>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "cli/messages.h"
+#include "cli/peers/gcloud_start.h"
+#include "cli/peers/shim.h"
+#include "cli/process.h"
+#include "persistence/files.h"
+#include "suggest/json_text.h"
+#include "suggest/text.h"
+#include "suggest/yaml_tree.h"
+
+namespace dowser::cli {
+namespace {
+
+namespace fs = boost::filesystem;
+
+constexpr int kNoSuchCommand = 127;
+
+// gcloud takes flags before, between and after its command's words.
+struct GcloudLine {
+  std::string command;  // Without "alpha" or "beta".
+  std::vector<std::string> flags;
+  std::map<std::string, std::string> values;
+};
+
+bool TakesValue(std::string_view flag) {
+  constexpr std::string_view kFlags[] = {
+      "--account",        "--configuration", "--consistency", "--data-dir",  "--database-mode",
+      "--export-on-exit", "--filter",        "--format",      "--host-port", "--import-data",
+      "--index-file",     "--project",       "--rules",       "--verbosity"};
+  return std::ranges::count(kFlags, flag) > 0;
+}
+
+GcloudLine SplitGcloudLine(const std::vector<std::string>& arguments) {
+  GcloudLine line;
+  std::vector<std::string> words;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    std::string word = arguments[i];
+    if (!word.starts_with('-')) {
+      if (!words.empty() || (word != "alpha" && word != "beta")) words.push_back(word);
+      continue;
+    }
+    if (TakesValue(word) && i + 1 < arguments.size()) word += "=" + arguments[++i];
+    const std::pair<std::string, std::string> parts = absl::StrSplit(word, absl::MaxSplits('=', 1));
+    line.values[parts.first] = parts.second;
+    line.flags.push_back(word);
+  }
+  line.command = absl::StrJoin(words, " ");
+  return line;
+}
+
+std::optional<fs::path> RealGcloud() {
+  for (const absl::string_view folder :
+       absl::StrSplit(FirstSet({"PATH"}), ':', absl::SkipEmpty())) {
+    const fs::path candidate = fs::path(std::string(folder)) / "gcloud";
+    // Another copy of Dowser would hand the command straight back.
+    const bool ours = persistence::FollowLinks(candidate).filename() == OwnProgram().filename();
+    if (!ours && access(candidate.c_str(), X_OK) == 0) return candidate;
+  }
+  return std::nullopt;
+}
+
+int PrintEnvironment(GcloudLine& line, bool unset) {
+  const fs::path file =
+      (line.values.contains("--data-dir") ? line.values["--data-dir"] : GcloudDataDir()) /
+      "env.yaml";
+  const absl::StatusOr<std::string> text = persistence::ReadFile(file);
+  if (!text.ok())
+    return Fail(absl::NotFoundError(
+        absl::StrFormat("%s. Start the emulator first.", text.status().message())));
+  const absl::StatusOr<YamlTree> tree = YamlTree::Parse(file.string(), *text);
+  if (!tree.ok()) return Fail(tree.status());
+  for (const auto& [name, value] : tree->root().members) {
+    const std::string variable = ShellWord(name->text);
+    absl::PrintF("%s\n",
+                 unset ? "unset " + variable : "export " + variable + "=" + ShellWord(value->text));
+  }
+  return kExitOk;
+}
+
+// None if the listing is not about an emulator that we stand in for, or is in a format we lack.
+std::optional<std::string> ListComponents(GcloudLine& line, bool everything) {
+  std::vector<std::string> ids;
+  for (const char* id : {"cloud-datastore-emulator", "cloud-firestore-emulator"}) {
+    if (everything || absl::StrContains(line.values["--filter"], id)) ids.emplace_back(id);
+  }
+  if (everything) ids.insert(ids.end(), {"beta", "core"});
+  if (ids.empty()) return std::nullopt;
+
+  const std::string& format = line.values["--format"];
+  if (format == "json") {
+    return JsonText::Array(
+               ids,
+               [](const std::string& id) {
+                 return JsonText::Object({{"id", id},
+                                          {"name", id},
+                                          {"state", JsonText::Object({{"name", "Installed"}})}});
+               })
+        .Pretty();
+  }
+  constexpr std::string_view kValue = "value(";
+  if (!format.empty() && !(format.starts_with(kValue) && format.ends_with(')')))
+    return std::nullopt;
+  const std::string fields = format.empty()
+                                 ? "state.name,id"
+                                 : format.substr(kValue.size(), format.size() - kValue.size() - 1);
+  std::string listing;
+  for (const std::string& id : ids) {
+    std::vector<std::string> cells;
+    for (const absl::string_view field :
+         absl::StrSplit(fields, absl::ByAnyChar(", "), absl::SkipEmpty())) {
+      if (field != "id" && field != "state.name") return std::nullopt;
+      cells.push_back(field == "id" ? id : "Installed");
+    }
+    listing += absl::StrJoin(cells, "\t") + "\n";
+  }
+  return listing;
+}
+
+bool StartsOurs(GcloudLine& line) {
+  return line.command == "emulators datastore start" ||
+         (line.command == "emulators firestore start" &&
+          (line.values["--database-mode"] == "datastore-mode" ||
+           line.values.contains("--use-firestore-in-datastore-mode")));
+}
+
+}  // namespace
+
+std::variant<int, PeerMapping> RunAsGcloud(const std::vector<std::string>& arguments) {
+  GcloudLine line = SplitGcloudLine(arguments);
+  if (line.values.contains("--help") || line.values.contains("-h")) line.command.clear();
+  if (StartsOurs(line)) {
+    const GcloudStart start{
+        absl::StrContains(line.command, "firestore") ? "firestore" : "datastore", line.flags,
+        fs::current_path()};
+    if (const std::optional<int> status = StartThroughShim(start)) return *status;
+    return [start](const ServerOptions& options) { return LaunchOfGcloud(start, options); };
+  }
+  if (line.command == "emulators datastore env-init")
+    return PrintEnvironment(line, /*unset=*/false);
+  if (line.command == "emulators datastore env-unset")
+    return PrintEnvironment(line, /*unset=*/true);
+
+  const std::optional<fs::path> real = RealGcloud();
+  if (line.command == "components list") {
+    if (const auto listing = ListComponents(line, !real && !line.values.contains("--filter"))) {
+      absl::PrintF("%s", *listing);
+      return kExitOk;
+    }
+  }
+  if (real) {
+    std::vector<std::string> command = arguments;
+    command.insert(command.begin(), real->string());
+    Become(std::move(command));
+  }
+  Say(
+      absl::StrFormat("this gcloud is Dowser, which only starts Datastore emulators, and there is "
+                      "no real one on the PATH for: gcloud %s",
+                      Printable(absl::StrJoin(arguments, " "))));
+  return kNoSuchCommand;
+}
+
+}  // namespace dowser::cli
