@@ -14,6 +14,8 @@ const { chromium } = createRequire(new URL('../clients/', import.meta.url))('pla
 export const DOWSER =
   process.env.TEST_DOWSER ?? fileURLToPath(new URL('../../build/dowser', import.meta.url));
 
+export const MARKUP = `</pre><img src=injected onerror="alert(1)">&amp;`;
+
 export function launch() {
   return chromium.launch({
     executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),

@@ -31,7 +31,15 @@ export function key(...path) {
   return { path: path.flatMap((kind, at) => (at % 2 ? [] : element(kind, path[at + 1]))) };
 }
 
-const NAMES = ['Trail jacket', 'Camp stove', 'Dry bag', 'Head torch', 'Wool socks', 'Tarp', 'Flask'];
+const NAMES = [
+  'Trail jacket',
+  'Camp stove',
+  'Dry bag',
+  'Head torch',
+  'Wool socks',
+  'Tarp',
+  'Flask',
+];
 const BRANDS = ['Fjell', 'Northway', 'Tern'];
 
 function product(n) {
@@ -52,7 +60,10 @@ function product(n) {
 
 function review(n) {
   const posted = { timestampValue: new Date(Date.UTC(2026, (n * 5) % 12, 1 + n)).toISOString() };
-  return { key: key('Product', 'p-1000', 'Review', n + 1), properties: { posted, stars: integer(5) } };
+  return {
+    key: key('Product', 'p-1000', 'Review', n + 1),
+    properties: { posted, stars: integer(5) },
+  };
 }
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));

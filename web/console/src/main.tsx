@@ -58,6 +58,7 @@ function Console() {
   const [current, view] = PAGES.find(([name]) => name === page) ?? PAGES[0];
   useEffect(() => {
     document.title = `${words(current)} · Dowser`;
+    scrollTo(0, 0);
   }, [current]);
   return (
     <>

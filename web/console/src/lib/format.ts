@@ -36,6 +36,10 @@ export function duration(seconds: number): string {
   return counted(seconds / size, unit);
 }
 
+export function utcTime(rfc3339: string): string {
+  return `${rfc3339.slice(0, 19).replace('T', ' ')} UTC`;
+}
+
 /** "entries_per_write" as "Entries per write". */
 export function words(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');

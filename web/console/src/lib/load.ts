@@ -2,6 +2,8 @@ import { useEffect, useState } from 'preact/hooks';
 
 export interface Loaded<T> {
   data?: T;
+  /** `data` or, while that is loading, what came before it. For views that must not flicker. */
+  latest?: T;
   error?: string;
   reload(): void;
 }
@@ -16,7 +18,7 @@ export function messageOf(error: unknown): string {
 
 /**
  * Runs `load` whenever `inputs` change and, if `live`, again and again while the page is visible.
- * It never returns what was loaded for other inputs.
+ * `data` is never what was loaded for other inputs.
  */
 export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], live = false): Loaded<T> {
   const id = JSON.stringify(inputs);
@@ -48,7 +50,8 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], live = fal
     };
   }, [id, reloads]);
 
-  return { ...(state.id === id ? state : {}), reload: () => setReloads((count) => count + 1) };
+  const reload = () => setReloads((count) => count + 1);
+  return { ...(state.id === id ? state : {}), latest: state.data, reload };
 }
 
 export interface Action {

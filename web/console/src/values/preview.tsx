@@ -24,7 +24,9 @@ export function previewText(draft: Draft): string {
     case 'string':
       return JSON.stringify(shortened(plainText(draft)));
     default:
-      return shortened(draft.text);
+      return shortened(
+        type.wire === 'doubleValue' ? draft.text.replace(/^-?\d+$/, '$&.0') : draft.text,
+      );
   }
 }
 

@@ -1,5 +1,3 @@
-import { structuredPatch } from 'diff';
-import { useMemo } from 'preact/hooks';
 import { control, getSuggestion, type Suggestion } from '../../api/control';
 import { useAction, useLoad } from '../../lib/load';
 import { amend, type Params } from '../../lib/route';
@@ -8,32 +6,7 @@ import { confirmed } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
 import { Checkbox } from '../../ui/inputs';
 import { Await, Card, Empty, Outcome } from '../../ui/layout';
-
-const LINE_TONES = new Map([
-  ['+', 'good'],
-  ['-', 'error'],
-]);
-
-function Diff({ suggestion: { before, after } }: { suggestion: Suggestion }) {
-  const { hunks } = useMemo(
-    () => structuredPatch('', '', before, after, '', '', { context: 2 }),
-    [before, after],
-  );
-  return (
-    <pre class="diff">
-      {hunks.flatMap((hunk) => [
-        <span key={hunk.oldStart} class="hunk">
-          From line {hunk.oldStart}
-        </span>,
-        ...hunk.lines.map((line, at) => (
-          <span key={`${hunk.oldStart} ${at}`} class={LINE_TONES.get(line[0])}>
-            {line[0]} {line.slice(1)}
-          </span>
-        )),
-      ])}
-    </pre>
-  );
-}
+import { Diff } from './diff';
 
 // Not live: a diff must not change between being read and being applied.
 export function IndexFileChange({ params, onApplied }: { params: Params; onApplied(): void }) {
@@ -61,7 +34,7 @@ export function IndexFileChange({ params, onApplied }: { params: Params; onAppli
   return (
     <Card
       title="Change to the index file"
-      about={loaded.data?.file}
+      about={loaded.data && `What dowser suggest makes of ${loaded.data.file}`}
       tools={<IconButton icon="refresh" label="Make the diff again" onClick={loaded.reload} />}
     >
       <div class="body stack">
@@ -76,7 +49,7 @@ export function IndexFileChange({ params, onApplied }: { params: Params; onAppli
             return (
               <>
                 {changes ? (
-                  <Diff suggestion={suggestion} />
+                  <Diff before={suggestion.before} after={suggestion.after} />
                 ) : (
                   <Empty
                     title="Nothing to change"

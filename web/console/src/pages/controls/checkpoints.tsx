@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
 import { call } from '../../api/http';
-import { ago } from '../../lib/format';
+import { utcTime } from '../../lib/format';
 import { useAction, useLoad } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
@@ -63,7 +63,7 @@ export function Checkpoints() {
               {checkpoints.map(({ name, created }) => (
                 <li key={name}>
                   <b class="grow">{name}</b>
-                  <span class="muted">{ago(Date.parse(created) / 1000)}</span>
+                  <span class="muted">{utcTime(created)}</span>
                   <button type="button" class="small" onClick={() => restore(name)}>
                     Restore
                   </button>

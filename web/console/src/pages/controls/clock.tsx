@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
-import { duration } from '../../lib/format';
+import { duration, utcTime } from '../../lib/format';
 import { useAction, useLoad } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
 import { Form, Select, TextInput } from '../../ui/inputs';
@@ -36,7 +36,7 @@ export function Clock() {
         <Await of={loaded}>
           {({ now, advanced_seconds: ahead }) => (
             <p class="row">
-              <time class="clock">{now.slice(0, 19).replace('T', ' ')} UTC</time>
+              <time class="clock">{utcTime(now)}</time>
               {ahead > 0 && <Badge tone="note">{duration(ahead)} ahead</Badge>}
             </p>
           )}

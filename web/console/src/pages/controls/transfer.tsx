@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
-import { number } from '../../lib/format';
+import { counted } from '../../lib/format';
 import { useAction } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
 import { Labelled, Select, TextInput } from '../../ui/inputs';
@@ -15,15 +15,18 @@ const FORMATS = [
 export function Transfer() {
   const [path, setPath] = useState('');
   const [project, setProject] = useState('');
+  const [table, setTable] = useState('');
   const [format, setFormat] = useState('jsonl');
   const action = useAction();
   const transfer = async (verb: string, request: object = {}) => {
-    const body = { path, project: project || undefined, ...request };
-    const answer = await control<Record<string, unknown>>('POST', verb.toLowerCase(), body);
-    const counts = Object.entries(answer).flatMap(([name, count]) =>
-      typeof count === 'number' ? `${name} ${number(count)}` : [],
+    const body = { path, project: project || undefined, table: table || undefined, ...request };
+    const answer = await control<Record<'entities' | 'tables' | 'items', number>>(
+      'POST',
+      verb.toLowerCase(),
+      body,
     );
-    return `${verb}ed ${path}: ${counts.join(', ')}.`;
+    const entities = counted(answer.entities, 'entity', 'entities');
+    return `${verb}ed ${entities}, and ${counted(answer.items, 'item')} in ${counted(answer.tables, 'table')}.`;
   };
   const importData = async () => {
     const loss = 'Entities and items with the same keys will be overwritten.';
@@ -32,7 +35,7 @@ export function Transfer() {
   return (
     <Card title="Import and export" about="Paths lie inside the folder given to --allow-files.">
       <div class="body stack">
-        <div class="fields">
+        <div class="fields pairs">
           <Labelled label="Path">
             <TextInput label="Path" placeholder="seed.jsonl" value={path} onChange={setPath} />
           </Labelled>
@@ -43,6 +46,9 @@ export function Transfer() {
               value={project}
               onChange={setProject}
             />
+          </Labelled>
+          <Labelled label="Table">
+            <TextInput label="Table" placeholder="Optional" value={table} onChange={setTable} />
           </Labelled>
           <Labelled label="Export as">
             <Select label="Export as" value={format} choices={FORMATS} onChange={setFormat} />

@@ -60,7 +60,7 @@ export function KindBrowser(props: BrowserProps & { partition: Partition; kind: 
     () => loadEntities(partition, kind, params),
     [partition, kind, where, under, sort, desc, after, changes],
   );
-  const rows = loaded.data?.results.map(entityRow) ?? [];
+  const rows = loaded.latest?.results.map(entityRow) ?? [];
   const tools = (
     <>
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
@@ -87,7 +87,9 @@ export function KindBrowser(props: BrowserProps & { partition: Partition; kind: 
           samples={rows.flatMap((row) => row.values)}
         />
       )}
-      <Await of={loaded}>{() => <Grid rows={rows} sorting={under ? undefined : params} />}</Await>
+      <Await of={{ ...loaded, data: loaded.latest }}>
+        {() => <Grid key={after} rows={rows} sorting={under ? undefined : params} />}
+      </Await>
       <Pager
         after={after}
         next={loaded.data?.next}

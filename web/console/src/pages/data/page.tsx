@@ -1,7 +1,7 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
-import { go, href, type Params } from '../../lib/route';
+import { amend, go, href, type Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
 import { Icon } from '../../ui/icon';
 import { Tabs } from '../../ui/inputs';
@@ -25,13 +25,18 @@ function placeOf(params: Params, { kinds, tables }: Catalogue): Params {
   const { project = 'dowser', database, namespace } = params.project ? params : (first ?? {});
   const kind = params.table ? undefined : (params.kind ?? first?.kind);
   const table = kind ? undefined : (params.table ?? tables[0]?.table);
-  return { project, database, namespace, kind, table };
+  return table ? { table } : { project, database, namespace, kind };
 }
 
 function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): void }) {
   const { catalogue, params } = props;
   const place = placeOf(params, catalogue);
   const partition = partitionFrom(place);
+  const address = href('data', place);
+  // Pins the place, since what comes first changes as the app writes.
+  useEffect(() => {
+    if (!params.kind && !params.table && (place.kind || place.table)) amend(place);
+  }, [address, params]);
   const [changes, setChanges] = useState(0);
   const onChanged = () => {
     setChanges(changes + 1);
@@ -40,9 +45,11 @@ function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): v
   const view = { params, changes, onChanged };
   const content = () => {
     if (params.view === 'editor')
-      return <QueryEditor key={href('data', place)} place={place} params={params} />;
-    if (place.table) return <TableBrowser key={place.table} name={place.table} {...view} />;
-    return place.kind && <KindBrowser partition={partition} kind={place.kind} {...view} />;
+      return <QueryEditor key={address} place={place} params={params} />;
+    if (place.table) return <TableBrowser key={address} name={place.table} {...view} />;
+    return (
+      place.kind && <KindBrowser key={address} partition={partition} kind={place.kind} {...view} />
+    );
   };
   return (
     <>

@@ -105,34 +105,41 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
   const [explanation, setExplanation] = useState<ComponentChildren>();
   const action = useAction();
 
-  const send = (work: () => Promise<unknown>) =>
+  const send = (statement: string, work: () => Promise<unknown>) =>
     action.run(() => {
-      setSent(text);
+      setSent(statement);
       setBatches([]);
       setExplanation(undefined);
-      amend({ ...place, q: text });
+      amend({ q: statement });
       return work();
     });
-  const run = async () => {
-    const writes = partiql && !isRead(text);
-    if (writes && !(await confirmed('Run this write?', text, 'Run'))) return;
-    await send(async () => {
-      const batch = await (partiql ? runPartiql(text) : runGql(partitionFrom(place), text));
+  const isWrite = (statement: string) => partiql && !isRead(statement);
+  const run = async (statement: string) => {
+    const writes = isWrite(statement);
+    if (writes && !(await confirmed('Run this write?', statement, 'Run'))) return;
+    await send(statement, async () => {
+      const batch = await (partiql
+        ? runPartiql(statement)
+        : runGql(partitionFrom(place), statement));
       if (!writes || batch.rows().length > 0) setBatches([batch]);
       return writes ? `Done, for ${batch.cost}.` : undefined;
     });
   };
   const explain = () =>
-    send(async () => setExplanation(await (partiql ? partiqlExplanation : gqlExplanation)(text)));
+    send(text, async () =>
+      setExplanation(await (partiql ? partiqlExplanation : gqlExplanation)(text)),
+    );
   const readMore = () =>
     action.run(async () => {
       const batch = await batches.at(-1)?.more?.();
       if (batch) setBatches([...batches, batch]);
     });
-  // A shared address runs its query once, and never a write.
+  // A shared address runs its query, but never a write.
   useEffect(() => {
-    if (params.q && (!partiql || isRead(params.q))) run();
-  }, []);
+    if (!params.q || params.q === sent) return;
+    setText(params.q);
+    if (!isWrite(params.q)) run(params.q);
+  }, [params.q]);
 
   const language = partiql ? 'PartiQL' : 'GQL';
   return (
@@ -147,13 +154,13 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
             onKeyDown={(event) =>
-              event.key === 'Enter' && (event.ctrlKey || event.metaKey) && run()
+              event.key === 'Enter' && (event.ctrlKey || event.metaKey) && run(text)
             }
           />
           <Outcome of={action} />
           <ErrorPlace text={sent} error={action.error} />
           <div class="row">
-            <button type="button" class="primary" onClick={run}>
+            <button type="button" class="primary" onClick={() => run(text)}>
               <Icon name="play" />
               Run
             </button>

@@ -21,14 +21,14 @@ import { OPERATORS, readItems } from './table-reader';
 
 function itemRow(table: Table, item: Item): Row {
   const key = pick(item, keyNames(table));
-  const href = hrefWith({ table: table.TableName, item: JSON.stringify(key) });
+  const href = hrefWith({ item: JSON.stringify(key) });
   return { link: { text: itemText(key), href }, values: readMap(DYNAMODB, item) };
 }
 
 function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   const { index = '', where, after } = params;
   const loaded = useLoad(() => readItems(table, params), [index, where, after, changes]);
-  const page = loaded.data;
+  const page = loaded.latest;
   const rows = page?.items.map((item) => itemRow(table, item)) ?? [];
   const indexes = indexesOf(table).map(
     (one) => [one.IndexName, `${one.IndexName} (${keyNames(one).join(', ')})`] as const,
@@ -41,7 +41,7 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
             label="Read from"
             value={index}
             choices={[['', 'The table'], ...indexes]}
-            onChange={(chosen) => go({ table: table.TableName, index: chosen, after: undefined })}
+            onChange={(chosen) => go({ index: chosen, after: undefined })}
           />
         </Labelled>
       )}
@@ -61,12 +61,21 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
         filters={filtersFrom(params, DYNAMODB)}
         samples={rows.flatMap((row) => row.values)}
       />
-      <Await of={loaded}>
+      <Await of={{ ...loaded, data: page }}>
         {() => (
-          <Grid rows={rows} keyTitle={keyNames(table).join(' / ')} omitted={keyNames(table)} />
+          <Grid
+            key={after}
+            rows={rows}
+            keyTitle={keyNames(table).join(' / ')}
+            omitted={keyNames(table)}
+          />
         )}
       </Await>
-      <Pager after={after} next={page?.next} note={counted(rows.length, 'item') + (how ?? '')} />
+      <Pager
+        after={after}
+        next={loaded.data?.next}
+        note={counted(rows.length, 'item') + (how ?? '')}
+      />
     </Card>
   );
 }

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'preact/hooks';
 import {
   type CompositeEntries,
   type Entries,
@@ -61,7 +62,12 @@ function EntryList({ composite, entity }: { composite: CompositeEntries; entity:
   );
 }
 
-function EntryBars({ entries, entity }: { entries: Entries; entity: Key }) {
+function EntryBars(props: { entries: Entries; entity: Key; sought: boolean }) {
+  const { entries, entity, sought } = props;
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (sought) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [sought]);
   const { properties, composite, limit } = entries;
   const builtIn = sum(properties, (property) => property.values);
   const total = builtIn + sum(composite, (one) => one.entries);
@@ -70,7 +76,7 @@ function EntryBars({ entries, entity }: { entries: Entries; entity: Key }) {
     greatest(composite, (one) => one.entries),
   );
   return (
-    <div class="entries">
+    <div class="entries" ref={element}>
       <p>
         <a href={entityHref(entity)}>{keyText(entity)}</a> has{' '}
         <b>{counted(total, 'entry', 'entries')}</b>. Production refuses an entity with more than{' '}
@@ -141,7 +147,9 @@ export function EntityEntries(props: { home?: KindEntry; indexes: Index[]; param
       tools={chooser}
     >
       {entity ? (
-        <Await of={entries}>{(data) => data && <EntryBars entries={data} entity={entity} />}</Await>
+        <Await of={entries}>
+          {(data) => data && <EntryBars entries={data} entity={entity} sought={!!params.key} />}
+        </Await>
       ) : (
         <Await of={keys}>{() => <Empty title="This kind has no entities" />}</Await>
       )}

@@ -1,0 +1,74 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize("name", ["console.test.mjs", "data.test.mjs"])
+def test_in_chromium(name):
+    result = subprocess.run(
+        ["node", "--test", Path(__file__).with_name(name)],
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_the_page_is_under_a_strict_policy(server):
+    response, _ = server.request("GET", "/_dowser/")
+    policy = response.getheader("Content-Security-Policy")
+    assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_only_a_browser_is_sent_to_the_console(server):
+    java = {"Accept": "text/html, image/gif, */*; q=.2", "User-Agent": "Java/17"}
+    assert server.request("GET", "/", headers=java)[0].status == 200
+    browser, _ = server.request("GET", "/", headers=java | {"User-Agent": "Mozilla/5.0"})
+    assert (browser.status, browser.getheader("Location")) == (302, "/_dowser/")
+
+
+@pytest.mark.parametrize(
+    ("method", "call", "body", "status"),
+    [
+        ("GET", "explain", "", 400),
+        ("GET", "explain?gql=SELECT", "", 400),
+        ("GET", "explain?gql=%ff", "", 400),
+        ("GET", "explain?partiql=SELECT+*+FROM+absent", "", 404),
+        ("GET", "spread?table=%24tables", "", 404),
+        ("POST", "entries", "[", 400),
+        ("POST", "entries", "{}", 400),
+        ("POST", "entries", '{"partitionId":{"projectId":"p"},"path":[{"kind":"A"}]}', 400),
+        ("POST", "entries", '{"partitionId":{"projectId":"p"},"path":[{"kind":"A","id":1}]}', 404),
+        ("POST", "suggestion", "[]", 400),
+        ("POST", "suggestion", '{"after":7}', 400),
+        ("POST", "suggestion", '{"before":"a","after":"b"}', 409),
+    ],
+)
+def test_bad_calls_are_refused(server, method, call, body, status):
+    response, answer = server.request(method, f"/_dowser/api/{call}", body.encode())
+    assert response.status == status
+    assert json.loads(answer)["error"]["message"]
+    assert not (server.folder / "index.yaml").exists()
+
+
+def test_apply_writes_only_what_was_seen(serve):
+    server = serve("--require-indexes")
+    file = server.folder / "index.yaml"
+
+    def suggestion_after(query):
+        server.datastore("runQuery", {"gqlQuery": {"queryString": query}})
+        return server.request("GET", "/_dowser/api/suggestion")[1]
+
+    def apply(suggestion, **headers):
+        return server.request("POST", "/_dowser/api/suggestion", suggestion, headers)[0].status
+
+    first = suggestion_after("SELECT * FROM A ORDER BY x, y")
+    second = suggestion_after("SELECT * FROM B ORDER BY x, y")
+    assert apply(first) == 409
+    assert apply(second, Origin="http://localhost:3000") == 403
+    assert not file.exists()
+    assert apply(second) == 200
+    assert file.read_text() == json.loads(second)["after"]
