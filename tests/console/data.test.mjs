@@ -199,6 +199,24 @@ test('items keep their types through an edit, and are created and deleted', asyn
   assert.ok(await stored({ ...Key, order: { N: '2' } }));
 });
 
+test('a table is created and deleted, beside the kinds', async (t) => {
+  const { dowser, page, visit, see, press, field, confirm } = await openConsole(t, browser);
+  await dowser.put({ key: key('Task', 1) });
+  await visit('data');
+  await press('New table');
+  await field('Name').fill('Notes');
+  await field('Partition key').fill(MARKUP);
+  await press('Create');
+  await see('0 items');
+  await see('Task', page.getByRole('list', { name: 'Kinds' }));
+  const { Table } = await dowser.dynamodb('DescribeTable', { TableName: 'Notes' });
+  assert.deepEqual(Table.KeySchema, [{ AttributeName: MARKUP, KeyType: 'HASH' }]);
+  await press('Delete table');
+  await confirm('Delete');
+  await see('1 entity');
+  assert.deepEqual((await dowser.control('catalogue')).tables, []);
+});
+
 test('paging through an index shows each match once', async (t) => {
   const { dowser, page, visit, see, press } = await openConsole(t, browser);
   await fillDynamoDb(dowser);

@@ -1,4 +1,5 @@
 const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
+const FRACTION = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 const TIME_UNITS = [
   ['day', 86400],
@@ -8,7 +9,7 @@ const TIME_UNITS = [
 ] as const;
 
 export function number(value: number): string {
-  return NUMBER.format(value);
+  return (Math.abs(value) < 1 ? FRACTION : NUMBER).format(value);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 export interface Loaded<T> {
   data?: T;
@@ -25,7 +25,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], live = fal
   const [state, setState] = useState<{ id?: string; data?: T; error?: string }>({});
   const [reloads, setReloads] = useState(0);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     let wanted = true;
     let timer: number | undefined;
     const run = async () => {

@@ -81,6 +81,8 @@ const STRING: ValueType = { wire: 'S', label: 'String', form: 'string' };
 const NUMBER: ValueType = { wire: 'N', label: 'Number', form: 'text', example: '42' };
 const BINARY: ValueType = { wire: 'B', label: 'Binary', form: 'text', example: 'Base64' };
 
+export const KEY_TYPES = [STRING, NUMBER, BINARY];
+
 function readAttribute(value: AttributeValue): Draft {
   const [[wire, content]] = Object.entries(value);
   const type = typeNamed(DYNAMODB, wire);
@@ -111,9 +113,7 @@ function writeAttributeContent(draft: Draft): unknown {
 
 export const DYNAMODB: Dialect<AttributeValue> = {
   types: [
-    STRING,
-    NUMBER,
-    BINARY,
+    ...KEY_TYPES,
     { wire: 'BOOL', label: 'Boolean', form: 'boolean' },
     { wire: 'L', label: 'List', form: 'list' },
     { wire: 'M', label: 'Map', form: 'map' },

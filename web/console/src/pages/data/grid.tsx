@@ -1,6 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { distinct } from '../../lib/format';
 import { go, hrefWith, type Params } from '../../lib/route';
+import { Icon } from '../../ui/icon';
 import { SortHeader } from '../../ui/inputs';
 import { Empty, useFirst } from '../../ui/layout';
 import type { Draft } from '../../values/draft';
@@ -103,5 +104,20 @@ export function Pager({ after, next, note }: { after?: string; next?: string; no
       {button('Previous', before.has(after), before.get(after))}
       {button('Next', next !== undefined, next)}
     </footer>
+  );
+}
+
+export function NewButton({
+  what,
+  primary,
+}: {
+  what: 'entity' | 'item' | 'table';
+  primary?: true;
+}) {
+  return (
+    <button type="button" class={primary && 'primary'} onClick={() => go({ new: what })}>
+      <Icon name="plus" />
+      New {what}
+    </button>
   );
 }

@@ -2,13 +2,13 @@ import { type EntityResult, keyIn, type Partition, runQuery } from '../../api/da
 import { counted } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go, hrefWith, type Params } from '../../lib/route';
-import { Icon, IconButton } from '../../ui/icon';
+import { IconButton } from '../../ui/icon';
 import { Await, Card } from '../../ui/layout';
 import { DATASTORE } from '../../values/dialects';
 import { readMap } from '../../values/draft';
 import { keyParams, keyText } from '../../values/keys';
 import { FilterBar, FilterChip, filtersFrom } from './filters';
-import { type BrowserProps, Grid, PAGE_SIZE, Pager, type Row } from './grid';
+import { type BrowserProps, Grid, NewButton, PAGE_SIZE, Pager, type Row } from './grid';
 
 const OPERATORS = new Map([
   ['=', 'EQUAL'],
@@ -64,14 +64,11 @@ export function KindBrowser(props: BrowserProps & { partition: Partition; kind: 
   const tools = (
     <>
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
-      <button type="button" class="primary" onClick={() => go({ new: 'true' })}>
-        <Icon name="plus" />
-        New entity
-      </button>
+      <NewButton primary what="entity" />
     </>
   );
   return (
-    <Card title={under ? 'Descendants' : kind} tools={tools}>
+    <Card title={under ? 'An entity and its descendants' : kind} tools={tools}>
       {under ? (
         <div class="filters chips">
           <FilterChip

@@ -1,14 +1,16 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
-import { amend, go, href, type Params } from '../../lib/route';
+import { amend, href, type Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
-import { Icon } from '../../ui/icon';
+
 import { Tabs } from '../../ui/inputs';
 import { Await, Page } from '../../ui/layout';
 import { partitionFrom } from '../../values/keys';
 import { EntitySheet } from './entity-sheet';
+import { NewButton } from './grid';
 import { KindBrowser } from './kind-browser';
+import { NewTable } from './new-table';
 import { QueryEditor } from './query-editor';
 import { Sidebar } from './sidebar';
 import { TableBrowser } from './table-browser';
@@ -25,7 +27,7 @@ function placeOf(params: Params, { kinds, tables }: Catalogue): Params {
   const { project = 'dowser', database, namespace } = params.project ? params : (first ?? {});
   const kind = params.table ? undefined : (params.kind ?? first?.kind);
   const table = kind ? undefined : (params.table ?? tables[0]?.table);
-  return table ? { table } : { project, database, namespace, kind };
+  return { project, database, namespace, kind, table };
 }
 
 function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): void }) {
@@ -65,7 +67,8 @@ function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): v
           about="Kinds and tables appear here as your app writes them."
         />
       )}
-      {!place.table && (params.key || params.new) && (
+      {params.new === 'table' && <NewTable onChanged={onChanged} />}
+      {(params.key || params.new === 'entity') && (
         <EntitySheet key={params.key} params={{ ...params, ...place }} onChanged={onChanged} />
       )}
     </>
@@ -76,23 +79,21 @@ export function DataPage({ params }: { params: Params }) {
   const loaded = useLoad(getCatalogue, [], true);
   const place = loaded.data ? placeOf(params, loaded.data) : {};
   const editing = params.view === 'editor';
-  const tools =
-    place.kind || place.table ? (
-      <Tabs
-        label="View"
-        tabs={[
-          ['Browse', href('data', place), !editing],
-          ['Query editor', href('data', { ...place, view: 'editor' }), editing],
-        ]}
-      />
-    ) : (
-      loaded.data && (
-        <button type="button" onClick={() => go({ new: 'true' })}>
-          <Icon name="plus" />
-          New entity
-        </button>
-      )
-    );
+  const tools = loaded.data && (
+    <>
+      {!place.kind && <NewButton what="entity" />}
+      <NewButton what="table" />
+      {(place.kind || place.table) && (
+        <Tabs
+          label="View"
+          tabs={[
+            ['Browse', href('data', place), !editing],
+            ['Query editor', href('data', { ...place, view: 'editor' }), editing],
+          ]}
+        />
+      )}
+    </>
+  );
   return (
     <Page
       title="Data"

@@ -79,7 +79,7 @@ export function Sidebar(props: { catalogue: Catalogue; place: Params; view?: str
   const tables = catalogue.tables.map(({ table, count }) => ({
     name: table,
     count,
-    href: href('data', { table, view }),
+    href: href('data', { ...partition, table, view }),
   }));
   return (
     <nav class="sidebar" aria-label="Kinds and tables">

@@ -1,5 +1,6 @@
 import {
   describeTable,
+  dynamodb,
   type Item,
   indexesOf,
   keyNames,
@@ -7,22 +8,23 @@ import {
   type Table,
 } from '../../api/dynamodb';
 import { counted, number } from '../../lib/format';
-import { useLoad } from '../../lib/load';
-import { go, hrefWith } from '../../lib/route';
-import { Icon, IconButton } from '../../ui/icon';
+import { useAction, useLoad } from '../../lib/load';
+import { go, href, hrefWith } from '../../lib/route';
+import { confirmed } from '../../ui/dialog';
+import { IconButton } from '../../ui/icon';
 import { Labelled, Select } from '../../ui/inputs';
-import { Await, Card } from '../../ui/layout';
+import { Await, Card, Outcome } from '../../ui/layout';
 import { DYNAMODB } from '../../values/dialects';
 import { readMap } from '../../values/draft';
 import { FilterBar, filtersFrom } from './filters';
-import { type BrowserProps, Grid, Pager, type Row } from './grid';
+import { type BrowserProps, Grid, NewButton, Pager, type Row } from './grid';
 import { ItemSheet, itemText } from './item-sheet';
 import { OPERATORS, readItems } from './table-reader';
 
 function itemRow(table: Table, item: Item): Row {
   const key = pick(item, keyNames(table));
-  const href = hrefWith({ item: JSON.stringify(key) });
-  return { link: { text: itemText(key), href }, values: readMap(DYNAMODB, item) };
+  const link = { text: itemText(key), href: hrefWith({ item: JSON.stringify(key) }) };
+  return { link, values: readMap(DYNAMODB, item) };
 }
 
 function Items({ table, params, changes }: BrowserProps & { table: Table }) {
@@ -33,6 +35,22 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   const indexes = indexesOf(table).map(
     (one) => [one.IndexName, `${one.IndexName} (${keyNames(one).join(', ')})`] as const,
   );
+  const action = useAction();
+  const drop = async () => {
+    const { TableName } = table;
+    if (
+      !(await confirmed(
+        `Delete the table ${TableName}?`,
+        'Its items and indexes will be lost.',
+        'Delete',
+      ))
+    )
+      return;
+    await dynamodb('DeleteTable', { TableName });
+    // Otherwise the old catalogue would lead back to this table.
+    history.pushState(null, '', href('data'));
+    location.reload();
+  };
   const tools = (
     <>
       {indexes.length > 0 && (
@@ -46,15 +64,16 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
         </Labelled>
       )}
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
-      <button type="button" class="primary" onClick={() => go({ new: 'true' })}>
-        <Icon name="plus" />
-        New item
+      <button type="button" class="danger" onClick={() => action.run(drop)}>
+        Delete table
       </button>
+      <NewButton primary what="item" />
     </>
   );
   const how = page && (where ? `, by a ${page.operation} that read ${number(page.read)}` : '');
   return (
     <Card title={table.TableName} tools={tools}>
+      <Outcome of={action} />
       <FilterBar
         dialect={DYNAMODB}
         operators={OPERATORS}
@@ -88,7 +107,7 @@ export function TableBrowser({ name, ...view }: BrowserProps & { name: string })
       {(table) => (
         <>
           <Items table={table} {...view} />
-          {(params.item || params.new) && (
+          {(params.item || params.new === 'item') && (
             <ItemSheet key={params.item} table={table} params={params} onChanged={onChanged} />
           )}
         </>

@@ -136,7 +136,7 @@ export function QueriesPage({ params }: { params: Params }) {
   return (
     <Page
       title="Queries"
-      about="Every shape of request that your app has sent, without its values."
+      about="The shape of each query that your app has sent, and of each DynamoDB write."
       tools={!loaded.error && <span class="live">Live</span>}
     >
       <Await of={loaded}>
