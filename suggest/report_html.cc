@@ -1,3 +1,5 @@
+#include <rapidjson/document.h>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -52,10 +54,15 @@ std::string HtmlBlock(const std::vector<std::string>& lines) {
   return block + "</pre>\n";
 }
 
-std::string HtmlDetails(std::string_view title, const JsonText::Members& members) {
-  if (members.empty()) return "";
+// A string, such as a template's lines, is shown as itself rather than as JSON.
+std::string HtmlDetails(std::string_view title, const JsonText& content) {
+  if (content.text() == "[]" || content.text() == "{}") return "";
+  rapidjson::Document json;
+  const std::string text = json.Parse(content.text()).IsString()
+                               ? std::string(json.GetString(), json.GetStringLength())
+                               : content.Pretty();
   return absl::StrFormat("<details><summary>%s</summary><pre>%s</pre></details>\n", title,
-                         HtmlText(JsonText::Object(members).Pretty()));
+                         HtmlText(text));
 }
 
 std::string HtmlFinding(const Finding& finding) {
@@ -71,9 +78,9 @@ std::string HtmlFinding(const Finding& finding) {
                   "</p>\n");
   if (!fix.snippet.empty()) absl::StrAppend(&html, "<pre>", HtmlText(fix.snippet), "</pre>\n");
   if (!fix.commands.empty()) absl::StrAppend(&html, "<p>To deploy:</p>", HtmlBlock(fix.commands));
-  absl::StrAppend(&html, HtmlDetails("Evidence", finding.evidence),
-                  HtmlDetails("The fix as JSON", fix.details), "</article>\n");
-  return html;
+  html += HtmlDetails("evidence", JsonText::Object(finding.evidence));
+  for (const auto& [name, form] : fix.details) html += HtmlDetails("fix." + name, form);
+  return html + "</article>\n";
 }
 
 }  // namespace

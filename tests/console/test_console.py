@@ -72,3 +72,29 @@ def test_apply_writes_only_what_was_seen(serve):
     assert not file.exists()
     assert apply(second) == 200
     assert file.read_text() == json.loads(second)["after"]
+
+
+def test_a_hot_key_shows_among_more_keys_than_are_counted(server):
+    def dynamodb(operation, body):
+        headers = {"X-Amz-Target": f"DynamoDB_20120810.{operation}"}
+        assert server.request("POST", "/", json.dumps(body).encode(), headers)[0].status == 200
+
+    dynamodb(
+        "CreateTable",
+        {
+            "TableName": "Hits",
+            "BillingMode": "PAY_PER_REQUEST",
+            "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}],
+            "AttributeDefinitions": [{"AttributeName": "id", "AttributeType": "N"}],
+        },
+    )
+    for batch in range(200):
+        keys = [-1, *range(24 * batch, 24 * batch + 24)]
+        puts = [{"PutRequest": {"Item": {"id": {"N": str(key)}}}} for key in keys]
+        dynamodb("BatchWriteItem", {"RequestItems": {"Hits": puts}})
+
+    spread = json.loads(server.request("GET", "/_dowser/api/spread?table=Hits")[1])
+    assert (spread["keys"], spread["writes"]["total"]) == (4801, 5000)
+    hottest = spread["writes"]["top"][0]
+    assert hottest["key"] == ["-1"]
+    assert 200 - 5000 / 1024 <= hottest["count"] <= 200

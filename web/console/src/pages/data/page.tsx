@@ -81,7 +81,7 @@ export function DataPage({ params }: { params: Params }) {
   const editing = params.view === 'editor';
   const tools = loaded.data && (
     <>
-      {!place.kind && <NewButton what="entity" />}
+      {loaded.data.kinds.length === 0 && !place.kind && <NewButton what="entity" />}
       <NewButton what="table" />
       {(place.kind || place.table) && (
         <Tabs
