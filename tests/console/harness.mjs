@@ -39,6 +39,8 @@ export async function serve({ options = [], indexes } = {}) {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const exited = once(child, 'exit');
+  const kill = () => child.kill();
+  process.on('exit', kill);
   let said = '';
   const url = await new Promise((resolve, reject) => {
     child.stderr.on('data', (text) => {
@@ -77,7 +79,8 @@ export async function serve({ options = [], indexes } = {}) {
       return answer;
     },
     async stop() {
-      child.kill();
+      process.off('exit', kill);
+      kill();
       await exited;
       rmSync(folder, { recursive: true, force: true });
     },
