@@ -48,6 +48,7 @@ export function ServingMap({ shapes: all, declared }: { shapes: Shape[]; declare
     <>
       <div class="map">
         <ul aria-label="Queries">
+          {shapes.length === 0 && <li class="node idle">No query has been logged for it.</li>}
           {shapes.map((shape) => (
             <li key={shape.id} title={shape.text} {...node(shape.id, '')}>
               <QueryText text={shape.text} />
