@@ -1,9 +1,7 @@
 // The part of ConsoleBackend that rests on the shape log and the index file.
 
-#include <algorithm>
 #include <utility>
 
-#include "absl/strings/str_join.h"
 #include "cli/console_backend.h"
 #include "emulator/datastore/gql_shape.h"
 #include "persistence/datastore_log.h"
@@ -72,14 +70,6 @@ ConsoleBackend::Json ConsoleBackend::Indexes() {
 ConsoleBackend::Json ConsoleBackend::ExplainGql(std::string_view text) {
   ASSIGN_OR_RETURN(const datastore::QueryShape shape, datastore::ShapeOfGql(text));
   return ExplainAsJson(shape, *keeper_.CurrentDocument()).text();
-}
-
-ConsoleBackend::Json ConsoleBackend::LogRecords(std::string_view type_prefix) {
-  std::vector<std::string> lines;
-  for (const auto& [id, record] : log_.Records()) {
-    if (id.type.starts_with(type_prefix)) AppendLogLine(id, record.counters, lines.emplace_back());
-  }
-  return "{\"records\":[" + absl::StrJoin(lines, ",") + "]}";
 }
 
 ConsoleBackend::Json ConsoleBackend::Suggestion(datastore::SuggestionOptions options) {

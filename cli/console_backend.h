@@ -29,7 +29,6 @@ class ConsoleBackend final : public web::ConsoleBackend {
   Json ExplainGql(std::string_view text) override;
   Json ExplainPartiql(std::string_view text) override;
   Json IndexEntries(const datastore::api::Key& key) override;
-  Json LogRecords(std::string_view type_prefix) override;
   Json KeySpread(std::string_view table, std::string_view index) override;
   Json Suggestion(datastore::SuggestionOptions options) override;
   absl::Status Apply(datastore::SuggestionOptions options, const web::IndexFileEdit& seen) override;

@@ -7,8 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "cli/findings.h"
 #include "cli/messages.h"
-#include "persistence/datastore_log.h"
-#include "suggest/datastore/json_forms.h"
+#include "cli/shape_list.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/report.h"
 #include "suggest/status_macros.h"
@@ -246,23 +245,7 @@ absl::StatusOr<std::string> IndexKeeper::ReportJson() {
 
 absl::StatusOr<std::string> IndexKeeper::ShapesJson() {
   CatchUp();
-  ASSIGN_OR_RETURN(const datastore::Workload workload,
-                   persistence::ReadDatastoreWorkload(log_.Records()));
-  const datastore::Planner planner(*declared_);
-  const auto shape_json = [&](const auto& entry) {
-    const auto& [shape, stats] = entry;
-    JsonText::Members members = PlanMembers(shape, planner.MakePlan(shape), *declared_);
-    members.insert(members.begin(), {{"api", "datastore"}, {"subject", shape.kind}});
-    members.insert(members.end(), {{"count", stats.count},
-                                   {"refused", stats.refused},
-                                   {"max_offset", stats.max_offset},
-                                   {"entries_read", stats.entries_read},
-                                   {"results", stats.results},
-                                   {"last_seen", stats.last_seen},
-                                   {"shape", ToJson(shape)}});
-    return JsonText::Object(members);
-  };
-  return JsonText::Object({{"shapes", JsonText::Array(workload.queries, shape_json)}}).text();
+  return ListShapes(log_.Records(), *declared_);
 }
 
 }  // namespace dowser::cli

@@ -74,8 +74,10 @@ std::string HtmlFinding(const Finding& finding) {
       HtmlLine(location.file), location.line > 0 ? absl::StrCat(":", location.line) : "",
       HtmlLine(finding.message));
   const Fix& fix = finding.fix;
-  absl::StrAppend(&html, HtmlBlock(finding.queries), "<p><b>Fix:</b> ", HtmlLine(fix.advice),
-                  "</p>\n");
+  html += HtmlBlock(finding.queries);
+  if (!finding.cost.empty())
+    absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlLine(finding.cost), "</p>\n");
+  absl::StrAppend(&html, "<p><b>Fix:</b> ", HtmlLine(fix.advice), "</p>\n");
   if (!fix.snippet.empty()) absl::StrAppend(&html, "<pre>", HtmlText(fix.snippet), "</pre>\n");
   if (!fix.commands.empty()) absl::StrAppend(&html, "<p>To deploy:</p>", HtmlBlock(fix.commands));
   html += HtmlDetails("evidence", JsonText::Object(finding.evidence));

@@ -82,10 +82,6 @@ constexpr ConsoleCall kConsoleCalls[] = {
      [](ConsoleBackend& backend, HttpRequest&) { return backend.Catalogue(); }},
     {"GET", "api/indexes", [](ConsoleBackend& backend, HttpRequest&) { return backend.Indexes(); }},
     {"GET", "api/explain", ExplainStatement},
-    {"GET", "api/log",
-     [](ConsoleBackend& backend, HttpRequest& request) {
-       return backend.LogRecords(QueryParameter(request.query, "type"));
-     }},
     {"GET", "api/spread",
      [](ConsoleBackend& backend, HttpRequest& request) {
        return backend.KeySpread(QueryParameter(request.query, "table"),

@@ -34,7 +34,6 @@ class ConsoleBackend {
   virtual Json ExplainGql(std::string_view text) = 0;
   virtual Json ExplainPartiql(std::string_view text) = 0;
   virtual Json IndexEntries(const datastore::api::Key& key) = 0;
-  virtual Json LogRecords(std::string_view type_prefix) = 0;
   // `index` is empty for the table itself.
   virtual Json KeySpread(std::string_view table, std::string_view index) = 0;
   virtual Json Suggestion(datastore::SuggestionOptions options) = 0;

@@ -164,6 +164,20 @@ test('advice is applied, unless the file has changed meanwhile', async (t) => {
   assert.doesNotMatch(readFileSync(file, 'utf8'), /supplier/);
 });
 
+test("a table's advice is copied as CloudFormation and Terraform", async (t) => {
+  const { dowser, page, visit, see, press, clipboard } = await openConsole(t, browser);
+  await fillDynamoDb(dowser);
+  await visit('advice');
+  const { rule, fix } = (await dowser.control('report')).findings.find((one) => one.fix.terraform);
+  const card = page.getByRole('article', { name: rule }).first();
+  await press('Copy CloudFormation', card);
+  await see('Copied');
+  assert.equal(await clipboard(), fix.cloudformation);
+  await press('Copy Terraform', card);
+  await card.getByRole('button', { name: 'Copy Terraform' }).waitFor({ state: 'detached' });
+  assert.equal(await clipboard(), fix.terraform);
+});
+
 test('check --format html is one file that shows names as text', async (t) => {
   const { dowser } = await openConsole(t, browser, SHOP);
   await dowser.gql(MARKUP_QUERY);

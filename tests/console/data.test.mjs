@@ -170,7 +170,7 @@ test('items keep their types through an edit, and are created and deleted', asyn
   const stored = async (ofKey) =>
     (await dowser.dynamodb('GetItem', { TableName: 'Orders', Key: ofKey })).Item;
   const before = await stored(Key);
-  const logged = await dowser.control('log?type=dynamodb.access');
+  const logged = await dowser.control('shapes');
   await visit('data');
   await field('Filter by attribute').fill('customer');
   await field('Value').fill(MARKUP);
@@ -180,7 +180,7 @@ test('items keep their types through an edit, and are created and deleted', asyn
   await field('Value of total').fill(`0.${DIGITS_38}`);
   await press('Save');
   await closed(page);
-  assert.deepEqual(await dowser.control('log?type=dynamodb.access'), logged);
+  assert.deepEqual(await dowser.control('shapes'), logged);
   assert.deepEqual(await stored(Key), { ...before, total: { N: `0.${DIGITS_38}` } });
 
   await press('New item');

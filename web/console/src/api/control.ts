@@ -26,7 +26,7 @@ export interface Plan {
 }
 
 export interface QueryShape extends Plan {
-  api: string;
+  api: 'datastore';
   subject: string;
   count: number;
   refused: number;
@@ -41,6 +41,25 @@ export interface QueryShape extends Plan {
     projection?: string[];
     distinct_on?: string[];
     vector_property?: string;
+  };
+}
+
+export interface AccessShape {
+  api: 'dynamodb';
+  subject: string;
+  query: string;
+  count: number;
+  items_read: number;
+  items_returned: number;
+  table_units: number;
+  index_units: Record<string, number>;
+  last_seen: number;
+  shape: {
+    operation: string;
+    kind: string;
+    index?: string;
+    update?: { attribute: string }[];
+    count_only?: boolean;
   };
 }
 
@@ -123,11 +142,6 @@ export interface Spread {
   writes: KeyCounts;
 }
 
-export interface LogRecord<Shape> {
-  shape: Shape;
-  counters: Record<string, number | undefined>;
-}
-
 export const getCatalogue = () => get<Catalogue>('catalogue');
 export const getIndexFile = () => get<IndexFile>('indexes');
 export const getFindings = async () => (await get<{ findings: Finding[] }>('report')).findings;
@@ -139,13 +153,8 @@ export function getSuggestion(minimal?: string, prune?: string): Promise<Suggest
   return get('suggestion', { minimal, prune });
 }
 
-export async function getQueryShapes(): Promise<QueryShape[]> {
-  const { shapes } = await get<{ shapes: QueryShape[] }>('shapes');
-  return shapes.filter((shape) => shape.api === 'datastore');
-}
-
-export async function getLog<Shape>(type: string): Promise<LogRecord<Shape>[]> {
-  return (await get<{ records: LogRecord<Shape>[] }>('log', { type })).records;
+export async function getLoggedShapes() {
+  return (await get<{ shapes: (QueryShape | AccessShape)[] }>('shapes')).shapes;
 }
 
 export function explainPartiql(partiql: string) {

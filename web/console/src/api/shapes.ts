@@ -1,7 +1,7 @@
 // The logged shapes of both APIs, in one form.
 
 import { distinct, sum } from '../lib/format';
-import { getLog, getQueryShapes, type Index, type LogRecord, type QueryShape } from './control';
+import { type AccessShape, getLoggedShapes, type Index, type QueryShape } from './control';
 
 /** What answers a shape, or is lacking. */
 export interface Server {
@@ -69,102 +69,41 @@ function fromDatastore(logged: QueryShape): Shape {
   };
 }
 
-interface AttributeUse {
-  attribute: string;
-  op: string;
-  nested?: boolean;
-  optional?: boolean;
+// Adds what tells apart the members of a batch, and updates of different attributes.
+function accessText({ query, shape: { operation, kind, update = [] } }: AccessShape): string {
+  const updated = distinct(update.map((use) => use.attribute)).join(', ');
+  const plain = operation.toLowerCase().startsWith(kind);
+  return [query, updated && `UPDATE ${updated}`, !plain && `(${kind})`].filter(Boolean).join(' ');
 }
 
-interface Access {
-  table: string;
-  operation: string;
-  kind: string;
-  index?: string;
-  key?: AttributeUse[];
-  filter?: AttributeUse[];
-  update?: AttributeUse[];
-  projection?: string[];
-  consistent?: boolean;
-  descending?: boolean;
-  limited?: boolean;
-  count_only?: boolean;
-}
-
-function pathText({ attribute, nested }: AttributeUse): string {
-  return nested ? `${attribute}.…` : attribute;
-}
-
-function conditionText(use: AttributeUse): string {
-  const path = pathText(use);
-  if (use.op === 'BETWEEN') return `${path} BETWEEN ? AND ?`;
-  if (use.op === 'size' || use.op.endsWith('_exists')) return `${use.op}(${path})`;
-  return /^[a-z]/.test(use.op) ? `${use.op}(${path}, ?)` : `${path} ${use.op} ?`;
-}
-
-// The log does not keep how the conditions under an OR or NOT combine, so they are only listed.
-function conditionsText(uses: AttributeUse[] = []): string {
-  const optional = uses.filter((use) => use.optional).map(conditionText);
-  const required = uses.filter((use) => !use.optional).map(conditionText);
-  return [...required, ...(optional.length > 0 ? [`(${optional.join(' | ')})`] : [])].join(' AND ');
-}
-
-function accessText(access: Access, write: boolean): string {
-  const equalitiesFirst = access.key?.toSorted((a, b) => +(b.op === '=') - +(a.op === '='));
-  const clauses = [
-    ['KEY', conditionsText(equalitiesFirst)],
-    ['UPDATE', distinct(access.update?.map(pathText) ?? []).join(', ')],
-    [write ? 'IF' : 'FILTER', conditionsText(access.filter)],
-    ['PROJECT', access.projection?.join(', ')],
-  ];
-  const words = [
-    access.operation,
-    access.table,
-    !access.operation.toLowerCase().startsWith(access.kind) && `(${access.kind})`,
-    ...clauses.map(([keyword, text]) => text && `${keyword} ${text}`),
-    access.descending && 'DESC',
-    access.limited && 'LIMIT ?',
-    access.count_only && 'COUNT',
-    access.consistent && !write && 'CONSISTENT',
-  ];
-  return words.filter(Boolean).join(' ');
-}
-
-function accessServer({ kind, index }: Access): Server {
+function accessServer({ kind, index }: AccessShape['shape']): Server {
   const label = kind === 'scan' ? `Scan of ${index ?? 'the table'}` : (index ?? 'Table key');
   return { id: label, label, state: kind === 'scan' ? 'scan' : index ? 'declared' : 'built-in' };
 }
 
-function fromDynamoDb({ shape: access, counters }: LogRecord<Access>): Shape {
-  const write = !['get', 'query', 'scan'].includes(access.kind);
-  const charges = new Map<string, number>();
-  for (const [name, halves = 0] of Object.entries(counters)) {
-    const [counter, index = ''] = name.split(':');
-    if (counter === 'half_units') charges.set(index, halves / 2);
-  }
+function fromDynamoDb(logged: AccessShape): Shape {
+  const write = !['get', 'query', 'scan'].includes(logged.shape.kind);
+  const charges = new Map([['', logged.table_units], ...Object.entries(logged.index_units)]);
   return {
-    id: JSON.stringify(access),
+    id: JSON.stringify(logged.shape),
     api: 'dynamodb',
-    subject: access.table,
-    text: accessText(access, write),
+    subject: logged.subject,
+    text: accessText(logged),
     write,
-    servers: [accessServer(access)],
+    servers: [accessServer(logged.shape)],
     verdict: 'served',
-    count: counters.count ?? 0,
+    count: logged.count,
     refused: 0,
-    read: counters.items_read ?? 0,
-    returned: write || access.count_only ? undefined : (counters.items_returned ?? 0),
+    read: logged.items_read,
+    returned: write || logged.shape.count_only ? undefined : logged.items_returned,
     cost: sum([...charges.values()], (units) => units),
     unit: write ? 'WCU' : 'RCU',
     charges,
-    lastSeen: counters.last_seen ?? 0,
+    lastSeen: logged.last_seen,
   };
 }
 
 export async function getShapes(): Promise<Shape[]> {
-  const [queries, accesses] = await Promise.all([
-    getQueryShapes(),
-    getLog<Access>('dynamodb.access'),
-  ]);
-  return [...queries.map(fromDatastore), ...accesses.map(fromDynamoDb)];
+  const logged = await getLoggedShapes();
+  return logged.map((one) => (one.api === 'datastore' ? fromDatastore(one) : fromDynamoDb(one)));
 }

@@ -1,4 +1,4 @@
-import { type Finding, getFindings, getLog } from '../../api/control';
+import { type Finding, getFindings, getLoggedShapes } from '../../api/control';
 import { words } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { hrefWith, type Params } from '../../lib/route';
@@ -34,9 +34,14 @@ function SeverityTabs({ findings, chosen }: { findings: Finding[]; chosen?: stri
   return <Tabs label="Severity" tabs={tabs} />;
 }
 
+async function loadAdvice() {
+  const findings = await getFindings();
+  return { findings, idle: findings.length === 0 && (await getLoggedShapes()).length === 0 };
+}
+
 export function AdvicePage({ params }: { params: Params }) {
-  const loaded = useLoad(() => Promise.all([getFindings(), getLog('run')]), [], true);
-  const [all = []] = loaded.data ?? [];
+  const loaded = useLoad(loadAdvice, [], true);
+  const all = loaded.data?.findings ?? [];
   const { severity } = params;
   return (
     <Page
@@ -45,8 +50,8 @@ export function AdvicePage({ params }: { params: Params }) {
       tools={all.length > 0 && <SeverityTabs findings={all} chosen={severity} />}
     >
       <Await of={loaded}>
-        {([findings, runs]) =>
-          findings.length + runs.length > 0 ? (
+        {({ findings, idle }) =>
+          !idle ? (
             <div class="advice">
               <Findings
                 findings={findings.filter((one) => !severity || one.severity === severity)}
