@@ -57,7 +57,7 @@ absl::StatusOr<std::string> ListShapes(const persistence::LogRecords& records,
   }
   for (const auto& [name, table] : tables) {
     for (const auto& [pattern, stats] : table.patterns) {
-      if (stats.count > 0) shapes.push_back(AccessShapeJson(pattern, stats, records));
+      shapes.push_back(AccessShapeJson(pattern, stats, records));
     }
   }
   return JsonText::Object({{"shapes", JsonText::Array(shapes)}}).text();

@@ -77,11 +77,11 @@ test('queries appear as they run, with their figures', async (t) => {
   assert.equal((await figures('price <'))[0], 'Needs Product(brand, price)');
 
   await page.keyboard.press('/');
-  await page.keyboard.type('orders key');
+  await page.keyboard.type('query orders');
   await see('2 shapes');
   await page.reload();
   await see('2 shapes');
-  assert.equal(await field('Filter shapes').inputValue(), 'orders key');
+  assert.equal(await field('Filter shapes').inputValue(), 'query orders');
 });
 
 test('indexes show their use, and an entity shows their explosion', async (t) => {
