@@ -49,8 +49,9 @@ absl::Status LeaveOutBaseline(const std::string& file, std::vector<Finding>& fin
 }  // namespace
 
 absl::StatusOr<int> RunCheck(const CheckOptions& options) {
-  ASSIGN_OR_RETURN(const persistence::IndexFile file, OpenIndexFile(options.advice.index_file));
   ASSIGN_OR_RETURN(const Evidence evidence, LoadEvidence(options.advice));
+  ASSIGN_OR_RETURN(const persistence::IndexFile file,
+                   OpenIndexFile(options.advice.index_file, evidence));
   std::vector<Finding> findings = CollectFindings(evidence, *file.document());
   if (options.update_baseline) RETURN_IF_ERROR(UpdateBaseline(options.baseline, findings));
   if (!options.baseline.empty()) RETURN_IF_ERROR(LeaveOutBaseline(options.baseline, findings));
