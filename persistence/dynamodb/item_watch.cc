@@ -25,9 +25,15 @@ uint32_t CollectionOf(const store::Record& row) {
   return hash;
 }
 
-// No key is longer, so the rest of a value need not be read.
+// Long values are told apart by their length and their ends.
 uint64_t HashOfValue(Value value) {
-  return dynamodb::Fingerprint::Of(value.encoded().substr(0, dynamodb::kPartitionKeyBytes));
+  constexpr size_t kEndBytes = 32;
+  const std::string_view bytes = value.encoded();
+  if (bytes.size() <= 2 * kEndBytes) return dynamodb::Fingerprint::Of(bytes);
+  dynamodb::Fingerprint ends;
+  ends.Add(bytes.substr(0, kEndBytes));
+  ends.Add(bytes.substr(bytes.size() - kEndBytes));
+  return ends.value();
 }
 
 int64_t EntryHalfUnits(const store::Record* row) {
@@ -140,11 +146,15 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
   const auto attributes_of = [](const store::Record* row) {
     return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
   };
+  // Most writes have the same names as the one before.
+  size_t count = 0;
   const auto add = [&](std::string_view name, Value before, Value after) {
-    if (KnownAttribute* known = Find(name))
-      changes_.push_back({known, before, after, before == after});
+    const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
+    KnownAttribute* known = as_before ? changes_[count].attribute : Find(name);
+    if (known == nullptr) return;
+    if (count == changes_.size()) changes_.emplace_back();
+    changes_[count++] = {known, before, after, before && before == after};
   };
-  changes_.clear();
   const auto old_attributes = attributes_of(access.before);
   auto old = old_attributes.begin();
   for (const Attribute attribute : attributes_of(access.after)) {
@@ -159,6 +169,7 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
     add(attribute.name(), before, attribute.value);
   }
   for (; old != old_attributes.end(); ++old) add((*old).name(), (*old).value, {});
+  changes_.resize(count);
 }
 
 ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access) {

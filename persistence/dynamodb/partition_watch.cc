@@ -52,7 +52,7 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
   dynamodb::Value value;
   for (const dynamodb::KeyAttribute& part : (index ? index->key : access.table->key).partition()) {
     value = dynamodb::ItemOf(row).Find(part.name);
-    key.Add(value.encoded());
+    key.Add(value.payload());
   }
   if (index == nullptr) {
     if (owners.size() >= kMaxKeyOwners) owners.clear();

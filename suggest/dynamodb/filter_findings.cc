@@ -189,6 +189,7 @@ class PlanReporter {
     }
     Advice& advice = review_.Report(first_.rare.empty() ? kNeedsIndex : kSparseIndex,
                                     Describe(*first_.pattern), message, occurrences);
+    advice.doubtful = occurrences == 0;
     advice.finding.queries = Descriptions(plan_.reads);
     advice.finding.evidence.emplace_back("items_read", examined);
     advice.finding.evidence.emplace_back("items_returned", returned);
@@ -379,8 +380,15 @@ Names ReviewFilters(TableReview& review) {
     std::ranges::copy_if(reads, std::back_inserter(wasteful),
                          [&](const FilteredRead& read) { return IsWasteful(review, read); });
   }
+  // The dearest reads come first, in case the quota of indexes runs out.
+  std::vector<IndexPlan> plans = PlanReads(review, std::move(wasteful));
+  std::ranges::stable_sort(plans, std::greater(), [](const IndexPlan& plan) {
+    double units = 0;
+    for (const FilteredRead& read : plan.reads) units += read.stats->units();
+    return units;
+  });
   Names wanted;
-  for (const IndexPlan& plan : PlanReads(review, std::move(wasteful))) {
+  for (const IndexPlan& plan : plans) {
     PlanReporter(review, plan).Report();
     if (plan.exists) wanted.insert(plan.index.name);
   }

@@ -153,10 +153,10 @@ void ReportHotPartition(TableReview& review, const IndexDefinition* index) {
 
   const std::string names = Listed(NamesOf(key.partition()));
   std::string message = absl::StrFormat(
-      "%.0f%% of the %s to %s have the same %s, so at about %s writes a second to the table ",
+      "%.0f%% of the %s to %s have the same partition key (%s), so at about %s writes a second ",
       100 * share, Times(stats.writes, "write", "writes"),
       index ? "the index " + index->name : "the table", names, Figure(limit));
-  message += index ? "the index throttles, and then throttles the table" : "it throttles";
+  message += index ? "the index throttles, and then throttles the table" : "the table throttles";
   if (index == nullptr && review.table.HasLocalIndex()) {
     message += "; with a local index, that key's items can never pass 10 GB";
   }
@@ -180,7 +180,8 @@ void ReportHotPartition(TableReview& review, const IndexDefinition* index) {
   } else if (rate > 0 ? 2 * rate < limit : takes_few_writes) {
     finding.severity = Severity::kNote;
   }
-  if (rate > 0) absl::StrAppendFormat(&finding.message, "; production makes %s", Figure(rate));
+  if (rate > 0)
+    absl::StrAppendFormat(&finding.message, "; production makes %s a second", Figure(rate));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 std::string_view Objection(const Advice& advice, const TableWorkload& table,
                            SuggestionOptions options) {
   const Rule* rule = advice.finding.rule;
-  if (advice.doubtful) return "`dowser check` tells why it is in doubt";
+  if (advice.doubtful) return "the log does not show that it pays";
   if (rule == &kNeedsIndex || rule == &kSparseIndex) return "";
   if (rule != &kUnusedIndex) return options.minimal ? "" : "--minimal takes it";
   const auto is_read = [](const auto& entry) { return entry.first.is_read(); };

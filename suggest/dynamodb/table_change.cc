@@ -263,7 +263,7 @@ std::string Describe(const IndexDefinition& index) {
 }
 
 std::string DescribeProjection(const IndexDefinition& index) {
-  const std::string type(ProjectionName(index.projection));
+  std::string type(ProjectionName(index.projection));
   if (index.included.empty()) return type;
   return absl::StrCat(type, " (", absl::StrJoin(index.included, ", "), ")");
 }
