@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bench.dynamodb import Call, first_request, item, load, prepare, send, workloads
+from bench.dynamodb import Call, first_request, load, prepare, send, workloads
 from bench.harness import Peer, dowser, print_table, started
 
 ITEMS = 5000  # Also the number of writes after which a table's are sampled.
@@ -34,8 +34,9 @@ def cases() -> list[tuple[str, Callable[[int], Call], int]]:
     """Each with its label, its call for an item's number, and how many calls to count."""
     scan = {"TableName": "orders", "FilterExpression": "bucket_id = :v"}
 
-    def put_early(n: int) -> Call:
-        return "PutItem", {"TableName": "young", "Item": item(n, ITEMS)}
+    def on_young(label: str, **more: str) -> Callable[[int], Call]:
+        [call] = (workload.call for workload in workloads(ITEMS) if workload.label == label)
+        return lambda n: (call(n, 1)[0], call(n, 1)[1] | {"TableName": "young"} | more)
 
     def filter_scan(n: int) -> Call:
         return "Scan", scan | {"ExpressionAttributeValues": {":v": {"N": str(n % 100)}}}
@@ -46,7 +47,15 @@ def cases() -> list[tuple[str, Callable[[int], Call], int]]:
     return [
         *((w.label, revised(w.call, i), REQUESTS) for i, w in enumerate(workloads(ITEMS))),
         ("Filtered Scan", filter_scan, 10),
-        ("PutItem, before sampling begins", put_early, REQUESTS),
+        ("Early PutItem", on_young("PutItem"), REQUESTS),
+        ("Early UpdateItem", on_young("UpdateItem"), REQUESTS),
+        (
+            "Early Query of 50 with a projection",
+            on_young(
+                "Query of 50 on an index", TableName="orders", ProjectionExpression="sk, price"
+            ),
+            30,
+        ),
     ]
 
 

@@ -120,6 +120,13 @@ void ItemWatch::Asked(std::string_view attribute, Value value, ValueCost cost) {
   known->second = {.asked = cost};
 }
 
+size_t ItemWatch::BytesOf(const Attribute& attribute) {
+  const Value value = attribute.value;
+  if (value.Is(dynamodb::Type::kString)) return attribute.name().size() + value.payload().size();
+  KnownAttribute* known = Find(attribute.name());
+  return known == nullptr ? attribute.name().size() + SizeOf(value) : known->BytesOf(value);
+}
+
 int64_t ItemWatch::CollectionBytes(const store::Record& row) const {
   const auto found = collection_bytes_.find(CollectionOf(row));
   return found == collection_bytes_.end() ? 0 : std::max<int64_t>(found->second, 0);
@@ -148,27 +155,29 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
   };
   // Most writes have the same names as the one before.
   size_t count = 0;
-  const auto add = [&](std::string_view name, Value before, Value after) {
+  const auto add = [&](std::string_view name, Value before, Value after, bool kept) {
     const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
     KnownAttribute* known = as_before ? changes_[count].attribute : Find(name);
     if (known == nullptr) return;
     if (count == changes_.size()) changes_.emplace_back();
-    changes_[count++] = {known, before, after, before && before == after};
+    changes_[count++] = {known, before, after, kept};
   };
   const auto old_attributes = attributes_of(access.before);
   auto old = old_attributes.begin();
+  const auto add_removed = [&] { add((*old).name(), (*old).value, {}, /*kept=*/false); };
   for (const Attribute attribute : attributes_of(access.after)) {
     Value before;
-    for (; old != old_attributes.end() && (*old).name() <= attribute.name(); ++old) {
-      if ((*old).name() == attribute.name()) {
-        before = (*old).value;
-      } else {
-        add((*old).name(), (*old).value, {});
-      }
+    bool kept = false;
+    for (; !before && old != old_attributes.end(); ++old) {
+      kept = (*old).encoded() == attribute.encoded();
+      const int order = kept ? 0 : (*old).name().compare(attribute.name());
+      if (order > 0) break;
+      if (order == 0) before = (*old).value;
+      if (order < 0) add_removed();
     }
-    add(attribute.name(), before, attribute.value);
+    add(attribute.name(), before, attribute.value, kept);
   }
-  for (; old != old_attributes.end(); ++old) add((*old).name(), (*old).value, {});
+  for (; old != old_attributes.end(); ++old) add_removed();
   changes_.resize(count);
 }
 
@@ -225,8 +234,11 @@ void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
   auto counter = tally->attribute_bytes.begin();
   for (const AttributeChange& change : changes_) {
-    if (change.before) *counter[0] += weight * change.attribute->BytesOf(change.before);
-    if (change.after) *counter[1] += weight * change.attribute->BytesOf(change.after);
+    const int64_t after = change.after ? change.attribute->BytesOf(change.after) : 0;
+    if (change.before) {
+      *counter[0] += weight * (change.kept ? after : change.attribute->BytesOf(change.before));
+    }
+    *counter[1] += weight * after;
     counter += 2;
   }
 }

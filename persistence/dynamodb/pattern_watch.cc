@@ -11,8 +11,15 @@
 
 namespace dowser::persistence {
 
+namespace {
+
 using dynamodb::AccessKind;
 using dynamodb::Op;
+
+// Most names can be told apart by their length alone.
+uint64_t LengthBit(std::string_view name) { return uint64_t{1} << name.size() % 64; }
+
+}  // namespace
 
 PatternWatch::PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern)
     : shape_(PatternShape(pattern)),
@@ -59,26 +66,29 @@ void PatternWatch::Histogram::AddPage(size_t items, size_t bytes, bool is_last, 
   *entry->second.bytes += static_cast<int64_t>(std::exchange(bytes_, 0));
 }
 
-void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last) {
+void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last, ItemWatch& items) {
   selected_items_ += access.returned.size();
   if (selected_items_ > kMaxSelectedItems) return;
+  uint64_t lengths = 0;
+  for (const std::string& name : selected_) lengths |= LengthBit(name);
   size_t bytes = 0;
   for (const store::Record* row : access.returned) {
     for (const dynamodb::Attribute attribute : dynamodb::ItemOf(row).attributes()) {
-      if (std::ranges::binary_search(selected_, attribute.name())) {
-        bytes += attribute.name().size() + SizeOf(attribute.value);
+      if ((lengths & LengthBit(attribute.name())) != 0 &&
+          std::ranges::count(selected_, attribute.name()) > 0) {
+        bytes += items.BytesOf(attribute);
       }
     }
   }
   selections_.AddPage(access.returned.size(), bytes, is_last, tally_);
 }
 
-void PatternWatch::CountResults(const dynamodb::Access& access, const ItemWatch& items) {
+void PatternWatch::CountResults(const dynamodb::Access& access, ItemWatch& items) {
   const bool is_last = access.bytes < dynamodb::limits::kPageBytes;
   size_t bytes = 0;
   for (const store::Record* row : access.returned) bytes += dynamodb::SizeOfRow(row);
   results_.AddPage(access.returned.size(), bytes, is_last, tally_);
-  if (!selected_.empty()) CountSelection(access, is_last);
+  if (!selected_.empty()) CountSelection(access, is_last, items);
   if (!is_last) return;
 
   if (access.index == nullptr || access.returned.empty()) return;

@@ -61,8 +61,8 @@ class PatternWatch {
     ValueCost cost;
   };
 
-  void CountResults(const dynamodb::Access& access, const ItemWatch& items);
-  void CountSelection(const dynamodb::Access& access, bool is_last);
+  void CountResults(const dynamodb::Access& access, ItemWatch& items);
+  void CountSelection(const dynamodb::Access& access, bool is_last, ItemWatch& items);
   void CountQuestions(const dynamodb::Expression& condition, ItemWatch& items);
 
   const JsonText shape_;

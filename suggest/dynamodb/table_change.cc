@@ -161,9 +161,9 @@ std::string IndexBlock(const TableDefinition& table, const IndexDefinition& inde
     AddKeyArguments(index.key, index.global, arguments);
   } else {
     for (const KeyAttribute& key : index.key.attributes) {
-      key_blocks += Block("key_schema",
-                          ArgumentLines({{"attribute_name", HclString(key.name)},
-                                         {"key_type", HclString(KeyTypeOf(index.key, key))}}));
+      key_blocks +=
+          Block("key_schema", ArgumentLines({{"attribute_name", HclString(key.name)},
+                                             {"key_type", HclString(KeyTypeOf(index.key, key))}}));
     }
   }
   arguments.emplace_back("projection_type", HclString(ProjectionName(index.projection)));
@@ -183,9 +183,8 @@ std::string ResourceBody(const TableDefinition& table) {
   AddCapacityArguments(table, arguments);
   std::string body = ArgumentLines(arguments);
   for (const auto& [name, type] : TypesOf(table)) {
-    body +=
-        Block("attribute",
-              ArgumentLines({{"name", HclString(name)}, {"type", HclString({&type, 1})}}));
+    body += Block("attribute",
+                  ArgumentLines({{"name", HclString(name)}, {"type", HclString({&type, 1})}}));
   }
   for (const IndexDefinition& index : table.indexes) body += IndexBlock(table, index);
   return body;
