@@ -74,7 +74,8 @@ absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file) {
   return opened;
 }
 
-absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file, const Evidence& evidence) {
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file,
+                                                     const Evidence& evidence) {
   return evidence.IsOnlyDynamoDb() ? persistence::IndexFile::Open(file) : OpenIndexFile(file);
 }
 

@@ -16,7 +16,8 @@ namespace dowser::cli {
 absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file);
 
 // The same, but silent if the project has DynamoDB tables and no sign of Datastore.
-absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file, const Evidence& evidence);
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file,
+                                                     const Evidence& evidence);
 
 absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options);
 

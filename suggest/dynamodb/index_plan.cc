@@ -244,7 +244,9 @@ FilteredRead Analyse(const TableReview& review, const AccessPattern& pattern,
       read.rare = attribute;
       read.rare_op = op;
     } else if (op == "=" && !obstacle.empty()) {
-      read.obstacles.push_back(obstacle);
+      // Among other tests, a flag is seldom what discards the items.
+      const double values = review.DistinctValues(attribute);
+      if (attributes.size() == 1 || values == 0 || values > 2) read.obstacles.push_back(obstacle);
     } else if (op == "=") {
       read.equalities.insert(attribute);
     } else if (IsRange(op) && obstacle.empty()) {

@@ -176,12 +176,13 @@ def test_a_scan_of_tiny_data_warns_once_it_is_a_pattern(server):
         Attr("city").eq("city-1") | Attr("team").eq("team-1"),
         Attr("city").eq(Attr("team")),
         Attr("kind").eq("person"),
+        Attr("active").eq(True) & Attr("email").contains("77"),
         Attr("kind").eq("person") & Attr("email").contains("77"),
     ],
 )
 def test_scans_that_no_key_would_help(server, condition):
     app = App(server, "id")
-    app.load(person | {"kind": "person"} for person in people(80))
+    app.load(person | {"kind": "person", "active": True} for person in people(80))
     for _ in range(20):
         app.scan(condition) if condition else app.read("scan")
     assert app.verdicts() == []
