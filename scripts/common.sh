@@ -59,8 +59,13 @@ install_build_packages() { install_packages "${build_packages[@]}"; }
 install_test_tools() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
   install_python_tools
+  install_node_modules "$root"/{tests/clients,tests/packages,packages/npm,web/console,examples/*}
+}
+
+# In those of the given folders that have a lock file.
+install_node_modules() {
   local folder
-  for folder in "$root"/tests/clients "$root"/web/console "$root"/examples/*; do
+  for folder in "$@"; do
     [[ -e $folder/package-lock.json ]] || continue
     [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] && continue
     say "Installing with npm: the dependencies of ${folder#"$root"/}"

@@ -1,0 +1,2 @@
+tables: template.yaml
+isolate-access-keys: true

@@ -1,0 +1,5 @@
+export = {
+  globalSetup: require.resolve('./setup.js'),
+  globalTeardown: require.resolve('./teardown.js'),
+  setupFiles: [require.resolve('./file.js')],
+};

@@ -1,0 +1,1 @@
+export = async (): Promise<void> => globalThis.endDowserRun?.();

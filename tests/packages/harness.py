@@ -1,0 +1,64 @@
+import shutil
+import subprocess
+import time
+import urllib.request
+
+import pytest
+import yaml
+
+from tests.support.program import ROOT, offline_environment
+
+
+def call(folder, *command, status=0, **extra):
+    """Runs a command, and returns all that it printed."""
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=offline_environment(NO_COLOR="1", **extra),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=120,
+    )
+    assert result.returncode == status, result.stdout
+    return result.stdout
+
+
+def copy_example(name, folder):
+    ignored = shutil.ignore_patterns("node_modules", "index.yaml", ".*", "__pycache__")
+    return shutil.copytree(ROOT / "examples" / name, folder / name, ignore=ignored)
+
+
+def indexed_kinds(folder):
+    indexes = yaml.safe_load((folder / "index.yaml").read_text())["indexes"]
+    return sorted(index["kind"] for index in indexes)
+
+
+def assert_writes_the_examples_indexes(dowser, folder):
+    app = copy_example("tasks", folder)
+    (app / "node_modules").symlink_to(ROOT / "examples" / "tasks" / "node_modules")
+    call(app, dowser, "exec", "--", "node", "--test")
+    assert indexed_kinds(app) == ["Task", "Task"]
+
+
+def assert_has_notices(path):
+    notices = path.read_text()
+    for name in ["libc6", "libstdc++", "libabsl", "libprotobuf", "preact", "googleapis", "LGPL"]:
+        assert f"======== {name}" in notices
+
+
+def assert_server_ends_with_killed_parent(folder, *command):
+    """The command starts a server, prints its URL and waits."""
+    with subprocess.Popen(
+        command, cwd=folder, env=offline_environment(), stdout=subprocess.PIPE, text=True
+    ) as parent:
+        try:
+            url = parent.stdout.readline().strip()
+            assert urllib.request.urlopen(url).status == 200
+        finally:
+            parent.kill()
+    with pytest.raises(OSError):
+        for _ in range(1000):
+            urllib.request.urlopen(url).close()
+            time.sleep(0.01)

@@ -1,0 +1,1 @@
+seed: seed.jsonl

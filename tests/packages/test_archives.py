@@ -1,0 +1,16 @@
+from tests.packages.harness import assert_has_notices, assert_writes_the_examples_indexes, call
+
+
+def test_the_tarball(dist, tmp_path):
+    call(tmp_path, "tar", "-xf", *dist.glob("*.tar.gz"), "--strip-components=1")
+    assert_writes_the_examples_indexes(tmp_path / "bin/dowser", tmp_path)
+    assert_has_notices(tmp_path / "share/doc/dowser/THIRD-PARTY-NOTICES.txt")
+
+
+def test_the_debian_package(dist, tmp_path):
+    (package,) = dist.glob("*.deb")
+    call(tmp_path, "dpkg-deb", "--extract", package, ".")
+    assert_writes_the_examples_indexes(tmp_path / "usr/bin/dowser", tmp_path)
+    assert_has_notices(tmp_path / "usr/share/doc/dowser/THIRD-PARTY-NOTICES.txt")
+    version = call(tmp_path, "dpkg-deb", "--field", package, "Version")
+    assert call(tmp_path, "usr/bin/dowser", "--version") == f"dowser {version}"

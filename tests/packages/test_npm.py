@@ -1,0 +1,100 @@
+import json
+import shutil
+
+import pytest
+
+from tests.packages.harness import (
+    assert_has_notices,
+    assert_server_ends_with_killed_parent,
+    assert_writes_the_examples_indexes,
+    call,
+    indexed_kinds,
+)
+from tests.support.program import ROOT
+
+HERE = ROOT / "tests" / "packages"
+RUNNERS = HERE / "node_modules" / ".bin"
+
+
+@pytest.fixture(scope="module")
+def installed(dist, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("npm")
+    (folder / "package.json").write_text("{}")
+    call(folder, "npm", "install", "--offline", "--no-audit", *dist.glob("*.tgz"))
+    return folder
+
+
+@pytest.fixture
+def app(installed, tmp_path):
+    """A folder that finds the package in the one above it."""
+    return shutil.copytree(HERE / "suites", installed / tmp_path.name)
+
+
+def test_the_command(installed, tmp_path):
+    assert_writes_the_examples_indexes(installed / "node_modules/.bin/dowser", tmp_path)
+    assert_has_notices(installed / "node_modules/dowser-emulator/THIRD-PARTY-NOTICES.txt")
+
+
+def set_up(runner, app):
+    for kind in "ABC":
+        (app / f"{kind}.test.mjs").write_text(
+            "import * as dowser from 'dowser-emulator';\n"
+            "import { defineTests } from './worker.mjs';\n"
+            f"defineTests(test, dowser, '{kind}');\n"
+        )
+    if runner == "jest":
+        config = {"preset": "dowser-emulator", "testMatch": ["**/*.test.mjs"], "transform": {}}
+        (app / "package.json").write_text(json.dumps({"jest": config}))
+        return ["node", "--experimental-vm-modules", RUNNERS / "jest", "-w=2", "--no-cache"]
+    (app / "vitest.config.mjs").write_text(
+        "import dowser from 'dowser-emulator/vitest';\nexport default { plugins: [dowser()] };\n"
+    )
+    return [RUNNERS / "vitest", "run", "--globals", "--maxWorkers=2"]
+
+
+@pytest.mark.parametrize("runner", ["jest", "vitest"])
+def test_workers_have_their_own_data_and_one_index_file(app, runner):
+    command = set_up(runner, app)
+    gated = call(app, *command, status=1, DOWSER_REQUIRE_INDEXES="true")
+    assert "12 passed" in gated
+    assert "Dowser ended with exit status 1" in gated
+
+    assert "3 indexes added" in call(app, *command)
+    assert indexed_kinds(app) == ["A", "B", "C"]
+
+
+def test_a_run_under_exec_uses_that_server(installed, app):
+    dowser = installed / "node_modules/.bin/dowser"
+    output = call(app, dowser, "exec", "--isolate-access-keys", "--", *set_up("jest", app))
+    assert output.count("query shapes seen") == 1
+    assert "no request arrived" not in output
+
+
+def test_start_sets_the_environment_until_stop(app):
+    script = """
+        import assert from 'node:assert/strict';
+        import { findings, reset, start } from 'dowser-emulator';
+        const before = { ...process.env };
+        const server = await start();
+        assert.equal(process.env.AWS_ENDPOINT_URL_DYNAMODB, server.url);
+        assert.equal(process.env.AWS_PROFILE, undefined);
+        await server.advanceClock(5);
+        assert.deepEqual(await findings(), []);
+        await server.stop();
+        await server.stop();
+        assert.deepEqual({ ...process.env }, before);
+        await assert.rejects(reset(), /DOWSER_URL is not set/);
+        await assert.rejects(start({ args: ['--seed', 'absent.jsonl'] }), /did not start/);
+        await start({ setEnv: false });  // Left running, it must not keep Node alive.
+        assert.deepEqual({ ...process.env }, before);
+    """
+    output = call(app, "node", "--input-type=module", "-e", script, AWS_PROFILE="real", ODD="a=\nb")
+    assert "absent.jsonl" in output
+
+
+def test_a_server_ends_with_its_parent(app):
+    script = """
+        require('dowser-emulator').start().then((server) => console.log(server.url));
+        setTimeout(() => {}, 60000);
+    """
+    assert_server_ends_with_killed_parent(app, "node", "-e", script)

@@ -1,0 +1,93 @@
+import shutil
+import sys
+import venv
+
+import pytest
+
+from tests.packages.harness import (
+    assert_has_notices,
+    assert_server_ends_with_killed_parent,
+    assert_writes_the_examples_indexes,
+    call,
+    copy_example,
+    indexed_kinds,
+)
+from tests.support.program import ROOT
+
+
+@pytest.fixture(scope="module")
+def python(dist, tmp_path_factory):
+    """That of a new environment, which has the wheel and sees our pytest and clients."""
+    folder = tmp_path_factory.mktemp("wheel")
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    ours = [path for path in sys.path if path.endswith("site-packages")]
+    (packages / "ours.pth").write_text("\n".join(ours))
+    call(folder, "bin/python", "-m", "pip", "install", "--no-index", *dist.glob("*.whl"))
+    return folder / "bin" / "python"
+
+
+@pytest.fixture
+def app(tmp_path):
+    return shutil.copytree(ROOT / "tests" / "packages" / "suites", tmp_path / "app")
+
+
+def test_the_command(python, tmp_path):
+    assert_writes_the_examples_indexes(python.with_name("dowser"), tmp_path)
+    assert_has_notices(next(python.parents[1].rglob("THIRD-PARTY-NOTICES.txt")))
+
+
+def test_the_orders_example_passes_under_exec_and_gets_advice(python, tmp_path):
+    app, dowser = copy_example("orders", tmp_path), python.with_name("dowser")
+    output = call(app, dowser, "exec", "--", python, "-m", "pytest")
+    assert "4 passed" in output
+    assert "= dowser =" not in output
+    assert "needs-index" in call(app, dowser, "check")
+
+
+def test_workers_have_their_own_data_and_one_index_file(python, app):
+    output = call(app, python, "-m", "pytest", "--dowser", "-n", "2", "worker.py")
+    assert "4 passed" in output
+    assert "3 indexes added" in output.partition("= dowser =")[2]
+    assert indexed_kinds(app) == ["A", "B", "C"]
+
+
+def test_a_refused_query_fails_the_run_although_the_tests_pass(python, app):
+    command = [python, "-m", "pytest", "--dowser", "worker.py"]
+    output = call(app, *command, status=1, DOWSER_REQUIRE_INDEXES="true")
+    assert "4 passed" in output
+    assert "A(a, b)" in output
+
+
+def test_the_plugin_does_nothing_unasked_and_says_why_it_cannot_start(python, app):
+    (app / "test_plain.py").write_text(
+        "import os\n"
+        "def test_untouched(): assert 'DOWSER_URL' not in os.environ\n"
+        "def test_fixture(dowser): pass\n"
+    )
+    output = call(app, python, "-m", "pytest", status=1)
+    assert "1 passed, 1 error" in output
+    assert "needs pytest's --dowser" in output
+    (app / "seed.jsonl").unlink()
+    assert "seed.jsonl" in call(app, python, "-m", "pytest", "--dowser", status=4)
+
+
+def test_a_server_sets_the_environment_until_it_stops(python, app):
+    script = """if True:
+        import os
+        from dowser_emulator import Server
+        before = dict(os.environ)
+        with Server() as server:
+            assert os.environ["AWS_ENDPOINT_URL_DYNAMODB"] == server.url
+            assert "AWS_PROFILE" not in os.environ
+            server.advance_clock(5)
+            server.add_fault("throttle")
+            server.reset()
+        assert dict(os.environ) == before
+    """
+    call(app, python, "-c", script, AWS_PROFILE="real", ODD="a=\nb")
+
+
+def test_a_server_ends_with_its_parent(python, app):
+    script = "import dowser_emulator as d, time; s = d.Server(); print(s.url); time.sleep(60)"
+    assert_server_ends_with_killed_parent(app, python, "-u", "-c", script)
