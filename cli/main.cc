@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/advice_commands.h"
+#include "cli/completion.h"
 #include "cli/messages.h"
 #include "cli/option_sources.h"
 #include "cli/peers/dynamodb_local.h"
@@ -23,6 +24,7 @@ int RunCommand(const std::vector<std::string>& arguments, Invocation invocation)
   int exit_status = kExitOk;
   AddServerCommands(app, std::move(invocation), exit_status);
   AddAdviceCommands(app, exit_status);
+  AddCompletionCommand(app, exit_status);
   ReadOptionsFromEnvironmentAndConfig(app);
   app.footer(
       "Start with: dowser exec -- npm test\nSee a command's options with: dowser COMMAND --help");
