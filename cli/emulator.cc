@@ -4,6 +4,8 @@
 
 #include "absl/strings/str_format.h"
 #include "cli/messages.h"
+#include "cli/process.h"
+#include "emulator/store/memory_ceiling.h"
 #include "suggest/status_macros.h"
 #include "web/fault_rules.h"
 
@@ -31,8 +33,7 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
 absl::Status Emulator::Open() {
   // The port comes first: a server that cannot have it must not touch the files of one that has.
   const web::Handler handler = [this](web::HttpRequest& request, web::Respond respond) {
-    recording_->FlushSoon();
-    return router_->Handle(request, std::move(respond));
+    return Handle(request, std::move(respond));
   };
   auto listening = web::Server::Listen(loop_, address_.host, address_.port, handler);
   if (!listening.ok() && address_.or_any_port)
@@ -53,6 +54,11 @@ absl::Status Emulator::Open() {
   router_.emplace(web::Router::Parts{loop_, *datastore_, dynamodb_->service(), *this, *console_},
                   options_.browsers);
   return absl::OkStatus();
+}
+
+web::Pending Emulator::Handle(web::HttpRequest& request, web::Respond respond) {
+  recording_->FlushSoon();
+  return router_->Handle(request, std::move(respond));
 }
 
 absl::Status Emulator::StartServices() {
@@ -77,6 +83,7 @@ absl::Status Emulator::StartServices() {
 
 absl::Status Emulator::LoadData() {
   const DataOptions& options = options_.data;
+  store::SetMemoryCeiling(options.max_memory.value_or(AvailableMemory() / 4 * 3));
   if (!options.allow_files.empty()) RETURN_IF_ERROR(transfers_.AllowFiles(options.allow_files));
   if (!options.export_on_exit.empty())
     RETURN_IF_ERROR(Transfers::CheckExportOfEverything(options.export_on_exit));

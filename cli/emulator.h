@@ -33,6 +33,9 @@ class Emulator final : private web::Controls {
   const Address& address() const { return address_; }
   const std::shared_ptr<Recording>& recording() const { return recording_; }
 
+  // Gets each request on the port: a web::Handler.
+  web::Pending Handle(web::HttpRequest& request, web::Respond respond);
+
   // Closes the port, tells the recording what was served, and exports if asked to.
   absl::Status Finish();
 

@@ -48,6 +48,8 @@ int RunExec(const ExecOptions& options) {
     auto opened = Shim::Open(options.server, loop, (*emulator)->recording(), environment);
     if (!opened.ok()) return Fail(opened.status());
     shim = *std::move(opened);
+    // A harness that starts its own emulator has chosen its project, and apps read this one too.
+    environment.erase("GOOGLE_CLOUD_PROJECT");
   }
 
   std::optional<int> status;

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <cerrno>
@@ -15,8 +16,10 @@
 #include <set>
 #include <thread>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "cli/messages.h"
+#include "persistence/files.h"
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -94,6 +97,16 @@ void PrepareToServe() {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
+}
+
+size_t AvailableMemory() {
+  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (size_t limit = 0; absl::SimpleAtoi(persistence::ReadFile(file).value_or(""), &limit))
+      bytes = std::min(bytes, limit);
+  }
+  return bytes;
 }
 
 absl::Status Child::Start(const std::vector<std::string>& command, const Environment& environment) {

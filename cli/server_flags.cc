@@ -96,6 +96,13 @@ void AddDataOptions(CLI::App& command, DataOptions& options) {
       .add_option("--allow-files", options.allow_files,
                   "Let clients import from and export to paths inside this folder")
       ->type_name("DIR");
+  command
+      .add_option_function<size_t>(
+          "--max-memory", [&options](size_t bytes) { options.max_memory = bytes; },
+          "Refuse writes past this much memory; by default 3/4 of the machine's or the "
+          "container's, and 0 is no limit")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->type_name("SIZE");
 }
 
 void AddDynamoDbOptions(CLI::App& command, DynamoDbOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct DataOptions {
   std::string import_data;
   std::string export_on_exit;
   std::string allow_files;
+  std::optional<size_t> max_memory;
 };
 
 // What `serve` and `exec` have in common.

@@ -12,7 +12,7 @@ build_packages=(
 )
 test_packages=(
   chromium:chromium clang-format:clang-format clang-tidy:clang-tidy git:git shellcheck:shellcheck
-  libcpp-httplib-dev libgmock-dev libgtest-dev librapidcheck-dev
+  libgmock-dev libgtest-dev
 )
 
 say() { printf '%s\n' "$*" >&2; }
@@ -96,4 +96,12 @@ install_python_tools() {
     chmod +x "$root/build/tools/$tool"
   done
   PATH=$root/build/tools:$PATH
+}
+
+# Builds the target $1 in build/sanitize, with Clang because the fuzzers need it.
+build_with_sanitizers() {
+  install_packages clang:clang++ libclang-rt-14-dev
+  CXX=clang++ configure "$root/build/sanitize" -DCMAKE_BUILD_TYPE=None -DDOWSER_TESTS=ON \
+    -DDOWSER_SANITIZE=ON -DCMAKE_UNITY_BUILD=ON
+  cmake --build "$root/build/sanitize" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
 }

@@ -1,10 +1,9 @@
 # One test program for each folder named below; tests/support serves them all.
 
-pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET gmock_main cpp-httplib)
-find_library(RAPIDCHECK rapidcheck REQUIRED)
+pkg_check_modules(TEST_LIBS REQUIRED IMPORTED_TARGET gmock_main)
 
 add_library(test_support INTERFACE)
-target_link_libraries(test_support INTERFACE PkgConfig::TEST_LIBS ${RAPIDCHECK} dowser_warnings)
+target_link_libraries(test_support INTERFACE PkgConfig::TEST_LIBS dowser_warnings)
 target_compile_definitions(test_support INTERFACE
   DOWSER_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 # Test code is large and runs briefly, so optimising it costs more time than it saves.
@@ -20,7 +19,7 @@ function(dowser_tests folder layer)
   dowser_add_sources(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   target_link_libraries(${name} PRIVATE dowser_${layer} test_support)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
 dowser_tests(suggest suggest)
@@ -28,5 +27,8 @@ dowser_tests(emulator/store emulator)
 dowser_tests(emulator/datastore emulator)
 dowser_tests(emulator/dynamodb emulator)
 dowser_tests(persistence persistence)
-dowser_tests(web web)
-dowser_tests(cli cli)
+
+# Built by scripts/fuzz alone.
+add_executable(fuzz EXCLUDE_FROM_ALL)
+dowser_add_sources(fuzz ${CMAKE_CURRENT_SOURCE_DIR}/fuzz)
+target_link_libraries(fuzz PRIVATE dowser_cli dowser_warnings -fsanitize=fuzzer)

@@ -1,6 +1,7 @@
 #include "web/arguments.h"
 
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -24,7 +25,7 @@ Arguments::Arguments(std::string_view json, std::string_view query) {
     Fail("The request must be a JSON object.");
     return;
   }
-  for (const auto& member : object.GetObject()) {
+  for (const auto& member : std::as_const(object).GetObject()) {
     const rapidjson::Value& value = member.value;
     const std::string name(member.name.GetString(), member.name.GetStringLength());
     if (value.IsString()) {

@@ -9,6 +9,7 @@ namespace dowser::web::limits {
 // both before and after decompression.
 inline constexpr size_t kBodyBytes = 32 << 20;
 inline constexpr size_t kHeaderBytes = 64 << 10;
+inline constexpr size_t kConnections = 10'000;
 // For one HTTP/2 connection.
 inline constexpr uint32_t kStreams = 1000;
 inline constexpr size_t kBufferedBodyBytes = 256 << 20;

@@ -1,5 +1,6 @@
 #include "emulator/store/store.h"
 
+#include "emulator/store/memory_ceiling.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::store {
@@ -29,6 +30,7 @@ const Database& Store::Read(std::string_view database) const {
 
 absl::Status Store::Commit(std::string_view database, std::span<const Change> changes) {
   if (changes.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckRoomFor(changes));
   if (sink_) {
     RETURN_IF_ERROR(sink_([&](const ChangeVisitor& visit) {
       for (const Change& change : changes) visit(database, change);

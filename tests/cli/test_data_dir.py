@@ -71,7 +71,7 @@ def test_format_version_1_still_opens(serve, tmp_path):
 
 
 def test_no_acknowledged_write_is_lost_in_200_kills(serve, tmp_path):
-    """Each commit sets two entities and spans several frames; about every 50th starts a snapshot."""
+    """Each commit sets two entities and spans several frames; about 1 in 50 starts a snapshot."""
     dice = random.Random(1)
     acknowledged = 0
     template = json.dumps(

@@ -29,6 +29,9 @@ using Acceptor = asio::basic_socket_acceptor<Tcp, Executor>;
 using SocketError = boost::system::error_code;
 
 constexpr std::string_view kHttp2Preface = "PRI * HTTP/2.0";
+constexpr std::string_view kTooManyConnections =
+    "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\nDowser has too many open "
+    "connections.\n";
 constexpr size_t kSmallBuffer = 4 << 10;
 constexpr size_t kLargeBuffer = 4 * limits::kHeaderBytes;
 constexpr auto kAcceptPause = std::chrono::milliseconds(50);
@@ -51,8 +54,9 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
     socket_.set_option(Tcp::no_delay(true), ignored);
     socket_.non_blocking(true, ignored);
     CloseOnExec(socket_.native_handle());
+    over_limit_ = all_.size() >= limits::kConnections;
     all_.insert(shared_from_this());
-    Read();
+    over_limit_ ? Work() : Read();
   }
 
   void Close() {
@@ -100,7 +104,7 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
     bool held_back = true;
     while (held_back) {
       const std::string_view input(input_.data() + begin_, end_ - begin_);
-      if (!session_) ChooseProtocol(input);
+      if (!session_ && !finishing_) ChooseProtocol(input);
       if (session_) begin_ += finishing_ ? input.size() : session_->Work(input);
       held_back = congested();
       if (!Write()) return Close();
@@ -118,7 +122,10 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
   }
 
   void ChooseProtocol(std::string_view input) {
-    if (input.starts_with(kHttp2Preface)) {
+    if (over_limit_) {
+      output_ = kTooManyConnections;
+      finishing_ = true;
+    } else if (input.starts_with(kHttp2Preface)) {
       session_ = StartHttp2(*this, handler_);
     } else if (!kHttp2Preface.starts_with(input)) {
       session_ = StartHttp1(*this, handler_);
@@ -155,6 +162,7 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
   size_t end_ = 0;
   std::string output_;
   std::string sending_;  // Output that the socket is taking in its own time.
+  bool over_limit_ = false;
   bool reading_ = false;
   bool filled_ = false;
   bool awake_ = false;

@@ -1,0 +1,20 @@
+#pragma once
+
+// Refuses writes before the system would kill the process. Memory is the whole process's, so this
+// is too. Used from the event loop alone.
+
+#include <cstddef>
+#include <span>
+
+#include "absl/status/status.h"
+#include "emulator/store/database.h"
+
+namespace dowser::store {
+
+// 0 is no ceiling.
+void SetMemoryCeiling(size_t bytes);
+
+// Fails if the heap is past the ceiling, unless `changes` only delete.
+absl::Status CheckRoomFor(std::span<const Change> changes);
+
+}  // namespace dowser::store

@@ -1,0 +1,138 @@
+"""Input far past a limit is refused by a process that has little memory to spare."""
+
+import json
+import os
+import resource
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.program import DOWSER, run
+
+SANITIZED = "TEST_SANITIZED" in os.environ
+CAP = 512 << 20
+DEEP = 1_000_000
+QUERY = "/v1/projects/test:runQuery"
+TABLE = {
+    "TableName": "tab",
+    "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}],
+    "AttributeDefinitions": [{"AttributeName": "id", "AttributeType": "S"}],
+    "BillingMode": "PAY_PER_REQUEST",
+}
+
+
+def cap_memory(pid=0):
+    if not SANITIZED:  # The sanitizer reserves terabytes of addresses.
+        resource.prlimit(pid, resource.RLIMIT_AS, (CAP, CAP))
+
+
+def dynamodb(server, operation, body):
+    text = body if isinstance(body, str) else json.dumps(body)
+    headers = {"X-Amz-Target": f"DynamoDB_20120810.{operation}"}
+    response, reply = server.request("POST", "/", text.encode(), headers)
+    return response.status, reply.decode()
+
+
+def gql(text):
+    return json.dumps({"gqlQuery": {"queryString": text, "allowLiterals": True}})
+
+
+def nested_filters(levels):
+    """A RunQueryRequest in protobuf, with a composite filter in each composite filter."""
+    heads, size = [], 0
+    for tag in [0x0A, 0x12] * levels + [0x0A, 0x22, 0x1A]:
+        head, rest = [tag], size
+        while rest > 0x7F:
+            head.append(rest & 0x7F | 0x80)
+            rest >>= 7
+        heads.append(bytes([*head, rest]))
+        size += len(heads[-1])
+    return b"".join(reversed(heads))
+
+
+DATASTORE = {
+    "JSON nesting": '{"query":{"filter":' + '{"compositeFilter":{"filters":[' * (DEEP // 2),
+    "GQL nesting": gql("SELECT * FROM T WHERE " + "(" * DEEP + "a = 1" + ")" * DEEP),
+    "disjunctions": gql("SELECT * FROM T WHERE " + " AND ".join(["(a = 1 OR b = 2)"] * 40)),
+    "wide JSON": '{"query":{"kind":[' + ",".join(["{}"] * DEEP) + "]}}",
+}
+DYNAMODB = {
+    "JSON nesting": ("PutItem", '{"TableName":"tab","Item":{"a":' + '{"L":[' * DEEP),
+    "expression": ("Scan", {"TableName": "tab", "FilterExpression": "(" * DEEP}),
+    "short expression": ("Scan", {"TableName": "tab", "FilterExpression": "NOT(" * 1000}),
+    "PartiQL": ("ExecuteStatement", {"Statement": "SELECT * FROM tab WHERE " + "(" * 8000}),
+    "exponent": ("PutItem", {"TableName": "tab", "Item": {"id": {"N": "1e" + "9" * DEEP}}}),
+}
+
+
+def test_requests_past_a_limit_are_refused(server):
+    cap_memory(server.process.pid)
+    dynamodb(server, "CreateTable", TABLE)
+    for name, body in DATASTORE.items():
+        assert server.request("POST", QUERY, body.encode())[0].status == 400, name
+    protobuf = {"Content-Type": "application/x-protobuf"}
+    assert server.request("POST", QUERY, nested_filters(100_000), protobuf)[0].status == 400
+    for name, (operation, body) in DYNAMODB.items():
+        assert dynamodb(server, operation, body)[0] == 400, name
+
+
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+
+
+@pytest.mark.parametrize("text", ["[" * DEEP, '{"a":' * DEEP, "- " * DEEP, ALIASES], ids=range(4))
+@pytest.mark.parametrize("option", ["--index-file", "--tables", "--seed"])
+def test_files_past_a_limit_are_refused(tmp_path, option, text):
+    (tmp_path / "file.yaml").write_text(text)
+    command = [DOWSER, "exec", option, "file.yaml", "--", "true"]
+    result = subprocess.run(command, cwd=tmp_path, preexec_fn=cap_memory, capture_output=True)
+    assert result.returncode == 2
+    assert b"file.yaml" in result.stderr
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer's allocator reports no use")
+def test_the_memory_ceiling_refuses_writes_until_data_is_deleted(serve):
+    server = serve("--max-memory", "16MB")
+    dynamodb(server, "CreateTable", TABLE)
+
+    def put(number):
+        item = {"id": {"S": str(number)}, "text": {"S": "x" * 100_000}}
+        return dynamodb(server, "PutItem", {"TableName": "tab", "Item": item})
+
+    def commit(mutation):
+        return server.datastore("commit", {"mode": "NON_TRANSACTIONAL", "mutations": [mutation]})
+
+    key = {"path": [{"kind": "Task", "id": "1"}]}
+    assert "error" not in commit({"upsert": {"key": key}})
+    stored = next(number for number in range(200) if put(number)[0] != 200)
+    assert stored > 100
+    assert "memory ceiling of 16 MiB" in put(stored)[1]
+    text = {"stringValue": "x" * 500_000, "excludeFromIndexes": True}
+    bigger = {"key": key, "properties": {"text": text}}
+    assert commit({"upsert": bigger})["error"]["status"] == "RESOURCE_EXHAUSTED"
+
+    assert "error" not in commit({"delete": key})
+    for number in range(10):
+        request = {"TableName": "tab", "Key": {"id": {"S": str(number)}}}
+        assert dynamodb(server, "DeleteItem", request)[0] == 200
+    assert put(stored)[0] == 200
+
+
+def test_a_bad_memory_ceiling_is_refused(tmp_path):
+    result = run(tmp_path, "exec", "--max-memory", "lots", "--", "true")
+    assert result.returncode == 2
+    assert "--max-memory" in result.stderr
+
+
+def test_connections_past_the_limit_are_turned_away(server):
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    if most < 11_000:
+        pytest.skip("needs 11,000 file descriptors")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with ExitStack() as stack:
+        address = ("127.0.0.1", server.port)
+        held = [stack.enter_context(socket.create_connection(address)) for _ in range(10_001)]
+        assert held[-1].recv(100).startswith(b"HTTP/1.1 503 ")
+        held[0].sendall(b"GET / HTTP/1.1\r\n\r\n")
+        assert held[0].recv(100).startswith(b"HTTP/1.1 200 ")
