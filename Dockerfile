@@ -8,7 +8,7 @@ RUN ln -s dowser /stage/bin/gcloud && ln -s dowser /stage/bin/java
 FROM alpine:3
 # The user and the folder are those of DynamoDB Local's image, whose volumes then fit. Health checks
 # written for other emulators use curl or bash.
-RUN apk add --no-cache bash curl \
+RUN apk add --no-cache bash curl net-tools \
  && adduser -D -u 1000 dynamodblocal \
  && install -d -o dynamodblocal /home/dynamodblocal/data /opt/data
 COPY --from=build /stage /usr/local

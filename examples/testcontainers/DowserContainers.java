@@ -9,7 +9,7 @@ final class DowserContainers {
   /** The stock module of {@code org.testcontainers:gcloud}, which runs gcloud's command. */
   static DatastoreEmulatorContainer datastore() {
     return new DatastoreEmulatorContainer(
-        IMAGE.asCompatibleSubstituteFor("gcr.io/google.com/cloudsdktool/google-cloud-cli"));
+        IMAGE.asCompatibleSubstituteFor("gcr.io/google.com/cloudsdktool/cloud-sdk"));
   }
 
   /** As one starts DynamoDB Local. */

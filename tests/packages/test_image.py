@@ -13,6 +13,8 @@ from tests.support.program import DOWSER, ROOT, Server
 ENTRYPOINT = ROOT / "packages" / "docker" / "dowser-entrypoint"
 SERVICES = yaml.safe_load((ROOT / "examples/compose/compose.yaml").read_text())["services"]
 GCLOUD = SERVICES["datastore"]["command"].replace("0.0.0.0:8081", "127.0.0.1:0")
+FIRESTORE = "gcloud emulators firestore start --database-mode=datastore-mode"
+FIRESTORE += " --host-port=127.0.0.1:0"
 DYNAMODB_LOCAL = [*shlex.split(SERVICES["dynamodb"]["command"]), "-port", "0"]
 
 
@@ -32,6 +34,7 @@ def image(tmp_path):
         (["serve", "--port", "0"], 200),
         (shlex.split(GCLOUD), 200),
         (["/bin/sh", "-c", f"exec {GCLOUD}"], 200),
+        (["/bin/sh", "-c", f"exec {FIRESTORE}"], 200),
         (DYNAMODB_LOCAL, 400),
         (["java", *DYNAMODB_LOCAL], 400),
     ],

@@ -42,12 +42,15 @@ def set_up(runner, app):
             "import { defineTests } from './worker.mjs';\n"
             f"defineTests(test, dowser, '{kind}');\n"
         )
+    (app / "setup.mjs").write_text("if (!process.env.DOWSER_WORKER) throw new Error('too early');")
+    own = {"setupFiles": ["./setup.mjs"]}
     if runner == "jest":
-        config = {"preset": "dowser-emulator", "testMatch": ["**/*.test.mjs"], "transform": {}}
+        config = own | {"preset": "dowser-emulator", "testMatch": ["**/*.test.mjs"]}
         (app / "package.json").write_text(json.dumps({"jest": config}))
         return ["node", "--experimental-vm-modules", RUNNERS / "jest", "-w=2", "--no-cache"]
     (app / "vitest.config.mjs").write_text(
-        "import dowser from 'dowser-emulator/vitest';\nexport default { plugins: [dowser()] };\n"
+        "import dowser from 'dowser-emulator/vitest';\n"
+        f"export default {{ plugins: [dowser()], test: {json.dumps(own)} }};\n"
     )
     return [RUNNERS / "vitest", "run", "--globals", "--maxWorkers=2"]
 
@@ -59,7 +62,8 @@ def test_workers_have_their_own_data_and_one_index_file(app, runner):
     assert "12 passed" in gated
     assert "Dowser ended with exit status 1" in gated
 
-    assert "3 indexes added" in call(app, *command)
+    # That variable alone points no client at a server, so the run starts its own.
+    assert "3 indexes added" in call(app, *command, DOWSER_URL="unused")
     assert indexed_kinds(app) == ["A", "B", "C"]
 
 

@@ -54,7 +54,7 @@ def test_workers_have_their_own_data_and_one_index_file(python, app):
 
 def test_a_refused_query_fails_the_run_although_the_tests_pass(python, app):
     command = [python, "-m", "pytest", "--dowser", "worker.py"]
-    output = call(app, *command, status=1, DOWSER_REQUIRE_INDEXES="true")
+    output = call(app, *command, status=1, DOWSER_REQUIRE_INDEXES="true", DOWSER_URL="unused")
     assert "4 passed" in output
     assert "A(a, b)" in output
 

@@ -22,11 +22,19 @@ export function current(): Database {
   return new Database(DOWSER_URL, DOWSER_WORKER);
 }
 
+// DOWSER_URL alone would leave the clients talking to the real clouds.
+function clientsHaveServer(): boolean {
+  const { DOWSER_URL, DATASTORE_EMULATOR_HOST, AWS_ENDPOINT_URL_DYNAMODB } = process.env;
+  return (
+    DOWSER_URL === `http://${DATASTORE_EMULATOR_HOST}` && DOWSER_URL === AWS_ENDPOINT_URL_DYNAMODB
+  );
+}
+
 /** Starts a server unless one is there already, and returns what ends the run. */
 export async function beginRun(cwd: string): Promise<() => Promise<void>> {
   // Keeps apart the workers of runs that share a server.
   process.env.DOWSER_RUN = randomBytes(3).toString('hex');
-  if (process.env.DOWSER_URL) return async () => {};
+  if (clientsHaveServer()) return async () => {};
   return (await start({ args: ['--isolate-access-keys'], cwd })).stop;
 }
 

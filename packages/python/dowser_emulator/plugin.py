@@ -35,8 +35,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     if not early_config.known_args_namespace.dowser:
         return
     try:
-        # The workers of pytest-xdist inherit the variable, as a command of `dowser exec` does.
-        if not os.environ.get("DOWSER_URL"):
+        if not _clients_have_server():
             early_config.pluginmanager.register(_OwnServer(early_config))
         worker = f"dowser-worker-{secrets.token_hex(4)}"
         database = Database(os.environ["DOWSER_URL"], worker)
@@ -48,6 +47,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     for name in _WORKER_VARIABLES:
         patch.setenv(name, worker)
     early_config.stash[_DATABASE] = database
+
+
+def _clients_have_server() -> bool:
+    """True under `dowser exec` and in pytest-xdist's workers. DOWSER_URL alone is not enough."""
+    datastore = f"http://{os.getenv('DATASTORE_EMULATOR_HOST')}"
+    return os.getenv("DOWSER_URL") == datastore == os.getenv("AWS_ENDPOINT_URL_DYNAMODB")
 
 
 class _OwnServer:
