@@ -45,14 +45,6 @@ bool IsLess(const api::Value& a, const api::Value& b) {
   return AsDouble(a) < AsDouble(b) || (left && AsDouble(b) == 0x1p63);
 }
 
-void SetNumber(const api::Value& number, api::Value& target) {
-  if (number.has_integer_value()) {
-    target.set_integer_value(number.integer_value());
-  } else {
-    target.set_double_value(number.double_value());
-  }
-}
-
 void Increment(const api::Value& by, api::Value& target) {
   if (by.has_double_value() || target.has_double_value()) {
     return target.set_double_value(AsDouble(target) + AsDouble(by));
@@ -74,10 +66,11 @@ absl::Status Calculate(const Transform& transform, api::Value& target) {
     target = operand;
   } else if (transform.has_increment()) {
     Increment(operand, target);
+    target.set_exclude_from_indexes(operand.exclude_from_indexes());
   } else if (!std::isnan(AsDouble(target)) &&
              (std::isnan(AsDouble(operand)) ||
               (transform.has_maximum() ? IsLess(target, operand) : IsLess(operand, target)))) {
-    SetNumber(operand, target);
+    target = operand;
   }
   return absl::OkStatus();
 }
@@ -160,8 +153,7 @@ absl::StatusOr<api::Value> ApplyTransform(const Transform& transform, const Scop
     case Transform::kMaximum:
     case Transform::kMinimum:
       RETURN_IF_ERROR(Calculate(transform, target));
-      SetNumber(target, result);
-      return result;
+      return target;
     case Transform::kAppendMissingElements:
     case Transform::kRemoveAllFromArray:
       RETURN_IF_ERROR(ChangeArray(transform, scope, target));

@@ -227,6 +227,20 @@ TEST_F(Commits, NumericTransforms) {
   EXPECT_THAT(Transformed(Integer(1), ""), ::testing::HasSubstr("has no operation"));
 }
 
+TEST_F(Commits, ATransformedNumberIsIndexedAsItsOperandIs) {
+  const auto indexed_after = [&](bool excluded, const std::string& transform) {
+    api::Value before = Integer(1);
+    before.set_exclude_from_indexes(excluded);
+    Transformed(before, transform);
+    return db.Run(Harness::QueryOf("SELECT p FROM K"))->batch().entity_results_size() == 1;
+  };
+  EXPECT_TRUE(indexed_after(true, "increment { integer_value: 1 }"));
+  EXPECT_TRUE(indexed_after(true, "maximum { integer_value: 2 }"));
+  EXPECT_FALSE(indexed_after(true, "maximum { integer_value: 0 }"));
+  EXPECT_FALSE(indexed_after(false, "increment { integer_value: 1 exclude_from_indexes: true }"));
+  EXPECT_FALSE(indexed_after(false, "minimum { integer_value: 0 exclude_from_indexes: true }"));
+}
+
 TEST_F(Commits, ArrayTransforms) {
   const api::Value list = List({Integer(3), Real(NAN), Text("x"), Real(3)});
   const std::string operands =
