@@ -1,9 +1,11 @@
 #include "emulator/dynamodb/engine/transactions.h"
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/expressions/request_expressions.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/operations/common.h"
@@ -78,7 +80,12 @@ absl::Status TransactGetItems(Context& context, const Input& input, JsonWriter& 
 
   out.Key("Responses").BeginList();
   for (size_t i = 0; i < rows.size(); ++i) {
-    WriteProjected("Item", rows[i], asked[i].projection, out.BeginObject());
+    std::string storage;
+    Value item = ItemOf(rows[i]);
+    if (item && asked[i].projection) item = Project(asked[i].projection, item, storage);
+    out.BeginObject();
+    // Unlike GetItem, this leaves out an item of which the projection matches nothing.
+    if (item && !item.payload().empty()) out.Key("Item").Item(item);
     out.EndObject();
   }
   out.EndList();

@@ -51,6 +51,17 @@ TEST_F(Transactions, WhatTheRequestAloneShowsIsNoCancellation) {
   }
 }
 
+TEST_F(Transactions, AGetLeavesOutAnItemOfWhichNothingIsProjected) {
+  const auto get = [&](const std::string& projection) {
+    return Call("TransactGetItems",
+                "'TransactItems':[{'Get':{'TableName':'things','Key':{'k':{'S':'a'}},"
+                "'ProjectionExpression':'" +
+                    projection + "'}}]");
+  };
+  EXPECT_EQ(get("n, z")["/Responses/0/Item/n/N"], "1");
+  EXPECT_EQ(get("z")["/Responses"], "[{}]");
+}
+
 TEST_F(Transactions, ATokenAppliesItsRequestOnceInTenMinutes) {
   const std::string token = ",'ClientRequestToken':'once'";
   const auto count = [&] { return On("Scan", "").Each("/Items", "/n/N"); };
