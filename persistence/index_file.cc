@@ -58,6 +58,8 @@ const absl::Status& IndexFile::Refresh() {
   if (stamp == stamp_) return status_;
   stamp_ = IsRecent(stamp.changed_ns) ? std::nullopt : std::optional(stamp);
   status_ = Reload();
+  // A lack of descriptors passes without the file changing.
+  if (absl::IsResourceExhausted(status_)) stamp_.reset();
   return status_;
 }
 
