@@ -1,6 +1,5 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/json/json_mapping.h"
@@ -71,6 +70,17 @@ class FixtureReader {
   datastore::api::Entity entity_;
 };
 
+absl::Status WhyNoRecord(const std::string& file, int line, std::string_view text) {
+  // UTF-16 and lone CRs show on the first line.
+  if (line == 1) RETURN_IF_ERROR(CheckPlainText(file, text));
+  if (text.starts_with('[')) {
+    return ErrorAt(file, line, "expected one JSON object on each line, not a list of them");
+  }
+  rapidjson::Document for_its_error;
+  RETURN_IF_ERROR(ParseJson(file, line, text, for_its_error));
+  return ErrorAt(file, line, "expected a JSON object in UTF-8");
+}
+
 }  // namespace
 
 absl::Status ReadFixture(const boost::filesystem::path& file, const std::string& table,
@@ -90,17 +100,9 @@ absl::Status ReadFixture(const boost::filesystem::path& file, const std::string&
       ASSIGN_OR_RETURN(more, lines.AppendLine(text));
     }
     const Json record = reader.Parse(text);
-    if (!record) {
-      rapidjson::Document for_its_error;
-      RETURN_IF_ERROR(ParseJson(file.string(), number,
-                                View(absl::StripTrailingAsciiWhitespace(text)), for_its_error));
-    }
-    const absl::Status read = record
-                                  ? reader.Record(record, text)
-                                  : absl::InvalidArgumentError("expected a JSON object in UTF-8");
-    if (!read.ok()) {
-      return absl::InvalidArgumentError(
-          Printable(absl::StrFormat("%s:%d: %s", file.string(), number, read.message())));
+    if (!record) return WhyNoRecord(file.string(), number, View(absl::StripAsciiWhitespace(text)));
+    if (const absl::Status read = reader.Record(record, text); !read.ok()) {
+      return ErrorAt(file.string(), number, View(read.message()));
     }
   }
 }

@@ -95,6 +95,26 @@ def test_the_admin_api_exports_and_imports_a_selection(filled):
     assert filled.datastore("export", request)["error"]["status"] == "ALREADY_EXISTS"
 
 
+TWO_ENTITIES = [{"key": sample.key("New", n)} for n in (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (lines(*TWO_ENTITIES).encode("utf-16"), "save the file as UTF-8"),
+        (json.dumps({"Items": []}, indent=4).encode("utf-16"), "save the file as UTF-8"),
+        (lines(*TWO_ENTITIES).replace("\n", "\r").encode(), "lone CR"),
+        (json.dumps(TWO_ENTITIES, indent=2).encode(), "not a list"),
+    ],
+    ids=["UTF-16", "UTF-16 scan", "CR", "list"],
+)
+def test_a_fixture_that_is_saved_another_way_is_told_how_to_be_saved(tmp_path, saved, cause):
+    (tmp_path / "seed.jsonl").write_bytes(saved)
+    result = run(tmp_path, "exec", "--seed", "seed.jsonl", "--", "true")
+    assert result.returncode == 2
+    assert "seed.jsonl:1: " in result.stderr and cause in result.stderr
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
