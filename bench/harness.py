@@ -53,8 +53,8 @@ class Connection:
         ]
         return "\r\n".join([*lines, "", ""]).encode() + content
 
-    def send(self, request: bytes) -> bytes:
-        """The response's body. Raises unless its status is 200."""
+    def exchange(self, request: bytes) -> tuple[int, bytes]:
+        """The response's status and body."""
         self._socket.sendall(request)
         status = self._input.readline()
         length = None
@@ -64,8 +64,13 @@ class Connection:
         if not status:
             raise ConnectionError("the server closed the connection")
         body = self._read_chunks() if length is None else self._input.read(length)
-        if status.split()[1] != b"200":
-            raise RuntimeError(f"{status!r}: {body[:500]!r}")
+        return int(status.split()[1]), body
+
+    def send(self, request: bytes) -> bytes:
+        """The response's body. Raises unless its status is 200."""
+        status, body = self.exchange(request)
+        if status != 200:
+            raise RuntimeError(f"{status}: {body[:500]!r}")
         return body
 
     def post(self, path: str, body: Any, headers: dict[str, str] | None = None) -> Any:
