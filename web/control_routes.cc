@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "emulator/dynamodb/accounts.h"
 #include "suggest/json_text.h"
 #include "suggest/status_macros.h"
 #include "suggest/utf8.h"
@@ -47,7 +48,7 @@ std::string Rfc3339(absl::Time time) {
 
 std::string AccessKey(const ControlCall& call, Arguments& arguments, const std::string& name) {
   std::string key = arguments.Text(name);
-  if (!key.empty() && !call.controls.isolates_access_keys()) {
+  if (!key.empty() && !call.controls.isolates_access_keys() && !dynamodb::IsWorkerKey(key)) {
     arguments.Fail(
         "All access keys share one set of tables, unless Dowser is started with "
         "--isolate-access-keys.");

@@ -164,6 +164,10 @@ std::variant<int, PeerMapping> RunAsGcloud(const std::vector<std::string>& argum
     command.insert(command.begin(), real->string());
     Become(std::move(command));
   }
+  if (line.command == "version") {
+    absl::PrintF("Dowser, standing in for\ncloud-datastore-emulator 2.3.1\n");
+    return kExitOk;
+  }
   Say(
       absl::StrFormat("this gcloud is Dowser, which only starts Datastore emulators, and there is "
                       "no real one on the PATH for: gcloud %s",

@@ -117,13 +117,16 @@ absl::StatusOr<std::unique_ptr<Shim>> Shim::Open(const ServerOptions& options, w
   for (const char* name : {"--port", "--host-port"}) state->options.given.erase(name);
 
   ASSIGN_OR_RETURN(const boost::filesystem::path folder, state->folder.Make());
-  boost::filesystem::create_symlink(OwnProgram(), folder / "gcloud");
+  // Java's LocalDatastoreHelper looks for this name in PATH.
+  const boost::filesystem::path sdk = folder / "google-cloud-sdk";
+  boost::filesystem::create_directory(sdk);
+  boost::filesystem::create_symlink(OwnProgram(), sdk / "gcloud");
   const std::string socket = (folder / "socket").string();
   state->acceptor = Local::acceptor(loop.context(), Local::endpoint(socket));
   fcntl(state->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
   state->Accept();
   environment[kShimVariable] = socket;
-  environment["PATH"] = folder.string() + ":" + FirstSet({"PATH"}, "/usr/bin:/bin");
+  environment["PATH"] = sdk.string() + ":" + FirstSet({"PATH"}, "/usr/bin:/bin");
   return std::unique_ptr<Shim>(new Shim(std::move(state)));
 } catch (const boost::system::system_error& error) {
   return absl::UnavailableError(

@@ -10,6 +10,11 @@
 
 namespace dowser::dynamodb {
 
+// The test frameworks' packages give such a key to each worker. It is always isolated.
+inline bool IsWorkerKey(std::string_view access_key) {
+  return access_key.starts_with("dowser-worker-");
+}
+
 // With an empty access key, the shared account's.
 inline std::string StoreNameOf(std::string_view access_key) {
   return access_key.empty() ? "dynamodb/" + std::string(kAccountId)

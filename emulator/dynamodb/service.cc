@@ -150,8 +150,8 @@ absl::Status Service::Run(std::string_view operation, std::string body) {
 }
 
 absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
-  const bool isolated =
-      options_.isolate_access_keys && caller.observed && !caller.access_key.empty();
+  const bool isolated = (options_.isolate_access_keys || IsWorkerKey(caller.access_key)) &&
+                        caller.observed && !caller.access_key.empty();
   const std::string own_name = isolated ? StoreNameOf(caller.access_key) : "";
   const std::string& name = isolated ? own_name : state_->shared_name;
   if (const auto known = state_->accounts.find(name); known != state_->accounts.end())

@@ -1,2 +1,1 @@
 tables: template.yaml
-isolate-access-keys: true

@@ -69,7 +69,7 @@ def test_workers_have_their_own_data_and_one_index_file(app, runner):
 
 def test_a_run_under_exec_uses_that_server(installed, app):
     dowser = installed / "node_modules/.bin/dowser"
-    output = call(app, dowser, "exec", "--isolate-access-keys", "--", *set_up("jest", app))
+    output = call(app, dowser, "exec", "--", *set_up("jest", app))
     assert output.count("query shapes seen") == 1
     assert "no request arrived" not in output
 

@@ -35,7 +35,7 @@ export async function beginRun(cwd: string): Promise<() => Promise<void>> {
   // Keeps apart the workers of runs that share a server.
   process.env.DOWSER_RUN = randomBytes(3).toString('hex');
   if (clientsHaveServer()) return async () => {};
-  return (await start({ args: ['--isolate-access-keys'], cwd })).stop;
+  return (await start({ cwd })).stop;
 }
 
 /** Points a test file's clients at its worker's database, and resets that. */

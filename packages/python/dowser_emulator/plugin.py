@@ -59,7 +59,7 @@ class _OwnServer:
     """Makes the server's summary and exit status part of the run's."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self._server = Server("--isolate-access-keys", cwd=config.rootpath)
+        self._server = Server(cwd=config.rootpath)
         config.add_cleanup(self._stop)
 
     def _stop(self) -> None:

@@ -102,6 +102,14 @@ def test_a_flag_we_lack_is_refused_by_name(tmp_path, flags, cause):
     assert cause in result.stderr
 
 
+def test_it_passes_the_checks_of_javas_helper(tmp_path):
+    result = under_shim(
+        tmp_path, "/bin/sh", "-c", 'echo "$PATH$GOOGLE_CLOUD_PROJECT"; gcloud version'
+    )
+    assert f"/google-cloud-sdk:{NO_GCLOUD}\n" in result.stdout
+    assert "\ncloud-datastore-emulator 2.3.1\n" in result.stdout
+
+
 def test_it_stores_on_disk_where_gcloud_does(tmp_path, gcloud):
     line = [gcloud, "beta", "emulators", "datastore", "start", "--host-port=localhost:0"]
     folder = tmp_path / "config" / "emulators" / "datastore"
