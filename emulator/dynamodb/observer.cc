@@ -1,5 +1,7 @@
 #include "emulator/dynamodb/observer.h"
 
+#include "suggest/sorted.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -8,9 +10,11 @@ namespace {
 
 void AddUses(const Expression& node, bool optional, std::vector<AttributeUse>& uses) {
   optional |= node.op == Op::kOr || node.op == Op::kNot;
+  // In `begins_with(:v, a)` it is the value that is tested, which no key condition can do.
   const bool relative =
-      IsCondition(node.op) && std::ranges::count(node.operands, Op::kValue, &Expression::op) + 1 <
-                                  std::ssize(node.operands);
+      IsCondition(node.op) && (std::ranges::count(node.operands, Op::kValue, &Expression::op) + 1 <
+                                   std::ssize(node.operands) ||
+                               (!IsComparison(node.op) && node.operands[0].op == Op::kValue));
   for (const Expression& operand : node.operands) {
     if (operand.path.empty()) {
       AddUses(operand, optional, uses);
@@ -24,15 +28,9 @@ void AddUses(const Expression& node, bool optional, std::vector<AttributeUse>& u
   }
 }
 
-template <typename Element>
-void SortAndDeduplicate(std::vector<Element>& list) {
-  std::sort(list.begin(), list.end());
-  list.erase(std::unique(list.begin(), list.end()), list.end());
-}
-
 void FillUses(const Expression* tree, std::vector<AttributeUse>& uses) {
   if (tree != nullptr) AddUses(*tree, /*optional=*/false, uses);
-  SortAndDeduplicate(uses);
+  SortUnique(uses);
 }
 
 void AddTree(const Expression* tree, Fingerprint& fingerprint) {
@@ -85,11 +83,11 @@ AccessPattern PatternOf(const Access& access) {
     std::erase_if(pattern.filter,
                   [&](const AttributeUse& use) { return use.attribute == predicate.attribute; });
   }
-  SortAndDeduplicate(pattern.key);
+  SortUnique(pattern.key);
   if (access.projection == nullptr) return pattern;
   access.projection->ForEachAttribute(
       [&](std::string_view name) { pattern.projection.emplace_back(name); });
-  SortAndDeduplicate(pattern.projection);
+  SortUnique(pattern.projection);
   return pattern;
 }
 

@@ -120,8 +120,8 @@ class DataFaultFinder {
     Finding& finding = AboutProperty(
         kMixedTypes, kind, name, "always write one type, then write the existing entities again");
     finding.message = absl::StrFormat(
-        "%s.%s is %s; values sort by type first, and those of different types are never equal",
-        kind, name, absl::StrJoin(phrases, " and "));
+        "%s.%s is %s; values sort by type first, so a filter on one type can miss the others", kind,
+        name, absl::StrJoin(phrases, " and "));
     finding.evidence.emplace_back("types", JsonText::Object(counts));
   }
 

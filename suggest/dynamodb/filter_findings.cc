@@ -246,14 +246,23 @@ class PlanReporter {
       if (read.pattern->descending) request.emplace_back("ScanIndexForward", false);
       if (read.pattern->consistent) request.emplace_back("ConsistentRead", true);
       const char* operation = read.equalities.empty() ? "Scan" : "Query";
-      const Names left = LeftToFilter(read, plan_.index.key);
+      // A Query's filter may not name a key attribute.
+      Names left;
+      Names in_app;
+      for (const std::string& name : LeftToFilter(read, plan_.index.key)) {
+        (!read.equalities.empty() && plan_.index.key.Find(name) != nullptr ? in_app : left)
+            .insert(name);
+      }
       const JsonText json = JsonText::Object(request);
       rewrites.push_back(JsonText::Object({{"replaces", Describe(*read.pattern)},
                                            {"operation", operation},
                                            {"request", json},
-                                           {"still_filter", JsonText::Array(left)}}));
+                                           {"still_filter", JsonText::Array(left)},
+                                           {"test_in_app", JsonText::Array(in_app)}}));
       absl::StrAppend(&fix.snippet, operation, " ", json.text(),
-                      left.empty() ? "" : ", still filtering on " + Listed(left), "\n");
+                      left.empty() ? "" : ", still filtering on " + Listed(left),
+                      in_app.empty() ? "" : ", and testing " + Listed(in_app) + " in the app",
+                      "\n");
       if (!IsScan(read) && !read.order.empty() &&
           std::ranges::count(read.pattern->filter, read.order, &AttributeUse::attribute) > 0) {
         absl::StrAppend(&fix.snippet, "  Its results come in the order of ", read.order, ".\n");

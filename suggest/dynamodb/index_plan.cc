@@ -236,10 +236,14 @@ FilteredRead Analyse(const TableReview& review, const AccessPattern& pattern,
                                ", and a key must be a top-level attribute");
     }
   }
+  // Such a Scan becomes a Query of the table, which has no marker to stand for a rare value.
+  const bool names_partition = pattern.kind == AccessKind::kScan && pattern.index.empty() &&
+                               SoleTest(pattern, review.table.key.attributes[0].name) == "=";
   for (const std::string& attribute : attributes) {
     const std::string op = SoleTest(pattern, attribute);
     const std::string obstacle = review.KeyObstacle(attribute, /*in_sort_key=*/op != "=");
-    if (read.rare.empty() && !op.empty() && review.table.key.Find(attribute) == nullptr &&
+    if (read.rare.empty() && !names_partition && !op.empty() &&
+        review.table.key.Find(attribute) == nullptr &&
         AsksForRareValue(review, stats, attribute, op, attributes.size() == 1)) {
       read.rare = attribute;
       read.rare_op = op;

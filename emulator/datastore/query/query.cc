@@ -9,6 +9,7 @@
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/query/filter.h"
 #include "emulator/datastore/query/metadata.h"
+#include "suggest/sorted.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::datastore {
@@ -17,11 +18,6 @@ namespace {
 template <typename Names>
 bool Lists(const Names& names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-void SortUnique(std::vector<std::string>& names) {
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
 }
 
 absl::StatusOr<std::string> NameOf(const api::PropertyReference& property) {

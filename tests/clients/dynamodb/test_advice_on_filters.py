@@ -400,3 +400,28 @@ def test_random_workloads_cost_what_was_predicted(server, seed):
     [query] = finding["fix"]["queries"]
     assert work(lambda tag: app.rewritten(query, {"tag": tag}, **selection)) == before
     app.assert_costs(finding, "after")
+
+
+@pytest.mark.parametrize(
+    ("rest", "still_filter", "in_app"),
+    [
+        (Attr("seen").eq(False), ["seen"], []),
+        (Attr("sent").gt("0001") & Attr("sent").lt("0005"), [], ["sent"]),
+    ],
+)
+def test_a_scan_of_one_partition_keeps_its_other_tests(server, rest, still_filter, in_app):
+    app = App(server, "inbox sent")
+    app.load(messages(40))
+    for _ in range(20):
+        app.scan(Attr("inbox").eq("in-1") & rest)
+    [query] = app.only("warning needs-index")["fix"]["queries"]
+    assert (query["still_filter"], query["test_in_app"]) == (still_filter, in_app)
+
+
+def test_no_index_is_advised_for_the_prefixes_of_a_value(server):
+    app = App(server, "id")
+    app.load(people())
+    for n in range(20):
+        values = {":city": f"city-{n % 10}", ":text": f"{n}@example.com/more"}
+        app.scan("city = :city AND begins_with(:text, email)", ExpressionAttributeValues=values)
+    assert created(app.only("warning needs-index")) == "city: ALL"
