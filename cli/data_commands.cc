@@ -6,6 +6,7 @@
 #include "cli/messages.h"
 #include "cli/transfers.h"
 #include "persistence/data_dir/data_directory.h"
+#include "persistence/data_dir/data_files.h"
 #include "persistence/json_reader.h"
 #include "suggest/json_text.h"
 #include "suggest/status_macros.h"
@@ -43,9 +44,8 @@ absl::StatusOr<persistence::Moved> TransferByServer(const TransferOptions& optio
 
 absl::StatusOr<persistence::Moved> TransferDirectly(const TransferOptions& options,
                                                     bool exporting) {
-  boost::system::error_code absent;
-  if (exporting && !boost::filesystem::is_directory(options.data_dir, absent)) {
-    return absl::NotFoundError(options.data_dir + ": there is no such folder");
+  if (exporting && !persistence::HoldsData(options.data_dir)) {
+    return absl::NotFoundError(options.data_dir + ": there is no such folder of Dowser's data");
   }
   store::Store store;
   store::Clock clock;

@@ -15,7 +15,7 @@ int RunEnv(const Address& address) {
     AddDummyAwsKeys(environment);
   }
   for (const auto& [name, value] : environment) {
-    if (value) absl::PrintF("export %s=%s\n", name, ShellWord(*value));
+    absl::PrintF("%s\n", value ? "export " + name + "=" + ShellWord(*value) : "unset " + name);
   }
   return kExitOk;
 }

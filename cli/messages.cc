@@ -4,6 +4,9 @@
 #include <string>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "suggest/text.h"
 #include "suggest/views.h"
 
 namespace dowser::cli {
@@ -14,7 +17,10 @@ void Say(std::string_view message) {
 }
 
 int Fail(const absl::Status& error) {
-  Say(View(error.message()));
+  const auto printable = [](std::string* out, absl::string_view line) {
+    *out += Printable(View(line));
+  };
+  Say(absl::StrJoin(absl::StrSplit(error.message(), '\n'), "\n", printable));
   return kExitBadInput;
 }
 

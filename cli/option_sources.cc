@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "cli/messages.h"
+#include "cli/process.h"
 #include "persistence/config_file.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
@@ -17,8 +18,16 @@ namespace {
 using persistence::Config;
 using persistence::ConfigOption;
 
+// What `import` and `export` move must not change with a setting that was meant for another
+// command.
+bool IsSelection(std::string_view option, const CLI::App& command) {
+  return (command.get_name() == "import" || command.get_name() == "export") &&
+         (option == "project" || option == "format");
+}
+
 bool Concerns(const ConfigOption& setting, const CLI::App& command) {
-  return setting.command.empty() || setting.command == command.get_name();
+  return setting.command.empty() ? !IsSelection(setting.name, command)
+                                 : setting.command == command.get_name();
 }
 
 absl::Status CheckOptionNames(const Config& config, const CLI::App& app) {
@@ -75,7 +84,10 @@ absl::Status SupplyCommand(CLI::App& command, const Config& config) {
     }
     std::string variable = "DOWSER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
                                            option->get_lnames()[0], {{"-", "_"}}));
-    if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != '\0') {
+    // Kubernetes sets DOWSER_PORT to "tcp://..." beside a service named dowser.
+    const std::string value = FirstSet({variable.c_str()});
+    if (!value.empty() && !value.starts_with("tcp://") &&
+        !IsSelection(option->get_lnames()[0], command)) {
       from_environment.emplace_back(option, std::move(variable));
     } else {
       RETURN_IF_ERROR(SupplyFromConfig(*option, command, config));

@@ -35,6 +35,8 @@ constexpr int kKilledBy = 128;
 constexpr auto kGrace = std::chrono::seconds(2);
 
 volatile sig_atomic_t signal_target = 0;
+// Of the shell that became us, such as the reader in `2> >(tee log)`. They are not ours to end.
+std::set<pid_t> inherited_children;
 
 void Forward(int signal, siginfo_t* info, void*) {
   // The terminal's signals have no sender, and reach the child by themselves; a hang-up may not.
@@ -62,7 +64,8 @@ std::vector<pid_t> ChildrenInOurSession() {
   std::vector<pid_t> children;
   std::ifstream listing(absl::StrFormat("/proc/self/task/%d/children", getpid()));
   for (pid_t child = 0; listing >> child;) {
-    if (getsid(child) == getsid(0)) children.push_back(child);
+    if (getsid(child) == getsid(0) && !inherited_children.contains(child))
+      children.push_back(child);
   }
   return children;
 }
@@ -113,6 +116,7 @@ absl::Status Child::Start(const std::vector<std::string>& command, const Environ
 #ifdef __linux__
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
+  for (const pid_t child : ChildrenInOurSession()) inherited_children.insert(child);
   // Held back until there is a child to forward them to.
   sigset_t forwarded;
   sigset_t before;

@@ -12,6 +12,9 @@ int RunServe(const Launch& launch) {
   PrepareToServe();
   web::EventLoop loop;
   loop.OnSignals({SIGINT, SIGTERM}, [&loop](int) { loop.Stop(); });
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    loop.OnSignals({SIGHUP}, [&loop](int) { loop.Stop(); });
   const auto emulator = Emulator::Start(launch.options, loop, [&loop] { loop.Stop(); });
   if (!emulator.ok()) return Fail(emulator.status());
   const absl::StatusOr<std::string> greeting = launch.announce((*emulator)->address());

@@ -6,9 +6,12 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "cli/client_environment.h"
+#include "cli/messages.h"
 #include "emulator/dynamodb/accounts.h"
 #include "suggest/status_macros.h"
+#include "suggest/text.h"
 
 namespace dowser::cli {
 namespace {
@@ -46,25 +49,48 @@ absl::StatusOr<Moved> Transfers::Import(Transfer transfer) {
 }
 
 absl::StatusOr<Moved> Transfers::Export(Transfer transfer, ExportFormat format) {
+  const std::vector<std::string> keys = dynamodb::IsolatedKeys(store_.databases());
+  if (!keys.empty() && transfer.access_key.empty() && transfer.entities.project.empty() &&
+      format != ExportFormat::kDatastore) {
+    const std::string owners =
+        "these access keys have tables of their own: " + Printable(absl::StrJoin(keys, ", "));
+    if (store_.Read(dynamodb::StoreNameOf("")).tables().empty())
+      return absl::FailedPreconditionError(owners + "; name one with --access-key");
+    Say("warning: only the shared tables are exported, and " + owners);
+  }
   const ProgressLine progress("exporting", transfer);
   return persistence::Export(transfer, format, store_.databases());
 }
 
 absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
     const boost::filesystem::path& path) {
-  if (path.extension() == ".jsonl") {
-    RETURN_IF_ERROR(Export({.path = path}, ExportFormat::kFixture).status());
-    return path;
+  const auto export_tables = [this](const std::string& access_key,
+                                    const boost::filesystem::path& file) {
+    return persistence::Export(
+               {.path = file}, ExportFormat::kFixture,
+               {{dynamodb::StoreNameOf(""), store_.Read(dynamodb::StoreNameOf(access_key))}})
+        .status();
+  };
+  const bool one_file = path.extension() == ".jsonl";
+  const boost::filesystem::path target = one_file ? path : path / persistence::NameForExportNow();
+  const boost::filesystem::path tables = one_file ? path : target / persistence::kDynamoDbCompanion;
+  RETURN_IF_ERROR(persistence::Export({.path = target},
+                                      one_file ? ExportFormat::kFixture : ExportFormat::kDatastore,
+                                      store_.databases())
+                      .status());
+  if (!one_file && !store_.Read(dynamodb::StoreNameOf("")).tables().empty())
+    RETURN_IF_ERROR(export_tables("", tables));
+
+  // An access key is a client's text, so it is kept out of the file's name.
+  int number = 0;
+  for (const std::string& key : dynamodb::IsolatedKeys(store_.databases())) {
+    const auto file = boost::filesystem::path(tables).replace_extension(
+        absl::StrFormat(".key-%d.jsonl", ++number));
+    RETURN_IF_ERROR(export_tables(key, file));
+    Say(absl::StrFormat("exported the tables of access key %s to %s", DoubleQuoted(key),
+                        file.string()));
   }
-  const boost::filesystem::path folder = path / persistence::NameForExportNow();
-  RETURN_IF_ERROR(Export({.path = folder}, ExportFormat::kDatastore).status());
-  const std::string shared = dynamodb::StoreNameOf("");
-  if (!store_.Read(shared).tables().empty()) {
-    RETURN_IF_ERROR(persistence::Export({.path = folder / persistence::kDynamoDbCompanion},
-                                        ExportFormat::kFixture, {{shared, store_.Read(shared)}})
-                        .status());
-  }
-  return folder;
+  return target;
 }
 
 absl::Status Transfers::CheckExportOfEverything(const boost::filesystem::path& path) {

@@ -50,13 +50,11 @@ absl::StatusOr<store::Database> ProjectData(Checkpoint& checkpoint, const std::s
 
 absl::StatusOr<store::Database> AccountData(const Checkpoint& checkpoint, const std::string& into,
                                             const std::string& from) {
-  auto source = checkpoint.data.find(dynamodb::StoreNameOf(from.empty() ? into : from));
-  if (source == checkpoint.data.end() && !from.empty() && from != into) {
+  if (!from.empty() && from != into && !checkpoint.data.contains(dynamodb::StoreNameOf(from))) {
     return absl::NotFoundError(
         absl::StrFormat("There is no data of access key \"%s\" to copy.", from));
   }
-  if (source == checkpoint.data.end()) source = checkpoint.data.find(dynamodb::StoreNameOf(""));
-  return source == checkpoint.data.end() ? store::Database() : source->second;
+  return dynamodb::AsOwnAccount(dynamodb::AccountIn(checkpoint.data, from.empty() ? into : from));
 }
 
 }  // namespace

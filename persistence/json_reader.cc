@@ -1,9 +1,14 @@
 #include "persistence/json_reader.h"
 
 #include <rapidjson/error/en.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "absl/strings/numbers.h"
+#include "emulator/shallow_json.h"
 #include "suggest/text.h"
 
 namespace dowser::persistence {
@@ -11,18 +16,14 @@ namespace {
 
 constexpr int kMaxJsonFileDepth = 64;
 
-bool IsShallow(const rapidjson::Value& value, int levels) {
-  const auto shallow = [&](const rapidjson::Value& part) {
-    return levels > 0 && IsShallow(part, levels - 1);
-  };
-  if (value.IsArray()) return std::all_of(value.Begin(), value.End(), shallow);
-  if (value.IsObject()) {
-    for (const auto& member : value.GetObject()) {
-      if (!shallow(member.value)) return false;
-    }
+struct FileDocument : ShallowDocument<rapidjson::Document, kMaxJsonFileDepth> {
+  // RapidJSON 1.1 crashes on some exponents, so it is not left to convert numbers.
+  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    if (int64_t whole = 0; absl::SimpleAtoi({text, length}, &whole)) return Int64(whole);
+    double real = 0;
+    return absl::SimpleAtod({text, length}, &real) && std::isfinite(real) && Double(real);
   }
-  return true;
-}
+};
 
 const rapidjson::Value& EmptyJsonArray() {
   static const rapidjson::Value kEmpty(rapidjson::kArrayType);
@@ -33,15 +34,30 @@ const rapidjson::Value& EmptyJsonArray() {
 
 absl::Status ParseJson(std::string_view file, int first_line, std::string_view text,
                        rapidjson::Document& json) {
-  json.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag>(text.data(),
-                                                                                     text.size());
-  if (json.HasParseError()) {
-    const int line = first_line + std::ranges::count(text.substr(0, json.GetErrorOffset()), '\n');
-    return ErrorAt(file, line,
-                   std::string("not JSON: ") + rapidjson::GetParseError_En(json.GetParseError()));
-  }
-  if (!IsShallow(json, kMaxJsonFileDepth)) return ErrorAt(file, first_line, "nested too deeply");
-  return absl::OkStatus();
+  FileDocument document;
+  rapidjson::Reader reader;
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  auto parse = [&](const auto& /*document*/) {
+    constexpr unsigned kFlags = rapidjson::kParseIterativeFlag |
+                                rapidjson::kParseValidateEncodingFlag |
+                                rapidjson::kParseNumbersAsStringsFlag;
+    return !reader.Parse<kFlags>(stream, document).IsError();
+  };
+  document.Populate(parse);
+  json.Swap(document);
+  if (!reader.HasParseError()) return absl::OkStatus();
+  const int line = first_line + std::ranges::count(text.substr(0, reader.GetErrorOffset()), '\n');
+  if (document.too_deep()) return ErrorAt(file, line, "nested too deeply");
+  return ErrorAt(
+      file, line,
+      std::string("not JSON: ") + rapidjson::GetParseError_En(reader.GetParseErrorCode()));
+}
+
+std::string CompactJson(const rapidjson::Value& value) {
+  rapidjson::StringBuffer buffer;
+  rapidjson::Writer writer(buffer);
+  value.Accept(writer);
+  return {buffer.GetString(), buffer.GetSize()};
 }
 
 const rapidjson::Value* JsonReader::Member(const rapidjson::Value& object, const char* name,

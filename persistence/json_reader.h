@@ -16,6 +16,8 @@ namespace dowser::persistence {
 absl::Status ParseJson(std::string_view file, int first_line, std::string_view text,
                        rapidjson::Document& json);
 
+std::string CompactJson(const rapidjson::Value& value);
+
 // Gives an empty value for a member that is absent or of the wrong type, and remembers the latter,
 // so that a caller reads everything and checks once.
 class JsonReader {

@@ -1,8 +1,5 @@
 #include "persistence/log_records.h"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -24,13 +21,6 @@ void MergeCounter(std::string_view name, int64_t value, Counters& counters) {
   value = std::clamp<int64_t>(value, 0, kMaxCounter);
   const bool greatest = name.starts_with("max_") || name.starts_with("last_");
   total = greatest ? std::max(total, value) : std::min(total + value, kMaxCounter);
-}
-
-std::string CompactJson(const rapidjson::Value& value) {
-  rapidjson::StringBuffer buffer;
-  rapidjson::Writer writer(buffer);
-  value.Accept(writer);
-  return {buffer.GetString(), buffer.GetSize()};
 }
 
 absl::Status MergeRecord(std::string_view file, int line, const rapidjson::Value& json,
@@ -65,6 +55,8 @@ absl::Status ParseLog(std::string_view file, std::string_view text, LogRecords& 
       const bool cut_short =
           text[line.end - 1] != '\n' && (headed || kLogHeader.starts_with(line.content));
       if (cut_short) break;
+      // One that was cut short, with another joined to it.
+      if (headed && line.content.ends_with(kLogHeader.substr(0, kLogHeader.size() - 1))) continue;
       RETURN_IF_ERROR(CheckPlainText(file, text));
       return parsed;
     }

@@ -39,13 +39,23 @@ absl::Status IgnoreInGit(const boost::filesystem::path& folder) {
   return ReplaceFile(folder / ".gitignore", "*\n", {.durable = false});
 }
 
+// Any other file is a user's, named by mistake.
+bool BeginsAsLog(const boost::filesystem::path& file) {
+  const absl::StatusOr<std::string> text = ReadFile(file);
+  return text.ok() &&
+         (kLogHeader.starts_with(*text) || text->find("\"dowser-shape-log\"") < kLogHeader.size());
+}
+
 }  // namespace
 
 ShapeLog::ShapeLog(Options options) : options_(std::move(options)) {
   boost::system::error_code ignored;
   if (!options_.fresh || !exists(options_.file, ignored)) return;
-  const absl::Status emptied = WithFileLocked(
-      options_.file, [&] { return ReplaceFile(options_.file, kLogHeader, {.durable = false}); });
+  const absl::Status emptied = WithFileLocked(options_.file, [&] {
+    if (!BeginsAsLog(options_.file))
+      return absl::FailedPreconditionError(options_.file.string() + ": not a shape log");
+    return ReplaceFile(options_.file, kLogHeader, {.durable = false});
+  });
   if (!emptied.ok()) Warn(absl::StrFormat("cannot empty the shape log: %s", emptied.message()));
 }
 
@@ -114,7 +124,9 @@ bool ShapeLog::Write(std::string lines, bool tidy) {
   });
   if (!written.ok()) {
     Warn(absl::StrFormat("cannot write the shape log: %s%s", written.message(),
-                         absl::IsInvalidArgument(written) ? " (--fresh-log starts anew)" : ""));
+                         absl::IsInvalidArgument(written) && BeginsAsLog(options_.file)
+                             ? " (--fresh-log starts anew)"
+                             : ""));
     return false;
   }
   run_counted_ = true;

@@ -79,8 +79,9 @@ std::string SarifMessage(const Finding& finding) {
   if (!finding.queries.empty()) absl::StrAppend(&text, "\nQuery: ", finding.queries[0]);
   if (!finding.cost.empty()) absl::StrAppend(&text, "\nCost: ", finding.cost);
   absl::StrAppend(&text, "\nFix: ", finding.fix.advice, "\n", finding.fix.snippet);
-  return absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(text),
-                             {{"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}});
+  return absl::StrReplaceAll(
+      absl::StripTrailingAsciiWhitespace(text),
+      {{"\\", "\\\\"}, {"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}});
 }
 
 JsonText SarifResult(const Finding& finding, std::string_view home_file) {

@@ -8,25 +8,33 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "suggest/utf8.h"
 #include "suggest/views.h"
 
 namespace dowser {
 namespace {
 
-// Appends `text`, with \uXXXX for control characters and line separators, and a backslash before
-// each character of `special`.
+// Appends `text`, with \uXXXX for control characters and line separators, U+FFFD for bytes that are
+// not UTF-8, and a backslash before each character of `special`.
 void AppendEscaped(std::string_view text, std::string_view special, std::string& out) {
+  size_t valid_until = 0;
   for (size_t i = 0; i < text.size(); ++i) {
+    if (i >= valid_until) valid_until = i + Utf8PrefixSize(text.substr(i));
     const auto byte = [&](size_t ahead) -> unsigned {
       return i + ahead < text.size() ? static_cast<unsigned char>(text[i + ahead]) : 0;
     };
-    if (byte(0) < 0x20 || byte(0) == 0x7f) {
+    if (i == valid_until) {
+      out += "\\ufffd";
+    } else if (byte(0) < 0x20 || byte(0) == 0x7f) {
       absl::StrAppendFormat(&out, "\\u%04x", byte(0));
     } else if (byte(0) == 0xc2 && byte(1) >= 0x80 && byte(1) < 0xa0) {
       absl::StrAppendFormat(&out, "\\u%04x", byte(1));
       i += 1;
     } else if (byte(0) == 0xe2 && byte(1) == 0x80 && (byte(2) == 0xa8 || byte(2) == 0xa9)) {
       out += byte(2) == 0xa8 ? "\\u2028" : "\\u2029";
+      i += 2;
+    } else if (byte(0) == 0xef && byte(1) == 0xbf && byte(2) >= 0xbe) {  // YAML forbids these two.
+      out += byte(2) == 0xbe ? "\\ufffe" : "\\uffff";
       i += 2;
     } else {
       if (special.find(text[i]) != std::string_view::npos) out += '\\';

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -14,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
+#include "suggest/views.h"
 
 namespace dowser {
 namespace {
@@ -54,7 +56,15 @@ std::string LikelyCause(const std::string& message, std::string_view text, int l
 
 // Mistakes that yaml-cpp reports late, as something else, or not at all.
 absl::Status CheckForeignLines(std::string_view file, std::string_view text) {
+  std::optional<size_t>
+      block_indent;  // Of the line that opened a block scalar, which may hold code.
   for (const TextLine& line : SplitLines(text)) {
+    if (block_indent && (line.content.empty() || line.indent > *block_indent)) continue;
+    const std::string_view bare = View(
+        absl::StripTrailingAsciiWhitespace(Absl(line.content.substr(0, line.content.find(" #")))));
+    const std::string_view opening = bare.substr(0, bare.find_last_not_of("+-123456789") + 1);
+    block_indent = opening.ends_with('|') || opening.ends_with('>') ? std::optional(line.indent)
+                                                                    : std::nullopt;
     if (line.content.starts_with("//")) {
       return ErrorAt(file, line.number, "a YAML comment starts with #, not //");
     }

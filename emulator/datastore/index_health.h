@@ -34,8 +34,6 @@ class IndexHealth {
   // Why the index is in state ERROR; null if it is not.
   const std::string* ErrorOf(std::string_view store_name, const Index& index) const;
 
-  bool any_errors() const { return !errors_.empty(); }
-
  private:
   void Add(const std::vector<const Index*>& indexes);
   void Try(const std::string& store_name, const store::Table& table,

@@ -43,7 +43,6 @@ class Timeline {
   }
 
   store::History& history() { return history_; }
-  const store::Store& store() const { return store_; }
 
  private:
   store::Store& store_;

@@ -4,11 +4,14 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "emulator/dynamodb/tables/table.h"
 #include "emulator/store/store.h"
 
 namespace dowser::dynamodb {
+
+inline constexpr std::string_view kKeyAccountPrefix = "dynamodb/key/";
 
 // The test frameworks' packages give such a key to each worker. It is always isolated.
 inline bool IsWorkerKey(std::string_view access_key) {
@@ -18,7 +21,7 @@ inline bool IsWorkerKey(std::string_view access_key) {
 // With an empty access key, the shared account's.
 inline std::string StoreNameOf(std::string_view access_key) {
   return access_key.empty() ? "dynamodb/" + std::string(kAccountId)
-                            : "dynamodb/key/" + std::string(access_key);
+                            : std::string(kKeyAccountPrefix).append(access_key);
 }
 
 // An access key that has no tables of its own starts with a copy of the shared ones.
@@ -26,6 +29,24 @@ inline store::Database AccountIn(const store::Databases& data, std::string_view 
   auto found = data.find(StoreNameOf(access_key));
   if (found == data.end()) found = data.find(StoreNameOf(""));
   return found == data.end() ? store::Database() : found->second;
+}
+
+// Those that have tables of their own, without the test workers', which last for one run.
+inline std::vector<std::string> IsolatedKeys(const store::Databases& data) {
+  std::vector<std::string> keys;
+  for (const auto& [name, database] : data) {
+    if (!name.starts_with(kKeyAccountPrefix)) continue;
+    const std::string key = name.substr(kKeyAccountPrefix.size());
+    if (!IsWorkerKey(key)) keys.push_back(key);
+  }
+  return keys;
+}
+
+// An empty database would count as absent, so an access key's own has one row that says it is
+// there.
+inline store::Database AsOwnAccount(store::Database tables) {
+  tables.Apply({"$account", nullptr, store::Record::Row("own", "")});
+  return tables;
 }
 
 }  // namespace dowser::dynamodb

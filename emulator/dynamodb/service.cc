@@ -159,7 +159,8 @@ absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
   if (isolated && !store_.databases().contains(name)) {
     if (state_->accounts.size() >= limits::kAccounts)
       return errors::kTooManyAccounts(limits::kAccounts);
-    RETURN_IF_ERROR(store_.Replace({{name, AccountIn(store_.databases(), caller.access_key)}}));
+    RETURN_IF_ERROR(
+        store_.Replace({{name, AsOwnAccount(AccountIn(store_.databases(), caller.access_key))}}));
   }
   return &state_->accounts.emplace(name, Account{Catalogue(store_, name, observer_)}).first->second;
 }

@@ -13,7 +13,15 @@ void History::Add(int64_t time, std::string_view database, std::vector<Change> c
       if (row != nullptr) bytes += row->key().size() + row->value().size();
     }
   }
-  if (changes.empty()) last_rewound_.reset();
+  if (changes.empty()) {
+    last_rewound_.reset();
+    // Nothing is ever undone past a replacement.
+    std::erase_if(commits_, [&](const Commit& commit) {
+      const bool unreachable = database.empty() || commit.database == database;
+      if (unreachable) bytes_ -= commit.bytes;
+      return unreachable;
+    });
+  }
   bytes_ += bytes;
   commits_.push_back({time, std::string(database), std::move(changes), bytes});
 

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace dowser::store {
+namespace {
+
+// Each index slows every write, so past this many a write drops those that were read longest ago.
+constexpr size_t kIndexesKeptUp = 256;
+
+}  // namespace
 
 RecordPtr Table::Put(const RecordPtr& row) {
   RecordPtr before = rows_.Put(row);
@@ -18,6 +24,7 @@ RecordPtr Table::Erase(std::string_view key) {
 }
 
 void Table::Reindex(std::list<Index>& indexes, const Record* before, const Record* after) {
+  while (indexes.size() > kIndexesKeptUp) indexes.pop_back();
   std::vector<std::string> old_keys;
   std::vector<std::string> new_keys;
   for (Index& index : indexes) {
@@ -33,10 +40,10 @@ void Table::Reindex(std::list<Index>& indexes, const Record* before, const Recor
 }
 
 const Records* Table::FindIndex(std::string_view name) const {
-  for (const Index& index : indexes_) {
-    if (index.name == name) return &index.entries;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(indexes_, name, &Index::name);
+  if (found == indexes_.end()) return nullptr;
+  indexes_.splice(indexes_.begin(), indexes_, found);
+  return &found->entries;
 }
 
 const Records& Table::BuildIndex(std::string name, std::shared_ptr<const Indexer> indexer) const {
@@ -53,7 +60,7 @@ const Records& Table::BuildIndex(std::string name, std::shared_ptr<const Indexer
 
   Records entries;
   for (RecordPtr& entry : sorted) entries.Put(std::move(entry));
-  return indexes_.emplace_back(Index{std::move(name), std::move(indexer), entries}).entries;
+  return indexes_.emplace_front(Index{std::move(name), std::move(indexer), entries}).entries;
 }
 
 void Table::DropIndex(std::string_view name) const {

@@ -76,12 +76,12 @@ absl::Status DataDirectory::Append(
   list_changes([this](std::string_view database, const store::Change& change) {
     frames_.Add(database, change.table, change.before.get(), change.after.get());
   });
-  const absl::Status written = frames_.Finish();
+  absl::Status written = frames_.Finish();
   if (written.ok()) {
     log_bytes_ += log_->size() - size;
     return written;
   }
-  const absl::Status failure = absl::ResourceExhaustedError(
+  absl::Status failure = absl::ResourceExhaustedError(
       absl::StrFormat("Dowser could not keep this write: %s", written.message()));
   if (!log_->Truncate(size).ok()) broken_ = failure;
   return failure;

@@ -1,8 +1,5 @@
 #include "persistence/dynamodb/workbench.h"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
 #include <map>
 
 #include "absl/strings/str_format.h"
@@ -11,13 +8,6 @@
 
 namespace dowser::persistence {
 namespace {
-
-std::string CompactJson(const rapidjson::Value& value) {
-  rapidjson::StringBuffer text;
-  rapidjson::Writer<rapidjson::StringBuffer> writer(text);
-  value.Accept(writer);
-  return {text.GetString(), text.GetSize()};
-}
 
 class WorkbenchTable {
  public:

@@ -38,6 +38,11 @@ class FixtureReader {
       return absl::InvalidArgumentError(
           R"(expected an entity with a "key", a table with a "KeySchema", an "Item" or "Items")");
     }
+    if (record.Find("LastEvaluatedKey") || record.Find("NextToken")) {
+      return absl::InvalidArgumentError(
+          "it is only one page of a scan; scan the whole table, or remove its LastEvaluatedKey or "
+          "NextToken");
+    }
     for (size_t i = 0; i < items.size(); ++i) {
       if (const absl::Status put = Item(items[i], {}); !put.ok()) {
         return absl::InvalidArgumentError(absl::StrCat("item ", i + 1, ": ", put.message()));

@@ -110,8 +110,9 @@ absl::StatusOr<Moved> Importer::Commit() {
     changed[name] = stage_->store.Read(name);
   }
   if (moved_.tables + moved_.items > 0) {
+    const store::Database& tables = stage_->store.Read(dynamodb::StoreNameOf(""));
     changed[dynamodb::StoreNameOf(transfer_.access_key)] =
-        stage_->store.Read(dynamodb::StoreNameOf(""));
+        transfer_.access_key.empty() ? tables : dynamodb::AsOwnAccount(tables);
   }
   RETURN_IF_ERROR(store_.Replace(changed));
   return moved_;

@@ -151,3 +151,15 @@ def test_the_clock_expires_items_and_transactions(server):
     assert server.control("POST", "clock", advance_seconds=3601)["advanced_seconds"] == 3601
     assert sample.holds_the_sample(server)
     assert "expired" in server.datastore("commit", transaction)["error"]["message"]
+
+
+def test_a_worker_without_tables_is_not_handed_the_shared_ones(server):
+    worker = "dowser-worker-1"
+    sample.fill(server)
+    sample.dynamodb(server, "DeleteTable", worker, TableName="things")
+    server.control("PUT", "checkpoints/now")
+    server.control("POST", "checkpoints/now/restore")
+    assert sample.stored_items(server, worker) is None
+    server.request("POST", f"/reset?access_key={worker}")
+    assert sample.stored_items(server, worker) is None
+    assert sample.stored_items(server) == sample.items()

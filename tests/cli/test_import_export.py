@@ -1,5 +1,6 @@
 import gzip
 import json
+import signal
 
 import pytest
 
@@ -207,3 +208,30 @@ def test_googles_emulators_read_our_export_and_we_read_theirs(filled, tmp_path, 
         "POST", f"{root}:import", json.dumps({key: theirs for key in importing}).encode()
     )
     assert without_user_id(sample.stored_entities(filled)) == sample.entities()
+
+
+def test_an_access_keys_own_tables_are_never_left_out_silently(serve, tmp_path):
+    server = serve("--isolate-access-keys", "--allow-files", ".", "--export-on-exit", "all.jsonl")
+    sample.fill(server)
+    assert "tables of their own: test;" in move(server, "export", "some.jsonl").stderr
+    server.process.send_signal(signal.SIGHUP)
+    assert server.process.wait() == 0
+    assert 'access key "test" to all.key-1.jsonl' in server.output()
+    assert sample.holds_the_sample(serve("--seed", "all.jsonl", "--seed", "all.key-1.jsonl"))
+
+
+def test_other_commands_settings_do_not_narrow_an_export(filled, serve, tmp_path):
+    (tmp_path / "dowser.yaml").write_text("project: other\nformat: json\n")
+    assert move(filled, "export", "all.jsonl").returncode == 0
+    assert sample.holds_the_sample(serve("--seed", "all.jsonl"))
+
+
+def test_one_page_of_a_scan_is_refused(filled, tmp_path):
+    page = {"Items": sample.items()[:1], "LastEvaluatedKey": {"id": {"N": "1"}}}
+    (tmp_path / "scan.json").write_text(json.dumps(page))
+    assert "only one page" in move(filled, "import", "scan.json", "--table", "things").stderr
+
+
+def test_an_export_leaves_a_foreign_folder_alone(tmp_path):
+    assert run(tmp_path, "export", "out.jsonl", "--data-dir", ".").returncode == 2
+    assert list(tmp_path.iterdir()) == []

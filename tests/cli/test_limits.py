@@ -136,3 +136,25 @@ def test_connections_past_the_limit_are_turned_away(server):
         assert held[-1].recv(100).startswith(b"HTTP/1.1 503 ")
         held[0].sendall(b"GET / HTTP/1.1\r\n\r\n")
         assert held[0].recv(100).startswith(b"HTTP/1.1 200 ")
+
+
+def test_long_nested_names_cost_little_memory(server):
+    cap_memory(server.process.pid)
+    properties = {f"p{n}": {"nullValue": None} for n in range(19_000)}
+    for _ in range(18):
+        properties = {"n" * 1500: {"entityValue": {"properties": properties}}}
+    properties["n" * 1500]["excludeFromIndexes"] = True
+    entity = {"key": {"path": [{"kind": "T", "id": "1"}]}, "properties": properties}
+    request = {"mode": "NON_TRANSACTIONAL", "mutations": [{"upsert": entity}]}
+    assert "error" not in server.datastore("commit", request)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer's allocator reports no use")
+def test_a_reset_makes_room_under_the_ceiling(serve):
+    server = serve("--max-memory", "16MB")
+    text = {"stringValue": "x" * 900_000, "excludeFromIndexes": True}
+    entity = {"key": {"path": [{"kind": "T"}]}, "properties": {"text": text}}
+    request = {"mode": "NON_TRANSACTIONAL", "mutations": [{"insert": entity}]}
+    for _ in range(2):
+        assert 8 < sum("error" not in server.datastore("commit", request) for _ in range(20)) < 20
+        server.request("POST", "/reset")

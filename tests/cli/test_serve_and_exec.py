@@ -189,3 +189,20 @@ def test_the_command_ends_if_exec_is_killed(tmp_path):
     process.kill()
     process.wait()
     assert ends(command)
+
+
+def test_exec_leaves_alone_the_children_that_it_inherits(tmp_path):
+    script = f"exec {DOWSER} exec -- true 2> >(sleep 0.1; cat)"
+    printed = subprocess.check_output(["bash", "-c", script], cwd=tmp_path, text=True)
+    assert "no request arrived" in printed
+
+
+def test_a_fresh_log_never_replaces_another_file(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine\n")
+    result = run(tmp_path, "exec", "--shape-log", "notes.txt", "--fresh-log", "--", "true")
+    assert "not a shape log" in result.stderr
+    assert (tmp_path / "notes.txt").read_text() == "mine\n"
+
+
+def test_the_variables_of_a_kubernetes_service_are_not_options(tmp_path):
+    assert run(tmp_path, "exec", "--", "true", DOWSER_PORT="tcp://127.0.0.1:1").returncode == 0

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "absl/strings/str_format.h"
 #include "emulator/datastore/entities/index_value.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/limits.h"
 
 namespace dowser::datastore {
 namespace {
@@ -34,6 +36,13 @@ size_t ScalarBytes(const ValueView& value) {
     default:
       return 8;
   }
+}
+
+// No query can name a path this long, and a copy for each leaf would dwarf the entity.
+std::string Abridged(std::string_view path) {
+  constexpr size_t kKeptBytes = 100;
+  return absl::StrFormat("%s...%x", path.substr(0, kKeptBytes),
+                         std::hash<std::string_view>()(path));
 }
 
 }  // namespace
@@ -102,8 +111,10 @@ size_t EntityProfile::AddValue(std::string_view name, const ValueView& value, bo
   // Most names are views of the row. A dotted one is copied, once for a run of values.
   Offsets offsets;
   if (nested) {
-    const bool repeated = !offsets_.empty() && TextOf(offsets_.back().name) == name_;
-    offsets.name = repeated ? offsets_.back().name : Keep(name_);
+    const std::string abridged = name_.size() > limits::kNameBytes ? Abridged(name_) : "";
+    const std::string_view dotted = abridged.empty() ? name_ : abridged;
+    const bool repeated = !offsets_.empty() && TextOf(offsets_.back().name) == dotted;
+    offsets.name = repeated ? offsets_.back().name : Keep(dotted);
   }
   offsets.ordered = Keep(scratch_);
   offsets_.push_back(offsets);

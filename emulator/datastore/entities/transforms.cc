@@ -62,14 +62,13 @@ absl::Status Calculate(const Transform& transform, api::Value& target) {
                               : transform.has_maximum() ? transform.maximum()
                                                         : transform.minimum();
   if (!IsNumber(operand)) return errors::kTransformNeedsNumber(transform.property());
-  if (!IsNumber(target)) {
-    target = operand;
-  } else if (transform.has_increment()) {
+  if (IsNumber(target) && transform.has_increment()) {
     Increment(operand, target);
     target.set_exclude_from_indexes(operand.exclude_from_indexes());
-  } else if (!std::isnan(AsDouble(target)) &&
-             (std::isnan(AsDouble(operand)) ||
-              (transform.has_maximum() ? IsLess(target, operand) : IsLess(operand, target)))) {
+  } else if (!IsNumber(target) ||
+             (!std::isnan(AsDouble(target)) &&
+              (std::isnan(AsDouble(operand)) ||
+               (transform.has_maximum() ? IsLess(target, operand) : IsLess(operand, target))))) {
     target = operand;
   }
   return absl::OkStatus();

@@ -13,6 +13,7 @@
 #include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/wire.h"
+#include "emulator/shallow_json.h"
 #include "google/protobuf/util/time_util.h"
 #include "suggest/status_macros.h"
 #include "suggest/views.h"
@@ -181,14 +182,21 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
 
   alignas(8) std::array<char, 16 << 10> first_block;
   rapidjson::MemoryPoolAllocator<> pool(first_block.data(), first_block.size());
-  rapidjson::Document document(&pool);
+  ShallowDocument<rapidjson::Document> document(&pool);
+  rapidjson::Reader reader;
+  rapidjson::InsituStringStream stream(json.data());
   // Protobuf checks that strings are UTF-8 when it parses the result.
-  document.ParseInsitu<rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag>(
-      json.data());
-  if (document.HasParseError()) {
+  auto parse = [&](const auto& /*document*/) {
+    constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
+                                rapidjson::kParseNumbersAsStringsFlag;
+    return !reader.Parse<kFlags>(stream, document).IsError();
+  };
+  document.Populate(parse);
+  if (document.too_deep()) return absl::InvalidArgumentError("It is nested too deeply.");
+  if (reader.HasParseError()) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("At byte %d: %s", document.GetErrorOffset(),
-                        rapidjson::GetParseError_En(document.GetParseError())));
+        absl::StrFormat("At byte %d: %s", reader.GetErrorOffset(),
+                        rapidjson::GetParseError_En(reader.GetParseErrorCode())));
   }
   if (!document.IsObject()) return absl::InvalidArgumentError("It is not a JSON object.");
   RETURN_IF_ERROR(WireBuilder(message).Fields(type, document));

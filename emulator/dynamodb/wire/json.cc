@@ -7,8 +7,10 @@
 #include <cstring>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/wire/json_writer.h"
+#include "emulator/shallow_json.h"
 #include "suggest/utf8.h"
 
 namespace dowser::dynamodb {
@@ -16,17 +18,27 @@ namespace {
 
 using Pool = rapidjson::MemoryPoolAllocator<>;
 
-// The API's JSON numbers are all integers. RapidJSON 1.1 overflows on some exponents, so it is not
-// left to convert them.
-struct RequestDocument : rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> {
-  using GenericDocument::GenericDocument;
+struct RequestDocument
+    : ShallowDocument<rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool>> {
+  using ShallowDocument::ShallowDocument;
 
+  // RapidJSON 1.1 overflows on some exponents, so it is not left to convert numbers.
   bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     constexpr double kLarge = 9e18;
     double number = 0;
-    return absl::SimpleAtod({text, length}, &number) &&
-           Int64(static_cast<int64_t>(std::clamp(number, -kLarge, kLarge)));
+    return absl::SimpleAtod({text, length}, &number) && Double(std::clamp(number, -kLarge, kLarge));
   }
+
+  // It also turns the second half of a surrogate pair, standing alone, into bytes that are not
+  // UTF-8.
+  bool String(const char* text, rapidjson::SizeType length, bool copy) {
+    return (!has_escapes || IsUtf8({text, length})) && ShallowDocument::String(text, length, copy);
+  }
+  bool Key(const char* text, rapidjson::SizeType length, bool copy) {
+    return String(text, length, copy);
+  }
+
+  bool has_escapes = false;
 };
 
 std::string_view TextOf(const rapidjson::Value& value) {
@@ -53,7 +65,7 @@ void Echo(const rapidjson::Value& value, int levels_left, JsonWriter& out) {
   if (value.IsString()) {
     out.String(TextOf(value));
   } else if (value.IsNumber()) {
-    out.Integer(value.GetInt64());
+    out.Raw(absl::StrFormat("%.19g", value.GetDouble()));
   } else if (value.IsBool()) {
     out.Bool(value.GetBool());
   } else if (value.IsNull() || levels_left == 0) {
@@ -99,7 +111,7 @@ absl::Status Json::Expect(Kind kind) const {
 std::string_view Json::string() const { return TextOf(*value_); }
 bool Json::boolean() const { return value_->GetBool(); }
 
-int64_t Json::integer() const { return value_->GetInt64(); }
+int64_t Json::integer() const { return static_cast<int64_t>(value_->GetDouble()); }
 
 size_t Json::size() const {
   if (value_ == nullptr) return 0;
@@ -155,6 +167,7 @@ absl::StatusOr<Json> JsonParser::ParseObject(std::string& text) {
   rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Pool> reader(&pool);
   rapidjson::InsituStringStream stream(text.data());
   RequestDocument document(&pool, Memory::kStackBytes, &pool);
+  document.has_escapes = text.find('\\') != std::string::npos;
   auto parse = [&](const auto& /*document*/) {
     constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
                                 rapidjson::kParseNumbersAsStringsFlag;
