@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -8,6 +9,11 @@ from tests.support.program import SHARED_DATA, Server, offline_environment
 _environment = offline_environment()
 os.environ.clear()
 os.environ.update(_environment)
+
+# A background job ignores these, and so would every process that a test sends them to.
+for _signal in signal.SIGINT, signal.SIGHUP:
+    if signal.getsignal(_signal) == signal.SIG_IGN:
+        signal.signal(_signal, signal.SIG_DFL)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "cli/emulator.h"
 #include "emulator/dynamodb/values/number.h"
@@ -113,7 +114,8 @@ std::string Placeholders(std::string_view expression) {
                                     {":b", R"({"B": "AQ=="})"},
                                     {":l", R"({"L": [{"NULL": true}]})"},
                                     {":t", R"({"NS": ["1", "2"]})"}}) {
-    if (expression.find(name) != std::string::npos) values += ", \"" + name + "\": " + value;
+    if (expression.find(name) != std::string::npos)
+      absl::StrAppend(&values, ", \"", name, "\": ", value);
   }
   const std::string names = expression.find("#a") == std::string::npos
                                 ? ""
