@@ -11,12 +11,15 @@ from tests.support.program import run
 TABLE = {"Type": "AWS::Serverless::SimpleTable", "Properties": {"TableName": "things"}}
 
 
-def test_half_a_surrogate_pair_is_refused(server):
+def test_half_a_surrogate_pair_leaves_the_log_readable(server, tmp_path):
     sample.fill(server)
-    for half in "\ud83d", "\udc00":
-        item = {"id": {"N": "1"}, half: {"NULL": True}}
-        reply = sample.dynamodb(server, "PutItem", TableName="things", Item=item)
-        assert reply["__type"].endswith("SerializationException")
+    test = {
+        "FilterExpression": "attribute_exists(#a)",
+        "ExpressionAttributeNames": {"#a": "\udc00"},
+    }
+    assert sample.dynamodb(server, "Scan", TableName="things", **test)["Count"] == 0
+    server.stop()
+    assert run(tmp_path, "check").returncode == 0
 
 
 def test_an_extreme_exponent_is_a_number_like_any_other(server):

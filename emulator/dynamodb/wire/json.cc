@@ -28,17 +28,6 @@ struct RequestDocument
     double number = 0;
     return absl::SimpleAtod({text, length}, &number) && Double(std::clamp(number, -kLarge, kLarge));
   }
-
-  // It also turns the second half of a surrogate pair, standing alone, into bytes that are not
-  // UTF-8.
-  bool String(const char* text, rapidjson::SizeType length, bool copy) {
-    return (!has_escapes || IsUtf8({text, length})) && ShallowDocument::String(text, length, copy);
-  }
-  bool Key(const char* text, rapidjson::SizeType length, bool copy) {
-    return String(text, length, copy);
-  }
-
-  bool has_escapes = false;
 };
 
 std::string_view TextOf(const rapidjson::Value& value) {
@@ -167,7 +156,6 @@ absl::StatusOr<Json> JsonParser::ParseObject(std::string& text) {
   rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Pool> reader(&pool);
   rapidjson::InsituStringStream stream(text.data());
   RequestDocument document(&pool, Memory::kStackBytes, &pool);
-  document.has_escapes = text.find('\\') != std::string::npos;
   auto parse = [&](const auto& /*document*/) {
     constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
                                 rapidjson::kParseNumbersAsStringsFlag;
