@@ -1,7 +1,6 @@
 """Input far past a limit is refused by a process that has little memory to spare."""
 
 import json
-import os
 import resource
 import socket
 import subprocess
@@ -9,9 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.program import DOWSER, run
+from tests.support.program import DOWSER, SANITIZED, run
 
-SANITIZED = "TEST_SANITIZED" in os.environ
 CAP = 512 << 20
 DEEP = 1_000_000
 QUERY = "/v1/projects/test:runQuery"

@@ -15,6 +15,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 DOWSER = Path(os.environ.get("TEST_DOWSER", ROOT / "build" / "dowser"))
+SANITIZED = "TEST_SANITIZED" in os.environ
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 GREETING = re.compile(r"(?:API endpoint: http://(\S+):|^Port:\t)(\d+)\n", re.MULTILINE)

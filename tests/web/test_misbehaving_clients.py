@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 from google.cloud.datastore_v1 import types
 
+from tests.support.program import SANITIZED
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 KEY = {"path": [{"kind": "K", "id": 1}]}
@@ -224,6 +226,7 @@ def test_thousands_of_idle_connections(server):
         assert megabytes(server) < before + 100
 
 
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer needs a descriptor to check a virtual call")
 def test_without_descriptors_it_serves_those_it_has_and_recovers(server):
     def query(order):
         return {"gqlQuery": {"queryString": f"SELECT * FROM K ORDER BY {order}"}}
