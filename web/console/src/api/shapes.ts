@@ -1,7 +1,13 @@
 // The logged shapes of both APIs, in one form.
 
 import { distinct, sum } from '../lib/format';
-import { type AccessShape, getLoggedShapes, type Index, type QueryShape } from './control';
+import {
+  type AccessShape,
+  getLoggedShapes,
+  type Index,
+  type Plan,
+  type QueryShape,
+} from './control';
 
 /** What answers a shape, or is lacking. */
 export interface Server {
@@ -35,6 +41,13 @@ export function indexServer(index: Index, state: Server['state']): Server {
   return { id: state + JSON.stringify(index), state, index };
 }
 
+export function serversOf({ indexes, missing }: Plan): Server[] {
+  return [
+    ...indexes.map((index) => indexServer(index, 'declared')),
+    ...missing.map((index) => indexServer(index, 'missing')),
+  ];
+}
+
 // The log has sums only, so this is an estimate of https://cloud.google.com/datastore/pricing.
 function billedReads({ shape, count, refused, entries_read, results, max_offset }: QueryShape) {
   const least = count - refused;
@@ -45,10 +58,7 @@ function billedReads({ shape, count, refused, entries_read, results, max_offset 
 }
 
 function fromDatastore(logged: QueryShape): Shape {
-  const servers = [
-    ...logged.indexes.map((index) => indexServer(index, 'declared')),
-    ...logged.missing.map((index) => indexServer(index, 'missing')),
-  ];
+  const servers = serversOf(logged);
   const builtIn: Server = { id: 'built-in', state: 'built-in', label: 'Built-in indexes' };
   return {
     id: JSON.stringify(logged.shape),

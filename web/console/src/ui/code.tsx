@@ -51,16 +51,16 @@ export function QueryText({ text }: { text: string }) {
   return <code class="query">{parts}</code>;
 }
 
-export function columnNames({ properties }: Index): string[] {
-  return properties.map(({ name, direction }) => (direction === 'desc' ? `-${name}` : name));
+export function columnNames({ ancestor, properties }: Index): string[] {
+  const names = properties.map(({ name, direction }) => (direction === 'desc' ? `-${name}` : name));
+  return ancestor ? ['ancestor', ...names] : names;
 }
 
 /** As the command line spells it: `Task(ancestor, done, -priority)`. */
 export function IndexName({ index }: { index: Index }) {
-  const columns = [...(index.ancestor ? ['ancestor'] : []), ...columnNames(index)];
   return (
     <code>
-      <b>{index.kind}</b>({columns.join(', ')})
+      <b>{index.kind}</b>({columnNames(index).join(', ')})
     </code>
   );
 }

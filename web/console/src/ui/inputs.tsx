@@ -1,4 +1,4 @@
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 
 export type Choice = string | readonly [value: string, label: string];
 
@@ -7,10 +7,17 @@ interface Input {
   value: string;
   onChange(value: string): void;
   disabled?: boolean;
+  /** Shows the label, which otherwise only screen readers get. */
+  captioned?: true;
+}
+
+function withCaption({ captioned, label }: Input, input: JSX.Element): JSX.Element {
+  return captioned ? <Labelled label={label}>{input}</Labelled> : input;
 }
 
 export function Select(props: Input & { choices: readonly Choice[] }) {
-  return (
+  return withCaption(
+    props,
     <select
       aria-label={props.label}
       value={props.value}
@@ -25,12 +32,13 @@ export function Select(props: Input & { choices: readonly Choice[] }) {
           </option>
         );
       })}
-    </select>
+    </select>,
   );
 }
 
 export function TextInput(props: Input & { placeholder?: string; list?: string; search?: true }) {
-  return (
+  return withCaption(
+    props,
     <input
       aria-label={props.label}
       aria-keyshortcuts={props.search && '/'}
@@ -41,7 +49,7 @@ export function TextInput(props: Input & { placeholder?: string; list?: string; 
       spellcheck={false}
       autocomplete="off"
       onInput={(event) => props.onChange(event.currentTarget.value)}
-    />
+    />,
   );
 }
 
@@ -90,18 +98,5 @@ export function Tabs(props: { label: string; tabs: [text: string, href: string, 
         </a>
       ))}
     </nav>
-  );
-}
-
-export function SortHeader(props: {
-  label: string;
-  href: string;
-  order?: 'ascending' | 'descending';
-  class?: string;
-}) {
-  return (
-    <th class={props.class} aria-sort={props.order}>
-      <a href={props.href}>{props.label}</a>
-    </th>
   );
 }

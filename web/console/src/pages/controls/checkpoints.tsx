@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
-import { call } from '../../api/http';
 import { utcTime } from '../../lib/format';
 import { useAction, useLoad } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
@@ -74,30 +73,6 @@ export function Checkpoints() {
           )}
         </Await>
       </div>
-    </Card>
-  );
-}
-
-export function Reset() {
-  const action = useAction();
-  const reset = async () => {
-    const loss = 'All that was written since Dowser started will be lost.';
-    if (!(await confirmed('Reset all data?', loss, 'Reset'))) return;
-    await call('POST', '/reset');
-    return 'The data is as it was at the start.';
-  };
-  const button = (
-    <button type="button" class="danger" onClick={() => action.run(reset)}>
-      Reset
-    </button>
-  );
-  return (
-    <Card
-      title="Reset"
-      about="Return both APIs to their data at the start. The log stays."
-      tools={button}
-    >
-      <Outcome of={action} />
     </Card>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
 import { counted, words } from '../../lib/format';
 import { useAction, useLoad } from '../../lib/load';
-import { Form, Labelled, Select, TextInput } from '../../ui/inputs';
+import { Form, Select, TextInput } from '../../ui/inputs';
 import { Await, Badge, Card, Outcome } from '../../ui/layout';
 
 type Rule = { fault: string; fired: number } & Record<string, string | number>;
@@ -43,16 +43,16 @@ function RuleForm({ onAdd }: { onAdd(rule: object): void }) {
   };
   return (
     <Form class="fields" onSubmit={add}>
-      <Labelled label="Fault">
-        <Select {...input('fault')} choices={FAULTS} />
-      </Labelled>
-      <Labelled label="API">
-        <Select {...input('api', 'API')} choices={APIS} />
-      </Labelled>
+      <Select captioned {...input('fault')} choices={FAULTS} />
+      <Select captioned {...input('api', 'API')} choices={APIS} />
       {Object.entries({ ...TEXT_FIELDS, ...NUMBER_FIELDS }).map(([name, placeholder]) => (
-        <Labelled key={name} label={words(name)}>
-          <TextInput {...input(name)} placeholder={placeholder} disabled={!applies(name)} />
-        </Labelled>
+        <TextInput
+          key={name}
+          captioned
+          {...input(name)}
+          placeholder={placeholder}
+          disabled={!applies(name)}
+        />
       ))}
       <button type="submit" class="primary">
         Add the rule

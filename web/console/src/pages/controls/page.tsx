@@ -1,7 +1,8 @@
 import { Page } from '../../ui/layout';
-import { Checkpoints, Reset } from './checkpoints';
+import { Checkpoints } from './checkpoints';
 import { Clock } from './clock';
 import { Faults } from './faults';
+import { Reset } from './reset';
 import { Transfer } from './transfer';
 
 export function ControlsPage() {

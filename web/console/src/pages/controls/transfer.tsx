@@ -3,7 +3,7 @@ import { control } from '../../api/control';
 import { counted } from '../../lib/format';
 import { useAction } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
-import { Labelled, Select, TextInput } from '../../ui/inputs';
+import { Select, TextInput } from '../../ui/inputs';
 import { Card, Outcome } from '../../ui/layout';
 
 const FORMATS = [
@@ -36,23 +36,34 @@ export function Transfer() {
     <Card title="Import and export" about="Paths lie inside the folder given to --allow-files.">
       <div class="body stack">
         <div class="fields pairs">
-          <Labelled label="Path">
-            <TextInput label="Path" placeholder="seed.jsonl" value={path} onChange={setPath} />
-          </Labelled>
-          <Labelled label="Project">
-            <TextInput
-              label="Project"
-              placeholder="Optional"
-              value={project}
-              onChange={setProject}
-            />
-          </Labelled>
-          <Labelled label="Table">
-            <TextInput label="Table" placeholder="Optional" value={table} onChange={setTable} />
-          </Labelled>
-          <Labelled label="Export as">
-            <Select label="Export as" value={format} choices={FORMATS} onChange={setFormat} />
-          </Labelled>
+          <TextInput
+            captioned
+            label="Path"
+            placeholder="seed.jsonl"
+            value={path}
+            onChange={setPath}
+          />
+          <TextInput
+            captioned
+            label="Project"
+            placeholder="Optional"
+            value={project}
+            onChange={setProject}
+          />
+          <TextInput
+            captioned
+            label="Table"
+            placeholder="Optional"
+            value={table}
+            onChange={setTable}
+          />
+          <Select
+            captioned
+            label="Export as"
+            value={format}
+            choices={FORMATS}
+            onChange={setFormat}
+          />
         </div>
         <div class="row">
           <button type="button" disabled={!path} onClick={() => action.run(importData)}>

@@ -56,15 +56,12 @@ function NewKey({ value, onChange }: { value: Key; onChange(key: Key): void }) {
   const { partitionId } = value;
   return (
     <div class="new-key">
-      <Labelled label="Project">
-        <TextInput
-          label="Project"
-          value={partitionId?.projectId ?? ''}
-          onChange={(projectId) =>
-            onChange({ ...value, partitionId: { ...partitionId, projectId } })
-          }
-        />
-      </Labelled>
+      <TextInput
+        captioned
+        label="Project"
+        value={partitionId?.projectId ?? ''}
+        onChange={(projectId) => onChange({ ...value, partitionId: { ...partitionId, projectId } })}
+      />
       <Labelled label="Key. Leave its ID empty to have one chosen.">
         <KeyEditor value={value} onChange={onChange} />
       </Labelled>

@@ -1,13 +1,12 @@
-import { useRef } from 'preact/hooks';
+import type { EntityResult } from '../../api/datastore';
 import { distinct } from '../../lib/format';
-import { go, hrefWith, type Params } from '../../lib/route';
-import { Icon } from '../../ui/icon';
-import { SortHeader } from '../../ui/inputs';
+import { hrefWith, type Params } from '../../lib/route';
 import { Empty, useFirst } from '../../ui/layout';
-import type { Draft } from '../../values/draft';
+import { DataTable, headers, SortHeader } from '../../ui/table';
+import { DATASTORE } from '../../values/dialects';
+import { type Draft, readMap } from '../../values/draft';
+import { keyParams, keyText } from '../../values/keys';
 import { Preview } from '../../values/preview';
-
-export const PAGE_SIZE = 50;
 
 export interface Row {
   /** What the row is called, and where it opens. */
@@ -15,11 +14,13 @@ export interface Row {
   values: Draft[];
 }
 
-export interface BrowserProps {
-  params: Params;
-  /** Counts the console's writes, so that what is shown is loaded again. */
-  changes: number;
-  onChanged(): void;
+/** Its link opens the entity over the present view. */
+export function entityRow({ entity }: EntityResult): Row {
+  const { kind: _, ...address } = keyParams(entity.key);
+  return {
+    link: { text: keyText(entity.key), href: hrefWith(address) },
+    values: readMap(DATASTORE, entity.properties),
+  };
 }
 
 function columnsOf(rows: Row[]): string[] {
@@ -50,74 +51,29 @@ export function Grid(props: {
     };
     return <SortHeader key={name} label={name} order={order} href={hrefWith(next)} />;
   };
+  const head = [
+    linked && headers([keyTitle]),
+    columns.map(header),
+    more && <td key="more">{more}</td>,
+  ];
   return (
-    <div class="scroll records">
-      <table class="grid">
-        <thead>
-          <tr>
-            {linked && <th>{keyTitle}</th>}
-            {columns.map(header)}
-            {more && <td>{more}</td>}
+    <DataTable class="grid" frame="records" head={head}>
+      {rows.map(({ link, values }, at) => {
+        const byName = new Map(values.map((value) => [value.name, value]));
+        return (
+          <tr key={at}>
+            {linked && (
+              <th scope="row" title={link?.text}>
+                <a href={link?.href}>{link?.text}</a>
+              </th>
+            )}
+            {columns.map((name) => {
+              const value = byName.get(name);
+              return <td key={name}>{value && <Preview draft={value} />}</td>;
+            })}
           </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ link, values }, at) => {
-            const byName = new Map(values.map((value) => [value.name, value]));
-            return (
-              <tr key={at}>
-                {linked && (
-                  <th scope="row" title={link?.text}>
-                    <a href={link?.href}>{link?.text}</a>
-                  </th>
-                )}
-                {columns.map((name) => {
-                  const value = byName.get(name);
-                  return <td key={name}>{value && <Preview draft={value} />}</td>;
-                })}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </div>
-  );
-}
-
-/** Cursors only go forwards, so the way back is remembered. A shared address has none. */
-export function Pager({ after, next, note }: { after?: string; next?: string; note: string }) {
-  const before = useRef(new Map<string | undefined, string | undefined>()).current;
-  if (next) before.set(next, after);
-  const button = (label: string, enabled: boolean, to?: string) => (
-    <button
-      type="button"
-      class="small"
-      aria-disabled={!enabled}
-      onClick={() => enabled && go({ after: to })}
-    >
-      {label}
-    </button>
-  );
-  return (
-    <footer class="row">
-      <span class="muted grow">{note}</span>
-      {button('First', after !== undefined)}
-      {button('Previous', before.has(after), before.get(after))}
-      {button('Next', next !== undefined, next)}
-    </footer>
-  );
-}
-
-export function NewButton({
-  what,
-  primary,
-}: {
-  what: 'entity' | 'item' | 'table';
-  primary?: true;
-}) {
-  return (
-    <button type="button" class={primary && 'primary'} onClick={() => go({ new: what })}>
-      <Icon name="plus" />
-      New {what}
-    </button>
+        );
+      })}
+    </DataTable>
   );
 }

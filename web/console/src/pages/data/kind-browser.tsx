@@ -1,14 +1,14 @@
-import { type EntityResult, keyIn, type Partition, runQuery } from '../../api/datastore';
+import { keyIn, type Partition, runQuery } from '../../api/datastore';
 import { counted } from '../../lib/format';
 import { useLoad } from '../../lib/load';
-import { go, hrefWith, type Params } from '../../lib/route';
+import { go, type Params } from '../../lib/route';
 import { IconButton } from '../../ui/icon';
 import { Await, Card } from '../../ui/layout';
 import { DATASTORE } from '../../values/dialects';
-import { readMap } from '../../values/draft';
-import { keyParams, keyText } from '../../values/keys';
+import { keyText } from '../../values/keys';
+import { type BrowserProps, NewButton, PAGE_SIZE, Pager } from './browser';
 import { FilterBar, FilterChip, filtersFrom } from './filters';
-import { type BrowserProps, Grid, NewButton, PAGE_SIZE, Pager, type Row } from './grid';
+import { entityRow, Grid } from './grid';
 
 const OPERATORS = new Map([
   ['=', 'EQUAL'],
@@ -18,15 +18,6 @@ const OPERATORS = new Map([
   ['>', 'GREATER_THAN'],
   ['>=', 'GREATER_THAN_OR_EQUAL'],
 ]);
-
-/** Its link opens the entity over the present view. */
-export function entityRow({ entity }: EntityResult): Row {
-  const { kind: _, ...address } = keyParams(entity.key);
-  return {
-    link: { text: keyText(entity.key), href: hrefWith(address) },
-    values: readMap(DATASTORE, entity.properties),
-  };
-}
 
 async function loadEntities(partition: Partition, kind: string, params: Params) {
   const filter = (name: string, op: string | undefined, value: unknown) => ({

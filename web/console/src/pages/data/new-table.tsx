@@ -53,9 +53,7 @@ export function NewTable({ onChanged }: { onChanged(): void }) {
     <Dialog class="question" label="New table" onDismiss={close}>
       <Form class="stack" onSubmit={() => action.run(create)}>
         <h2>New table</h2>
-        <Labelled label="Name">
-          <TextInput label="Name" value={name} onChange={setName} />
-        </Labelled>
+        <TextInput captioned label="Name" value={name} onChange={setName} />
         {keyFields}
         <Outcome of={action} />
         <div class="row end">

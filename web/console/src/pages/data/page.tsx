@@ -3,12 +3,11 @@ import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
 import { amend, href, type Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
-
 import { Tabs } from '../../ui/inputs';
 import { Await, Page } from '../../ui/layout';
 import { partitionFrom } from '../../values/keys';
+import { NewButton } from './browser';
 import { EntitySheet } from './entity-sheet';
-import { NewButton } from './grid';
 import { KindBrowser } from './kind-browser';
 import { NewTable } from './new-table';
 import { QueryEditor } from './query-editor';

@@ -1,64 +1,15 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { explainGql, explainPartiql } from '../../api/control';
-import { indexServer } from '../../api/shapes';
 import { counted } from '../../lib/format';
 import { useAction } from '../../lib/load';
 import { amend, type Params } from '../../lib/route';
-import { ServerChip } from '../../ui/code';
 import { confirmed } from '../../ui/dialog';
 import { Icon } from '../../ui/icon';
-import { Badge, Card, Outcome, type Tone } from '../../ui/layout';
+import { Card, Outcome } from '../../ui/layout';
 import { partitionFrom } from '../../values/keys';
+import { gqlExplanation, partiqlExplanation } from './explanation';
 import { Grid } from './grid';
 import { type Batch, isRead, runGql, runPartiql } from './statements';
-
-const VERDICTS = {
-  served: ['good', 'Production would answer it'],
-  disputed: ['warning', 'Production may refuse it'],
-  unserved: ['error', 'Production would refuse it'],
-} as const;
-
-function Explanation(props: {
-  tone: Tone;
-  verdict: string;
-  reasons: string[];
-  children?: ComponentChildren;
-}) {
-  return (
-    <Card title="Explanation" tools={<Badge tone={props.tone}>{props.verdict}</Badge>}>
-      <div class="body stack">
-        {props.reasons.map((reason) => (
-          <p key={reason}>{reason}</p>
-        ))}
-        <p class="chips">{props.children}</p>
-      </div>
-    </Card>
-  );
-}
-
-async function gqlExplanation(text: string) {
-  const { verdict, indexes, missing, reasons } = await explainGql(text);
-  const servers = [
-    ...indexes.map((index) => indexServer(index, 'declared')),
-    ...missing.map((index) => indexServer(index, 'missing')),
-  ];
-  const [tone, words] = VERDICTS[verdict];
-  return (
-    <Explanation tone={tone} verdict={words} reasons={reasons}>
-      {servers.map((server) => (
-        <ServerChip key={server.id} server={server} />
-      ))}
-    </Explanation>
-  );
-}
-
-async function partiqlExplanation(text: string) {
-  const { access, reasons } = await explainPartiql(text);
-  return (
-    <Explanation tone={access === 'scan' ? 'warning' : 'good'} verdict={access} reasons={reasons} />
-  );
-}
 
 /** The line that an error names, with a mark under its column. */
 function ErrorPlace({ text, error }: { text: string; error?: string }) {

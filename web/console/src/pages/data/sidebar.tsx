@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Catalogue, KindEntry } from '../../api/control';
 import { distinct, number } from '../../lib/format';
 import { href, type Params } from '../../lib/route';
-import { Labelled, Select, TextInput } from '../../ui/inputs';
+import { Select, TextInput } from '../../ui/inputs';
 import { useFirst } from '../../ui/layout';
 import { partitionFrom } from '../../values/keys';
 
@@ -60,14 +60,14 @@ export function Sidebar(props: { catalogue: Catalogue; place: Params; view?: str
     };
     return (
       names.some(Boolean) && (
-        <Labelled key={level} label={label}>
-          <Select
-            label={label}
-            value={partition[level]}
-            choices={names.sort().map((name) => [name, name || '(default)'] as const)}
-            onChange={choose}
-          />
-        </Labelled>
+        <Select
+          key={level}
+          captioned
+          label={label}
+          value={partition[level]}
+          choices={names.sort().map((name) => [name, name || '(default)'] as const)}
+          onChange={choose}
+        />
       )
     );
   });

@@ -6,8 +6,7 @@ import { counted } from '../../lib/format';
 import { messageOf } from '../../lib/load';
 import { DATASTORE, DYNAMODB } from '../../values/dialects';
 import { readMap } from '../../values/draft';
-import type { Row } from './grid';
-import { entityRow } from './kind-browser';
+import { entityRow, type Row } from './grid';
 
 const ITEMS_PER_BATCH = 300;
 

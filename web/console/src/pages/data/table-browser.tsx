@@ -12,12 +12,13 @@ import { useAction, useLoad } from '../../lib/load';
 import { go, href, hrefWith } from '../../lib/route';
 import { confirmed } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
-import { Labelled, Select } from '../../ui/inputs';
+import { Select } from '../../ui/inputs';
 import { Await, Card, Outcome } from '../../ui/layout';
 import { DYNAMODB } from '../../values/dialects';
 import { readMap } from '../../values/draft';
+import { type BrowserProps, NewButton, Pager } from './browser';
 import { FilterBar, filtersFrom } from './filters';
-import { type BrowserProps, Grid, NewButton, Pager, type Row } from './grid';
+import { Grid, type Row } from './grid';
 import { ItemSheet, itemText } from './item-sheet';
 import { OPERATORS, readItems } from './table-reader';
 
@@ -54,14 +55,13 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   const tools = (
     <>
       {indexes.length > 0 && (
-        <Labelled label="Read from">
-          <Select
-            label="Read from"
-            value={index}
-            choices={[['', 'The table'], ...indexes]}
-            onChange={(chosen) => go({ index: chosen, after: undefined })}
-          />
-        </Labelled>
+        <Select
+          captioned
+          label="Read from"
+          value={index}
+          choices={[['', 'The table'], ...indexes]}
+          onChange={(chosen) => go({ index: chosen, after: undefined })}
+        />
       )}
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
       <button type="button" class="danger" onClick={() => action.run(drop)}>

@@ -9,8 +9,8 @@ import {
 } from '../../api/dynamodb';
 import type { Params } from '../../lib/route';
 import { DYNAMODB } from '../../values/dialects';
+import { PAGE_SIZE } from './browser';
 import { type Filter, filtersFrom } from './filters';
-import { PAGE_SIZE } from './grid';
 
 const KEY_OPERATORS = ['=', '<', '<=', '>', '>=', 'begins_with'];
 export const OPERATORS = [...KEY_OPERATORS, '<>', 'contains'];

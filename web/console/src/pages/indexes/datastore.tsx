@@ -4,10 +4,13 @@ import { counted, distinct, greatest, number } from '../../lib/format';
 import { href, type Params } from '../../lib/route';
 import { IndexName } from '../../ui/code';
 import { Connect } from '../../ui/connect';
-import { Labelled, Select } from '../../ui/inputs';
+import { Select } from '../../ui/inputs';
 import { Badge, Card, Empty, Meter, Outcome, useFirst } from '../../ui/layout';
+import { DataTable, headers } from '../../ui/table';
 import { EntityEntries } from './entries';
 import { ServingMap } from './serving-map';
+
+const FIGURES = ['Line', 'Shapes', 'Calls served', 'Entries per write', 'Writes of its kind'];
 
 function DeclaredTable({ indexes }: { indexes: DeclaredIndex[] }) {
   const [shown, more] = useFirst(indexes, 12);
@@ -17,49 +20,34 @@ function DeclaredTable({ indexes }: { indexes: DeclaredIndex[] }) {
     return <Empty title="No composite index is declared" about="Built-in indexes need no entry." />;
   }
   return (
-    <div class="scroll">
-      <table>
-        <thead>
-          <tr>
-            <th>Index</th>
-            <th class="figure">Line</th>
-            <th class="figure">Shapes</th>
-            <th class="figure">Calls served</th>
-            <th class="figure">Entries per write</th>
-            <th class="figure">Writes of its kind</th>
-          </tr>
-        </thead>
-        <tbody>
-          {shown.map((declared, position) => (
-            <tr key={position}>
-              <td>
-                <a class="chips" href={href('indexes', { kind: declared.index.kind })}>
-                  <IndexName index={declared.index} />
-                  {declared.exploding && <Badge tone="warning">explodes</Badge>}
-                  {declared.shapes === 0 && <Badge>unused</Badge>}
-                  {declared.kept && <Badge tone="note">kept</Badge>}
-                </a>
-              </td>
-              <td class="figure muted">{declared.line}</td>
-              <td class="figure">{number(declared.shapes)}</td>
-              <td class="figure">
-                {number(declared.uses)}
-                <Meter share={declared.uses / mostUses} />
-              </td>
-              <td class="figure">
-                {number(declared.entries_per_write)}
-                <Meter
-                  share={declared.entries_per_write / mostEntries}
-                  tone={declared.exploding ? 'warning' : 'neutral'}
-                />
-              </td>
-              <td class="figure">{number(declared.writes)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {more}
-    </div>
+    <DataTable head={[headers(['Index']), headers(FIGURES, 'figure')]} more={more}>
+      {shown.map((declared, position) => (
+        <tr key={position}>
+          <td>
+            <a class="chips" href={href('indexes', { kind: declared.index.kind })}>
+              <IndexName index={declared.index} />
+              {declared.exploding && <Badge tone="warning">explodes</Badge>}
+              {declared.shapes === 0 && <Badge>unused</Badge>}
+              {declared.kept && <Badge tone="note">kept</Badge>}
+            </a>
+          </td>
+          <td class="figure muted">{declared.line}</td>
+          <td class="figure">{number(declared.shapes)}</td>
+          <td class="figure">
+            {number(declared.uses)}
+            <Meter share={declared.uses / mostUses} />
+          </td>
+          <td class="figure">
+            {number(declared.entries_per_write)}
+            <Meter
+              share={declared.entries_per_write / mostEntries}
+              tone={declared.exploding ? 'warning' : 'neutral'}
+            />
+          </td>
+          <td class="figure">{number(declared.writes)}</td>
+        </tr>
+      ))}
+    </DataTable>
   );
 }
 
@@ -91,14 +79,13 @@ export function DatastoreIndexes(props: {
     );
   }
   const chooser = (
-    <Labelled label="Kind">
-      <Select
-        label="Kind"
-        value={kind}
-        choices={distinct([...names, kind]).sort()}
-        onChange={(chosen) => location.assign(href('indexes', { kind: chosen }))}
-      />
-    </Labelled>
+    <Select
+      captioned
+      label="Kind"
+      value={kind}
+      choices={distinct([...names, kind]).sort()}
+      onChange={(chosen) => location.assign(href('indexes', { kind: chosen }))}
+    />
   );
   const ofKind = indexes.filter((index) => index.kind === kind);
   return (

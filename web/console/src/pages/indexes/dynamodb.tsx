@@ -5,8 +5,9 @@ import { bytes, distinct, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { href, type Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
-import { Labelled, Select } from '../../ui/inputs';
+import { Select } from '../../ui/inputs';
 import { Await, Badge, Card, Meter } from '../../ui/layout';
+import { DataTable, headers } from '../../ui/table';
 import { ServingMap } from './serving-map';
 import { KeySpread } from './spread';
 
@@ -23,46 +24,35 @@ function CostTable({ table, shapes }: { table: Table; shapes: Shape[] }) {
       </td>
     );
   };
+  const head = [
+    headers(['Index', 'Key', 'Projection']),
+    headers(['Items', 'Size', 'Read units', 'Write units'], 'figure'),
+  ];
   return (
-    <div class="scroll">
-      <table>
-        <thead>
-          <tr>
-            <th>Index</th>
-            <th>Key</th>
-            <th>Projection</th>
-            <th class="figure">Items</th>
-            <th class="figure">Size</th>
-            <th class="figure">Read units</th>
-            <th class="figure">Write units</th>
+    <DataTable head={head}>
+      {[own, ...indexesOf(table)].map((index) => {
+        const name = index.IndexName;
+        const local = table.LocalSecondaryIndexes?.some((one) => one.IndexName === name);
+        return (
+          <tr key={name}>
+            <td>
+              <a class="chips" href={href('data', { table: table.TableName, index: name })}>
+                <b>{name || table.TableName}</b>
+                <Badge>{!name ? 'table' : local ? 'local' : 'global'}</Badge>
+              </a>
+            </td>
+            <td>
+              <code>{keyNames(index).join(', ')}</code>
+            </td>
+            <td class="muted">{index.Projection?.ProjectionType ?? '–'}</td>
+            <td class="figure">{number(index.ItemCount)}</td>
+            <td class="figure">{bytes(index.IndexSizeBytes)}</td>
+            {units(reads, name)}
+            {units(writes, name)}
           </tr>
-        </thead>
-        <tbody>
-          {[own, ...indexesOf(table)].map((index) => {
-            const name = index.IndexName;
-            const local = table.LocalSecondaryIndexes?.some((one) => one.IndexName === name);
-            return (
-              <tr key={name}>
-                <td>
-                  <a class="chips" href={href('data', { table: table.TableName, index: name })}>
-                    <b>{name || table.TableName}</b>
-                    <Badge>{!name ? 'table' : local ? 'local' : 'global'}</Badge>
-                  </a>
-                </td>
-                <td>
-                  <code>{keyNames(index).join(', ')}</code>
-                </td>
-                <td class="muted">{index.Projection?.ProjectionType ?? '–'}</td>
-                <td class="figure">{number(index.ItemCount)}</td>
-                <td class="figure">{bytes(index.IndexSizeBytes)}</td>
-                {units(reads, name)}
-                {units(writes, name)}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </div>
+        );
+      })}
+    </DataTable>
   );
 }
 
@@ -71,14 +61,13 @@ function OneTable(props: { name: string; names: string[]; shapes: Shape[]; index
   const loaded = useLoad(() => describeTable(name), [name], true);
   const indexes = loaded.data ? indexesOf(loaded.data).map((index) => index.IndexName) : [];
   const chooser = (
-    <Labelled label="Table">
-      <Select
-        label="Table"
-        value={name}
-        choices={distinct([...names, name])}
-        onChange={(table) => location.assign(href('indexes', { table }))}
-      />
-    </Labelled>
+    <Select
+      captioned
+      label="Table"
+      value={name}
+      choices={distinct([...names, name])}
+      onChange={(table) => location.assign(href('indexes', { table }))}
+    />
   );
   return (
     <>

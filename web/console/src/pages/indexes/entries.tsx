@@ -11,8 +11,9 @@ import { bytes, counted, greatest, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go, type Params } from '../../lib/route';
 import { columnNames, IndexName } from '../../ui/code';
-import { Labelled, Select } from '../../ui/inputs';
+import { Select } from '../../ui/inputs';
 import { Await, Card, Empty, Meter } from '../../ui/layout';
+import { DataTable, headers } from '../../ui/table';
 import { entityHref, keyFrom, keyParams, keyText } from '../../values/keys';
 
 const ENTRIES_LISTED = 200;
@@ -35,30 +36,20 @@ function EntryList({ composite, entity }: { composite: CompositeEntries; entity:
     return <p class="muted">The entity lacks an indexed value for one of the columns.</p>;
   }
   const lineage = entity.path?.map((_, at, path) => keyText({ path: path.slice(0, at + 1) })) ?? [];
-  const names = [...(index.ancestor ? ['ancestor'] : []), ...columnNames(index)];
   const rows = combinations([...(index.ancestor ? [lineage] : []), ...values]);
+  const more = rows.length < entries && (
+    <p class="more muted">and {number(entries - rows.length)} more</p>
+  );
   return (
-    <div class="scroll listing">
-      <table class="grid">
-        <thead>
-          <tr>
-            {names.map((name, at) => (
-              <th key={at}>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row, at) => (
-            <tr key={at}>
-              {row.map((value, column) => (
-                <td key={column}>{value}</td>
-              ))}
-            </tr>
+    <DataTable class="grid" frame="listing" head={headers(columnNames(index))} more={more}>
+      {rows.map((row, at) => (
+        <tr key={at}>
+          {row.map((value, column) => (
+            <td key={column}>{value}</td>
           ))}
-        </tbody>
-      </table>
-      {rows.length < entries && <p class="more muted">and {number(entries - rows.length)} more</p>}
-    </div>
+        </tr>
+      ))}
+    </DataTable>
   );
 }
 
@@ -131,14 +122,13 @@ export function EntityEntries(props: { home?: KindEntry; indexes: Index[]; param
   const offered = entity ? [...(keys.data ?? []), entity] : [];
   const labels = new Map(offered.map((key) => [idOf(key), keyText(key)]));
   const chooser = entity && (
-    <Labelled label="Entity">
-      <Select
-        label="Entity"
-        value={idOf(entity)}
-        choices={[...labels]}
-        onChange={(id) => go(JSON.parse(id))}
-      />
-    </Labelled>
+    <Select
+      captioned
+      label="Entity"
+      value={idOf(entity)}
+      choices={[...labels]}
+      onChange={(id) => go(JSON.parse(id))}
+    />
   );
   return (
     <Card

@@ -3,7 +3,7 @@ import { counted, greatest, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go } from '../../lib/route';
 import { IconButton } from '../../ui/icon';
-import { Labelled, Select } from '../../ui/inputs';
+import { Select } from '../../ui/inputs';
 import { Await, Card, Empty, Meter } from '../../ui/layout';
 
 const BARS = 10;
@@ -38,14 +38,13 @@ export function KeySpread(props: { table: string; indexes: string[]; index?: str
   const loaded = useLoad(() => getSpread(table, index), [table, index]);
   const tools = (
     <>
-      <Labelled label="Keys of">
-        <Select
-          label="Keys of"
-          value={index}
-          choices={[['', 'The table'], ...indexes]}
-          onChange={(chosen) => go({ table, index: chosen })}
-        />
-      </Labelled>
+      <Select
+        captioned
+        label="Keys of"
+        value={index}
+        choices={[['', 'The table'], ...indexes]}
+        onChange={(chosen) => go({ table, index: chosen })}
+      />
       <IconButton icon="refresh" label="Count again" onClick={loaded.reload} />
     </>
   );

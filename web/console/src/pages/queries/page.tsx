@@ -4,8 +4,9 @@ import { useLoad } from '../../lib/load';
 import { amend, href, hrefWith, type Params } from '../../lib/route';
 import { QueryText, ServerChip } from '../../ui/code';
 import { Connect } from '../../ui/connect';
-import { SortHeader, Tabs, TextInput } from '../../ui/inputs';
+import { Tabs, TextInput } from '../../ui/inputs';
 import { Await, Badge, Card, Empty, Meter, Page, Stats, useFirst } from '../../ui/layout';
+import { DataTable, headers, SortHeader } from '../../ui/table';
 
 const ORDERS: [name: string, label: string, amount: (shape: Shape) => number][] = [
   ['count', 'Calls', (shape) => shape.count],
@@ -71,32 +72,21 @@ function ShapeTable({ shapes, sort }: { shapes: Shape[]; sort?: string }) {
   const sorted = shapes.toSorted((a, b) => amount(b) - amount(a));
   const [shown, more] = useFirst(sorted, 100);
   if (shapes.length === 0) return <Empty title="No shape matches" />;
+  const figures = ORDERS.map(([name, label]) => (
+    <SortHeader
+      key={name}
+      class="figure"
+      label={label}
+      href={hrefWith({ sort: name })}
+      order={name === order ? 'descending' : undefined}
+    />
+  ));
   return (
-    <div class="scroll">
-      <table class="shapes">
-        <thead>
-          <tr>
-            <th>Query</th>
-            <th>Served by</th>
-            {ORDERS.map(([name, label]) => (
-              <SortHeader
-                key={name}
-                class="figure"
-                label={label}
-                href={hrefWith({ sort: name })}
-                order={name === order ? 'descending' : undefined}
-              />
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {shown.map((shape) => (
-            <ShapeRow key={shape.id} shape={shape} />
-          ))}
-        </tbody>
-      </table>
-      {more}
-    </div>
+    <DataTable class="shapes" head={[headers(['Query', 'Served by']), figures]} more={more}>
+      {shown.map((shape) => (
+        <ShapeRow key={shape.id} shape={shape} />
+      ))}
+    </DataTable>
   );
 }
 
