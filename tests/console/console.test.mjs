@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { DOWSER, launch, MARKUP, openConsole } from './harness.mjs';
-import { fillDatastore, fillDynamoDb, INDEXES, key, text, texts } from './shop.mjs';
+import { fillDatastore, fillDynamoDb, INDEXES, key, tableKeyedBy, text, texts } from './shop.mjs';
 
 const browser = await launch();
 after(() => browser.close());
@@ -129,6 +129,39 @@ test('a table shows the cost of each index, and its spread', async (t) => {
   assert.deepEqual(await bars('Writes'), ['shipped 100', 'open 21', `${MARKUP} 1`]);
 });
 
+test('an index that is only scanned is in use', async (t) => {
+  const { dowser, page, visit, see } = await openConsole(t, browser);
+  const table = tableKeyedBy('id');
+  const IndexName = 'Sparse';
+  const index = { IndexName, KeySchema: table.KeySchema, Projection: { ProjectionType: 'ALL' } };
+  await dowser.dynamodb('CreateTable', { ...table, GlobalSecondaryIndexes: [index] });
+  const map = page.getByRole('region', { name: 'Which index serves which read' });
+  await visit('indexes');
+  const unused = map.getByRole('listitem').filter({ hasText: 'unused' });
+  await see(IndexName, unused);
+  await dowser.dynamodb('Scan', { TableName: 'Notes', IndexName });
+  await see(`Scan of ${IndexName}`, map);
+  assert.equal(await unused.count(), 0);
+});
+
+test("a query's link leads to its kind, although only tables have data", async (t) => {
+  const { dowser, visit, see, follow } = await openConsole(t, browser);
+  await fillDynamoDb(dowser);
+  await dowser.gql('SELECT * FROM Task');
+  await visit('queries');
+  await follow('Built-in indexes');
+  await see('Which index serves which query');
+});
+
+test('"Nothing to change" gives way to the diff that a new query calls for', async (t) => {
+  const { dowser, page, visit, see } = await openConsole(t, browser, SHOP);
+  await dowser.gql('SELECT * FROM Early');
+  await visit('advice');
+  await see('Nothing to change');
+  await dowser.gql('SELECT * FROM Late ORDER BY a, b');
+  await see('kind: Late', page.locator('ins'));
+});
+
 test('advice is applied, unless the file has changed meanwhile', async (t) => {
   const { dowser, page, visit, see, press, confirm, clipboard } = await openConsole(
     t,
@@ -216,7 +249,7 @@ test('checkpoints, reset, export and import ask before they destroy', async (t) 
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   assert.equal(await count(), 2);
   const steps = [
-    ['Reset', 'as it was at the start', 0],
+    ['Reset', 'Only the data of --tables and --seed is left', 0],
     ['Restore', `Restored ${name}`, 1],
     ['Import', 'Imported 2 entities', 2],
   ];

@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { launch, MARKUP, openConsole } from './harness.mjs';
-import { fillDatastore, fillDynamoDb, integer, key, text } from './shop.mjs';
+import { fillDatastore, fillDynamoDb, integer, key, tableKeyedBy, text } from './shop.mjs';
 
 const browser = await launch();
 after(() => browser.close());
@@ -34,7 +34,7 @@ test('editing one property leaves every other value exactly as it was', async (t
     bytes: { blobValue: BYTES, meaning: 22, excludeFromIndexes: true },
     lines: text(' one\r\ntwo\0\u{1F600} '),
     when: { timestampValue: '0001-01-01T00:00:00.000001Z' },
-    where: { geoPointValue: { latitude: -0.1, longitude: 179.99999999999997 } },
+    where: { geoPointValue: { latitude: '-0', longitude: 179.99999999999997 } },
     other: {
       keyValue: {
         partitionId: { namespaceId: 'n' },
@@ -50,6 +50,8 @@ test('editing one property leaves every other value exactly as it was', async (t
   await visit('data');
   await see(JSON.stringify(MARKUP), page.getByRole('cell'));
   await follow(MARKUP, page.getByRole('rowheader'));
+  await field('Type of lines').selectOption('Integer');
+  await field('Type of lines').selectOption('String');
   await field('Value of big').fill('9223372036854775808');
   await press('Save');
   await page.getByRole('alert').waitFor();
@@ -199,6 +201,36 @@ test('items keep their types through an edit, and are created and deleted', asyn
   assert.ok(await stored({ ...Key, order: { N: '2' } }));
 });
 
+test("an item's save does not undo a write that the app made just before it", async (t) => {
+  const { dowser, page, visit, see, press, field } = await openConsole(t, browser);
+  await dowser.dynamodb('CreateTable', tableKeyedBy('id'));
+  const Key = { id: { S: 'a' } };
+  const put = (by) => dowser.dynamodb('PutItem', { TableName: 'Notes', Item: { ...Key, by } });
+  await put({ S: 'nobody' });
+  await page.route(`${dowser.url}/`, async (route) => {
+    if (route.request().headers()['x-amz-target']?.endsWith('PutItem')) await put({ S: 'the app' });
+    await route.continue();
+  });
+  await visit(`data?${new URLSearchParams({ table: 'Notes', item: JSON.stringify(Key) })}`);
+  await field('Value of by').fill('the console');
+  await press('Save');
+  await see('has changed since it was opened');
+  const { Item } = await dowser.dynamodb('GetItem', { TableName: 'Notes', Key });
+  assert.equal(Item.by.S, 'the app');
+});
+
+test('a table that the app creates anew is shown with its new keys', async (t) => {
+  const { dowser, page, visit, see, press } = await openConsole(t, browser);
+  await dowser.dynamodb('CreateTable', tableKeyedBy('id'));
+  await visit('data');
+  await see('Nothing found');
+  await dowser.dynamodb('DeleteTable', { TableName: 'Notes' });
+  await dowser.dynamodb('CreateTable', tableKeyedBy('title'));
+  await dowser.dynamodb('PutItem', { TableName: 'Notes', Item: { title: { S: 'second' } } });
+  await press('Load again');
+  await see('"second"', page.getByRole('rowheader'));
+});
+
 test('a table is created and deleted, beside the kinds', async (t) => {
   const { dowser, page, visit, see, press, field, confirm } = await openConsole(t, browser);
   await dowser.put({ key: key('Task', 1) });
@@ -243,6 +275,8 @@ test('the editor runs and explains GQL, and marks an error', async (t) => {
   await follow('Query editor');
   await run('SELECT *\nFORM Row');
   assert.equal(await page.locator('mark').innerText(), 'FORM');
+  await run("SELECT * FROM Row WHERE a = 'é😀' ORDRE BY b");
+  await page.locator('mark', { hasText: /^ORDRE$/ }).waitFor();
   await run('SELECT COUNT(*) AS rows FROM Row');
   await see('400', page.getByRole('cell'));
   await run('SELECT * FROM Row LIMIT 310 OFFSET 5');

@@ -75,7 +75,7 @@ export async function serve({ options = [], indexes } = {}) {
         'Content-Type': 'application/x-amz-json-1.0',
         'X-Amz-Target': `DynamoDB_20120810.${operation}`,
       });
-      assert.equal(answer.message, undefined);
+      assert.equal(answer.__type, undefined, JSON.stringify(answer));
       return answer;
     },
     async stop() {

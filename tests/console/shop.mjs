@@ -127,3 +127,10 @@ export async function fillDynamoDb(dowser) {
     ...read(8, 'Scan', 'coupon', 'SPRING'),
   ]);
 }
+
+export const tableKeyedBy = (AttributeName) => ({
+  TableName: 'Notes',
+  BillingMode: 'PAY_PER_REQUEST',
+  KeySchema: [{ AttributeName, KeyType: 'HASH' }],
+  AttributeDefinitions: [{ AttributeName, AttributeType: 'S' }],
+});

@@ -15,6 +15,8 @@ export interface Server {
   state: 'declared' | 'built-in' | 'scan' | 'missing';
   index?: Index;
   label?: string;
+  /** The id of the declared index that a scan reads. */
+  scanned?: string;
 }
 
 export interface Shape {
@@ -41,6 +43,10 @@ export function indexServer(index: Index, state: Server['state']): Server {
   return { id: state + JSON.stringify(index), state, index };
 }
 
+export function namedServer(label: string, state: Server['state']): Server {
+  return { id: label, label, state };
+}
+
 export function serversOf({ indexes, missing }: Plan): Server[] {
   return [
     ...indexes.map((index) => indexServer(index, 'declared')),
@@ -59,14 +65,13 @@ function billedReads({ shape, count, refused, entries_read, results, max_offset 
 
 function fromDatastore(logged: QueryShape): Shape {
   const servers = serversOf(logged);
-  const builtIn: Server = { id: 'built-in', state: 'built-in', label: 'Built-in indexes' };
   return {
     id: JSON.stringify(logged.shape),
     api: 'datastore',
     subject: logged.subject,
     text: logged.query,
     write: false,
-    servers: servers.length > 0 ? servers : [builtIn],
+    servers: servers.length > 0 ? servers : [namedServer('Built-in indexes', 'built-in')],
     verdict: logged.verdict,
     count: logged.count,
     refused: logged.refused,
@@ -87,8 +92,9 @@ function accessText({ query, shape: { operation, kind, update = [] } }: AccessSh
 }
 
 function accessServer({ kind, index }: AccessShape['shape']): Server {
-  const label = kind === 'scan' ? `Scan of ${index ?? 'the table'}` : (index ?? 'Table key');
-  return { id: label, label, state: kind === 'scan' ? 'scan' : index ? 'declared' : 'built-in' };
+  if (kind !== 'scan')
+    return index ? namedServer(index, 'declared') : namedServer('Table key', 'built-in');
+  return { ...namedServer(`Scan of ${index ?? 'the table'}`, 'scan'), scanned: index };
 }
 
 function fromDynamoDb(logged: AccessShape): Shape {

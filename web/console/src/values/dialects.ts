@@ -7,6 +7,7 @@ import {
   plainText,
   readMap,
   scalarDraft,
+  scalarText,
   typeNamed,
   type ValueType,
   writeMap,
@@ -22,7 +23,11 @@ function readDatastoreContent(value: Value): Draft {
     return newDraft(type, { children, key: entityValue.key });
   }
   if (keyValue) return newDraft(type, { key: keyValue });
-  if (point) return scalarDraft(type, `${point.latitude ?? 0}, ${point.longitude ?? 0}`);
+  if (point)
+    return scalarDraft(
+      type,
+      [point.latitude ?? 0, point.longitude ?? 0].map(scalarText).join(', '),
+    );
   return type.form === 'null' ? newDraft(type) : scalarDraft(type, value[wire]);
 }
 

@@ -45,8 +45,12 @@ export function newDraft(type: ValueType, parts: Partial<Draft> = {}): Draft {
   return { name: '', text, children: [], ...parts, type, id: ++lastId };
 }
 
+export function scalarText(value: unknown): string {
+  return Object.is(value, -0) ? '-0' : String(value);
+}
+
 export function scalarDraft(type: ValueType, value: unknown): Draft {
-  const text = Object.is(value, -0) ? '-0' : String(value);
+  const text = scalarText(value);
   const escaped = text.includes('\r');
   return newDraft(type, { text: escaped ? JSON.stringify(text) : text, escaped });
 }

@@ -29,7 +29,7 @@ export function typeChoices(types: ValueType[]) {
 export function retyped(draft: Draft, type: ValueType, { partitionId }: EditorSettings): Draft {
   const textual = [type, draft.type].every(({ form }) => form === 'string' || form === 'text');
   return {
-    ...newDraft(type, textual ? { text: draft.text } : {}),
+    ...newDraft(type, textual ? { text: draft.text, escaped: draft.escaped } : {}),
     id: draft.id,
     name: draft.name,
     key: type.form === 'key' ? { partitionId, path: [{ kind: '' }] } : undefined,

@@ -3,9 +3,9 @@
 import type { ComponentChildren } from 'preact';
 import type { Finding, Index } from '../../api/control';
 import { counted, number, words } from '../../lib/format';
-import { href } from '../../lib/route';
 import { CopyButton, IndexName, QueryText } from '../../ui/code';
 import { Badge } from '../../ui/layout';
+import { indexesHref } from '../indexes/address';
 
 const QUERIES_SHOWN = 3;
 const FORM_NAMES = new Map([
@@ -71,7 +71,7 @@ function Fix({ fix }: { fix: Finding['fix'] }) {
 export function FindingCard({ finding }: { finding: Finding }) {
   const { rule, severity, subject, file, line } = finding;
   const { queries = [], ...evidence } = finding.evidence;
-  const about = finding.api === 'dynamodb' ? { table: subject } : { kind: subject };
+  const isAboutFile = file?.split('/').at(-1) === subject;
   const queryLine = (text: string, at: number) => (
     <p key={at}>
       <QueryText text={text} />
@@ -82,7 +82,7 @@ export function FindingCard({ finding }: { finding: Finding }) {
       <header class="row">
         <Badge tone={severity}>{severity}</Badge>
         <h2>{rule}</h2>
-        <a href={href('indexes', about)}>{subject}</a>
+        <a href={indexesHref(finding.api, isAboutFile ? undefined : subject)}>{subject}</a>
         {file && <code class="muted">{line ? `${file}:${line}` : file}</code>}
       </header>
       <p class="message">{finding.message}.</p>

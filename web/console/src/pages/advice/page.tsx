@@ -56,7 +56,7 @@ export function AdvicePage({ params }: { params: Params }) {
               <Findings
                 findings={findings.filter((one) => !severity || one.severity === severity)}
               />
-              <IndexFileChange params={params} onApplied={loaded.reload} />
+              <IndexFileChange params={params} findings={findings} onApplied={loaded.reload} />
             </div>
           ) : (
             <Connect

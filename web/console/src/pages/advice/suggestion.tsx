@@ -1,4 +1,5 @@
-import { control, getSuggestion, type Suggestion } from '../../api/control';
+import { useEffect, useRef } from 'preact/hooks';
+import { control, type Finding, getSuggestion, type Suggestion } from '../../api/control';
 import { useAction, useLoad } from '../../lib/load';
 import { amend, type Params } from '../../lib/route';
 import { CodeBlock, CopyButton } from '../../ui/code';
@@ -8,10 +9,19 @@ import { Checkbox } from '../../ui/inputs';
 import { Await, Card, Empty, Outcome } from '../../ui/layout';
 import { Diff } from './diff';
 
-// Not live: a diff must not change between being read and being applied.
-export function IndexFileChange({ params, onApplied }: { params: Params; onApplied(): void }) {
+export function IndexFileChange(props: { params: Params; findings: Finding[]; onApplied(): void }) {
+  const { params, findings, onApplied } = props;
   const { minimal, prune } = params;
   const loaded = useLoad(() => getSuggestion(minimal, prune), [minimal, prune]);
+  // A diff must not change between being read and being applied, but the lack of one may.
+  const isEmpty = loaded.data !== undefined && loaded.data.before === loaded.data.after;
+  const found = JSON.stringify(findings.map(({ id }) => id));
+  const checked = useRef(found);
+  useEffect(() => {
+    if (!isEmpty || checked.current === found) return;
+    checked.current = found;
+    loaded.reload();
+  }, [isEmpty, found]);
   const action = useAction();
   const apply = async (suggestion: Suggestion) => {
     const warning = 'Production may run queries that were never logged here, and need them.';

@@ -6,10 +6,10 @@ import { Card, Outcome } from '../../ui/layout';
 export function Reset() {
   const action = useAction();
   const reset = async () => {
-    const loss = 'All that was written since Dowser started will be lost.';
+    const loss = 'All data will be lost, also what earlier runs left in a data directory.';
     if (!(await confirmed('Reset all data?', loss, 'Reset'))) return;
     await call('POST', '/reset');
-    return 'The data is as it was at the start.';
+    return 'Only the data of --tables and --seed is left.';
   };
   const button = (
     <button type="button" class="danger" onClick={() => action.run(reset)}>
@@ -19,7 +19,7 @@ export function Reset() {
   return (
     <Card
       title="Reset"
-      about="Return both APIs to their data at the start. The log stays."
+      about="Return both APIs to --tables and --seed, or else to nothing. The log stays."
       tools={button}
     >
       <Outcome of={action} />

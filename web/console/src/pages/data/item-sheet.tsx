@@ -1,5 +1,5 @@
 import { dynamodb, getItem, type Item, keyNames, type Table } from '../../api/dynamodb';
-import { useLoad } from '../../lib/load';
+import { messageOf, useLoad } from '../../lib/load';
 import type { Params } from '../../lib/route';
 import { DYNAMODB } from '../../values/dialects';
 import { type Draft, newDraft, readMap, typeNamed, writeMap } from '../../values/draft';
@@ -33,12 +33,17 @@ async function storedItem(table: Table, Key: Item): Promise<Opened> {
   const { TableName } = table;
   const item = await getItem(TableName, Key);
   if (!item) throw new Error('No item has this key.');
-  // Items have no version, and a condition cannot say that there is no other attribute.
+  // Items have no version. The condition, which unlike an expression may be of any length, sees all
+  // changes but a new attribute; reading again sees that.
+  const Expected = Object.fromEntries(
+    Object.entries(item).map(([name, Value]) => [name, { Value }]),
+  );
+  const changed = new Error('This item has changed since it was opened. Nothing was written.');
   const ifUnchanged = async (operation: string, request: object) => {
-    if (JSON.stringify(await getItem(TableName, Key)) !== JSON.stringify(item)) {
-      throw new Error('This item has changed since it was opened. Nothing was written.');
-    }
-    await dynamodb(operation, { TableName, ...request });
+    if (JSON.stringify(await getItem(TableName, Key)) !== JSON.stringify(item)) throw changed;
+    await dynamodb(operation, { TableName, Expected, ...request }).catch((error) => {
+      throw messageOf(error) === 'The conditional request failed' ? changed : error;
+    });
   };
   const names = keyNames(table);
   const rank = ({ name }: Draft) => (names.includes(name) ? names.indexOf(name) : names.length);

@@ -16,10 +16,12 @@ function ErrorPlace({ text, error }: { text: string; error?: string }) {
   const [, line, column] = /at line (\d+), column (\d+)/.exec(error ?? '')?.map(Number) ?? [];
   const source = line ? text.split('\n')[line - 1] : undefined;
   if (source === undefined) return null;
-  const [, token = ' ', rest = ''] = /^(\S+)?(.*)$/.exec(source.slice(column - 1)) ?? [];
+  // Columns count bytes.
+  const before = new TextDecoder().decode(new TextEncoder().encode(source).slice(0, column - 1));
+  const [, token = ' ', rest = ''] = /^(\S+)?(.*)$/.exec(source.slice(before.length)) ?? [];
   return (
     <pre class="error-place">
-      {source.slice(0, column - 1)}
+      {before}
       <mark>{token}</mark>
       {rest}
     </pre>

@@ -22,17 +22,17 @@ import { Grid, type Row } from './grid';
 import { ItemSheet, itemText } from './item-sheet';
 import { OPERATORS, readItems } from './table-reader';
 
-function itemRow(table: Table, item: Item): Row {
-  const key = pick(item, keyNames(table));
+function itemRow(item: Item, keys: string[]): Row {
+  const key = pick(item, keys);
   const link = { text: itemText(key), href: hrefWith({ item: JSON.stringify(key) }) };
   return { link, values: readMap(DYNAMODB, item) };
 }
 
 function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   const { index = '', where, after } = params;
-  const loaded = useLoad(() => readItems(table, params), [index, where, after, changes]);
+  const loaded = useLoad(() => readItems(table.TableName, params), [index, where, after, changes]);
   const page = loaded.latest;
-  const rows = page?.items.map((item) => itemRow(table, item)) ?? [];
+  const rows = page?.items.map((item) => itemRow(item, page.keyNames)) ?? [];
   const indexes = indexesOf(table).map(
     (one) => [one.IndexName, `${one.IndexName} (${keyNames(one).join(', ')})`] as const,
   );
@@ -81,13 +81,8 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
         samples={rows.flatMap((row) => row.values)}
       />
       <Await of={{ ...loaded, data: page }}>
-        {() => (
-          <Grid
-            key={after}
-            rows={rows}
-            keyTitle={keyNames(table).join(' / ')}
-            omitted={keyNames(table)}
-          />
+        {({ keyNames: keys }) => (
+          <Grid key={after} rows={rows} keyTitle={keys.join(' / ')} omitted={keys} />
         )}
       </Await>
       <Pager
@@ -101,7 +96,7 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
 
 export function TableBrowser({ name, ...view }: BrowserProps & { name: string }) {
   const { params, onChanged } = view;
-  const loaded = useLoad(() => describeTable(name), [name]);
+  const loaded = useLoad(() => describeTable(name), [name], true);
   return (
     <Await of={loaded}>
       {(table) => (

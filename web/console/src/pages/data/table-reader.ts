@@ -1,11 +1,11 @@
 import {
+  describeTable,
   dynamodb,
   type Item,
   indexesOf,
   type Keyed,
   keyNames,
   pick,
-  type Table,
 } from '../../api/dynamodb';
 import type { Params } from '../../lib/route';
 import { DYNAMODB } from '../../values/dialects';
@@ -20,6 +20,8 @@ const REQUESTS_PER_PAGE = 20;
 
 export interface ItemPage {
   operation: 'Query' | 'Scan';
+  /** The table's, when the items were read: an app may create it anew with others. */
+  keyNames: string[];
   items: Item[];
   read: number;
   next?: string;
@@ -62,7 +64,8 @@ function expressions(filters: Filter[], keys: Filter[]) {
 }
 
 /** One page of the table or of the index that `params` name, by a Query if its filters allow. */
-export async function readItems(table: Table, params: Params): Promise<ItemPage> {
+export async function readItems(name: string, params: Params): Promise<ItemPage> {
+  const table = await describeTable(name);
   const keyed = indexesOf(table).find((index) => index.IndexName === params.index) ?? table;
   const filters = filtersFrom(params, DYNAMODB);
   const keys = keyFilters(filters, keyed);
@@ -89,6 +92,7 @@ export async function readItems(table: Table, params: Params): Promise<ItemPage>
   }
   return {
     operation,
+    keyNames: keyNames(table),
     items: items.slice(0, PAGE_SIZE),
     read,
     next: start && JSON.stringify(start),

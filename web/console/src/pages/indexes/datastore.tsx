@@ -1,12 +1,13 @@
 import type { DeclaredIndex, IndexFile, KindEntry } from '../../api/control';
 import { indexServer, type Shape } from '../../api/shapes';
 import { counted, distinct, greatest, number } from '../../lib/format';
-import { href, type Params } from '../../lib/route';
+import type { Params } from '../../lib/route';
 import { IndexName } from '../../ui/code';
 import { Connect } from '../../ui/connect';
 import { Select } from '../../ui/inputs';
 import { Badge, Card, Empty, Meter, Outcome, useFirst } from '../../ui/layout';
 import { DataTable, headers } from '../../ui/table';
+import { indexesHref } from './address';
 import { EntityEntries } from './entries';
 import { ServingMap } from './serving-map';
 
@@ -24,7 +25,7 @@ function DeclaredTable({ indexes }: { indexes: DeclaredIndex[] }) {
       {shown.map((declared, position) => (
         <tr key={position}>
           <td>
-            <a class="chips" href={href('indexes', { kind: declared.index.kind })}>
+            <a class="chips" href={indexesHref('datastore', declared.index.kind)}>
               <IndexName index={declared.index} />
               {declared.exploding && <Badge tone="warning">explodes</Badge>}
               {declared.shapes === 0 && <Badge>unused</Badge>}
@@ -84,7 +85,7 @@ export function DatastoreIndexes(props: {
       label="Kind"
       value={kind}
       choices={distinct([...names, kind]).sort()}
-      onChange={(chosen) => location.assign(href('indexes', { kind: chosen }))}
+      onChange={(chosen) => location.assign(indexesHref('datastore', chosen))}
     />
   );
   const ofKind = indexes.filter((index) => index.kind === kind);

@@ -1,6 +1,6 @@
 import type { Catalogue } from '../../api/control';
 import { describeTable, indexesOf, keyNames, type Table } from '../../api/dynamodb';
-import type { Shape } from '../../api/shapes';
+import { namedServer, type Shape } from '../../api/shapes';
 import { bytes, distinct, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { href, type Params } from '../../lib/route';
@@ -8,6 +8,7 @@ import { Connect } from '../../ui/connect';
 import { Select } from '../../ui/inputs';
 import { Await, Badge, Card, Meter } from '../../ui/layout';
 import { DataTable, headers } from '../../ui/table';
+import { indexesHref } from './address';
 import { ServingMap } from './serving-map';
 import { KeySpread } from './spread';
 
@@ -66,7 +67,7 @@ function OneTable(props: { name: string; names: string[]; shapes: Shape[]; index
       label="Table"
       value={name}
       choices={distinct([...names, name])}
-      onChange={(table) => location.assign(href('indexes', { table }))}
+      onChange={(table) => location.assign(indexesHref('dynamodb', table))}
     />
   );
   return (
@@ -78,7 +79,7 @@ function OneTable(props: { name: string; names: string[]; shapes: Shape[]; index
       <Card title="Which index serves which read" about="A thicker line is more calls.">
         <ServingMap
           shapes={shapes.filter((shape) => !shape.write)}
-          declared={indexes.map((label) => ({ id: label, label, state: 'declared' }))}
+          declared={indexes.map((index) => namedServer(index, 'declared'))}
         />
       </Card>
     </>

@@ -1,9 +1,10 @@
 import { getCatalogue, getIndexFile } from '../../api/control';
 import { getShapes } from '../../api/shapes';
 import { useLoad } from '../../lib/load';
-import { href, type Params } from '../../lib/route';
+import type { Params } from '../../lib/route';
 import { Tabs } from '../../ui/inputs';
 import { Await, Page } from '../../ui/layout';
+import { indexesHref } from './address';
 import { DatastoreIndexes } from './datastore';
 import { TableIndexes } from './dynamodb';
 
@@ -16,13 +17,15 @@ export function IndexesPage({ params }: { params: Params }) {
   const [file, , catalogue] = loaded.data ?? [];
   const onlyTables =
     !file?.indexes.length && !catalogue?.kinds.length && !!catalogue?.tables.length;
-  const tables = params.api ? params.api === 'dynamodb' : !!params.table || onlyTables;
+  const tables = params.api
+    ? params.api === 'dynamodb'
+    : !!params.table || (onlyTables && !params.kind);
   const tabs = (
     <Tabs
       label="API"
       tabs={[
-        ['Datastore', href('indexes', { api: 'datastore' }), !tables],
-        ['DynamoDB', href('indexes', { api: 'dynamodb' }), tables],
+        ['Datastore', indexesHref('datastore'), !tables],
+        ['DynamoDB', indexesHref('dynamodb'), tables],
       ]}
     />
   );

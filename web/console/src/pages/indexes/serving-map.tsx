@@ -24,7 +24,9 @@ export function ServingMap({ shapes: all, declared }: { shapes: Shape[]; declare
   const links = shapes.flatMap((shape, row) =>
     shape.servers.map((server) => ({ shape, row, server })),
   );
-  const inUse = new Set(all.flatMap((shape) => shape.servers.map((server) => server.id)));
+  const inUse = new Set(
+    all.flatMap((shape) => shape.servers.flatMap(({ id, scanned }) => [id, scanned])),
+  );
   const listed = [...links.map((link) => link.server), ...declared.filter((s) => !inUse.has(s.id))];
   const servers = [...new Map(listed.map((server) => [server.id, server])).values()];
   if (servers.length === 0) return <Empty title="No query has been logged for it" />;

@@ -1,12 +1,13 @@
 import { getShapes, type Shape } from '../../api/shapes';
 import { ago, counted, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
-import { amend, href, hrefWith, type Params } from '../../lib/route';
+import { amend, hrefWith, type Params } from '../../lib/route';
 import { QueryText, ServerChip } from '../../ui/code';
 import { Connect } from '../../ui/connect';
 import { Tabs, TextInput } from '../../ui/inputs';
 import { Await, Badge, Card, Empty, Meter, Page, Stats, useFirst } from '../../ui/layout';
 import { DataTable, headers, SortHeader } from '../../ui/table';
+import { indexesHref } from '../indexes/address';
 
 const ORDERS: [name: string, label: string, amount: (shape: Shape) => number][] = [
   ['count', 'Calls', (shape) => shape.count],
@@ -39,14 +40,13 @@ function Yield({ shape }: { shape: Shape }) {
 }
 
 function ShapeRow({ shape }: { shape: Shape }) {
-  const subject = shape.api === 'datastore' ? { kind: shape.subject } : { table: shape.subject };
   return (
     <tr>
       <td>
         <QueryText text={shape.text} />
       </td>
       <td>
-        <a class="chips" href={href('indexes', subject)}>
+        <a class="chips" href={indexesHref(shape.api, shape.subject)}>
           {shape.servers.map((server) => (
             <ServerChip key={server.id} server={server} />
           ))}
