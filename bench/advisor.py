@@ -14,15 +14,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
-from bench.harness import print_table
+from bench.harness import Json
+from bench.tables import print_table
 from tests.support.program import run
 
-Shape = dict[str, Any]
 
-
-def shape(kind: str, equalities: list[str], sorts: list[str], ranged: bool = False) -> Shape:
+def shape(kind: str, equalities: list[str], sorts: list[str], ranged: bool = False) -> Json:
     filters = [(name, "=") for name in equalities] + [(sorts[0].lstrip("-"), ">")] * ranged
     return {
         "kind": kind,
@@ -34,7 +32,7 @@ def shape(kind: str, equalities: list[str], sorts: list[str], ranged: bool = Fal
     }
 
 
-def search_pages(filters: int) -> Iterator[Shape]:
+def search_pages(filters: int) -> Iterator[Json]:
     """Every combination of optional filters with each of four sorts, on one kind after another."""
     names = [f"p{number}" for number in range(filters)]
     for page in itertools.count():
@@ -44,7 +42,7 @@ def search_pages(filters: int) -> Iterator[Shape]:
                     yield shape(f"Page{page}", list(chosen), [sort])
 
 
-def random_queries(kinds: int, properties: int) -> Iterator[Shape]:
+def random_queries(kinds: int, properties: int) -> Iterator[Json]:
     chance = random.Random(1)
     names = [f"p{number}" for number in range(properties)]
     while True:
@@ -55,7 +53,7 @@ def random_queries(kinds: int, properties: int) -> Iterator[Shape]:
         yield shape(kind, chosen[sort_count:], sorts, ranged=chance.random() < 0.2)
 
 
-WORKLOADS: dict[str, Callable[[], Iterator[Shape]]] = {
+WORKLOADS: dict[str, Callable[[], Iterator[Json]]] = {
     "search pages of 5 filters": lambda: search_pages(5),
     "search pages of 12 filters": lambda: search_pages(12),
     "random, 200 kinds of 10 properties": lambda: random_queries(200, 10),
@@ -63,13 +61,13 @@ WORKLOADS: dict[str, Callable[[], Iterator[Shape]]] = {
 }
 
 
-def write_log(file: Path, shapes: Iterator[Shape], count: int) -> None:
+def write_log(file: Path, shapes: Iterator[Json], count: int) -> None:
     """Of `count` distinct shapes, on kinds in which p0 and p1 are arrays."""
-    distinct: dict[str, Shape] = {}
+    distinct: dict[str, Json] = {}
     while len(distinct) < count:
         one = next(shapes)
         distinct[json.dumps(one)] = one
-    lines: list[Any] = [{"format": "dowser-shape-log", "version": 1}]
+    lines: list[Json] = [{"format": "dowser-shape-log", "version": 1}]
     for one in distinct.values():
         lines.append({"type": "datastore.query", "shape": one, "counters": {"count": 1}})
     for kind in sorted({one["kind"] for one in distinct.values()}):
@@ -89,7 +87,7 @@ def timed(folder: Path, *arguments: str) -> tuple[float, subprocess.CompletedPro
     return min(seconds), result
 
 
-def measure(shapes: Iterator[Shape], count: int) -> list[str]:
+def measure(shapes: Iterator[Json], count: int) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_log(folder / "log.jsonl", shapes, count)

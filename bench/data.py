@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from bench import datastore_data as data
-from bench.harness import Connection, Figure, Running, dowser, print_columns, start_ms, started
-
-API = "/_dowser/api"
-
-
-def wall_ms(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return (time.perf_counter() - start) * 1000
+from bench.harness import (
+    CONTROL_API,
+    Connection,
+    Running,
+    dowser,
+    sized,
+    start_ms,
+    started,
+    wall_ms,
+)
+from bench.tables import Figure, Figures, print_columns
 
 
 def first_found(connection: Connection) -> None:
@@ -27,14 +27,14 @@ def first_found(connection: Connection) -> None:
 def restore_ms(server: Running, count: int) -> Figure:
     """With one index to keep up, which was built after the checkpoint."""
     connection = server.connection
-    connection.send(connection.prepare(f"{API}/checkpoints/full", b"", method="PUT"))
-    restore = connection.prepare(f"{API}/checkpoints/full/restore", b"")
+    connection.send(connection.prepare(f"{CONTROL_API}/checkpoints/full", b"", method="PUT"))
+    restore = connection.prepare(f"{CONTROL_API}/checkpoints/full/restore", b"")
     writes = data.upserts(connection, count)
     samples = []
     for first in range(0, 1500, 100):
         for write in writes[first : first + 100]:
             connection.send(write)
-        connection.post(f"{data.PROJECT}:runQuery", {"query": data.owners_top_20(0, count)})
+        connection.post(f"{data.PROJECT}:runQuery", data.owners_top_20(0, count))
         samples.append(wall_ms(partial(connection.send, restore)))
     return Figure.of(samples)
 
@@ -55,7 +55,7 @@ def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
     raise RuntimeError("no snapshot was written")
 
 
-def measure(count: int, folder: Path) -> dict[str, Figure]:
+def measure(count: int, folder: Path) -> Figures:
     figures = {}
     with started(dowser("--allow-files", folder), data.first_lookup) as server:
         post = server.connection.post
@@ -64,15 +64,15 @@ def measure(count: int, folder: Path) -> dict[str, Figure]:
             data.upserts(server.connection, count)
         )
         figures["Restore after 100 writes, ms"] = restore_ms(server, count)
-        first_copy = partial(post, f"{API}/checkpoints/full/restore", {"project": "worker"})
+        first_copy = partial(post, f"{CONTROL_API}/checkpoints/full/restore", {"project": "worker"})
         figures["First restore into another project, ms"] = Figure(wall_ms(first_copy))
         for form in ("jsonl", "datastore"):
-            where = {"path": form, "project": "bench"}
+            where = {"path": form, "project": data.PROJECT_ID}
             figures[f"Export as {form}, ms"] = Figure(
-                wall_ms(partial(post, f"{API}/export", where | {"format": form}))
+                wall_ms(partial(post, f"{CONTROL_API}/export", where | {"format": form}))
             )
             figures[f"Import of {form}, ms"] = Figure(
-                wall_ms(partial(post, f"{API}/import", where | {"project": form}))
+                wall_ms(partial(post, f"{CONTROL_API}/import", where | {"project": form}))
             )
 
     durable = dowser("--data-dir", folder / "data")
@@ -90,7 +90,7 @@ def measure(count: int, folder: Path) -> dict[str, Figure]:
 
 def main() -> None:
     columns = {}
-    for count in (100_000, 1_000_000):
+    for count in (sized(100_000), sized(1_000_000)):
         with tempfile.TemporaryDirectory() as folder:
             columns[f"{count:,} entities"] = measure(count, Path(folder))
     print_columns("Keeping data", columns)

@@ -3,71 +3,29 @@
 from __future__ import annotations
 
 import json
-import shutil
-from functools import partial
-from pathlib import Path
 
 from bench import datastore_data as data
-from bench.harness import (
-    Figure,
-    Peer,
-    Running,
-    dowser,
-    print_columns,
-    print_comparison,
-    start_ms,
-    started,
-)
+from bench.harness import Peer, Running, dowser, sized, spread, start_ms, started
+from bench.peers import google_emulators
+from bench.tables import Figure, Figures, print_columns, print_comparison
 
-ENTITIES = 20_000
-GOOGLE_PACKAGE = "com.google.cloud.datastore.emulator"
-GOOGLE_EMULATORS = {
-    "Legacy emulator": (
-        "cloud-datastore-emulator/CloudDatastore.jar",
-        "CloudDatastore",
-        ["--store_on_disk=false", "--firestore_in_datastore_mode", "."],
-    ),
-    "Firestore emulator": (
-        "cloud-firestore-emulator/cloud-firestore-emulator.jar",
-        "firestore.CloudFirestore",
-        ["--database-mode=datastore-mode"],
-    ),
-}
-
-
-def java_command(jar: Path, main_class: str, options: list[str], port: int) -> list[str | Path]:
-    start = ["start", "--host=127.0.0.1", f"--port={port}"]
-    return ["java", "-cp", jar, f"{GOOGLE_PACKAGE}.{main_class}", *start, *options]
-
-
-def google_emulators() -> list[Peer]:
-    gcloud = shutil.which("gcloud")
-    peers = []
-    for name, (jar_name, main_class, options) in GOOGLE_EMULATORS.items():
-        jar = Path(gcloud).resolve().parents[1] / "platform" / jar_name if gcloud else None
-        if jar and jar.exists() and shutil.which("java"):
-            peers.append(Peer(name, partial(java_command, jar, main_class, options)))
-        else:
-            print(f"Skipped: {name} is not installed.\n")
-    return peers
+ENTITIES = sized(20_000)
+SIZES = (10_000, sized(1_000_000))
 
 
 def query_us(server: Running, count: int, seconds: float) -> Figure:
+    path = f"{data.PROJECT}:runQuery"
     requests = [
-        server.connection.prepare(
-            f"{data.PROJECT}:runQuery", {"query": data.owners_top_20(n, count)}
-        )
-        for n in data.spread(count)
+        server.connection.prepare(path, data.owners_top_20(n, count)) for n in spread(count)
     ]
-    results = json.loads(server.connection.send(requests[0]))["batch"]["entityResults"]
-    ranks = [int(result["entity"]["properties"]["rank"]["integerValue"]) for result in results]
-    expected = (n * 7919 % count for n in range(0, count, count // data.PER_OWNER))
-    assert ranks == sorted(expected, reverse=True)[:20]
+    found = data.entities(json.loads(server.connection.send(requests[0])))
+    expected = (data.rank(n, count) for n in range(0, count, count // data.PER_OWNER))
+    assert [data.integer(task, "rank") for task in found] == sorted(expected, reverse=True)[:20]
     return server.replay_us(requests, seconds)
 
 
-def measure(peer: Peer) -> dict[str, Figure]:
-    seconds = 0.5 if peer.name == "Dowser" else 2  # A JVM needs time to warm up.
+def measure(peer: Peer) -> Figures:
+    seconds = 0.5 if peer.is_dowser else 2  # A JVM needs time to warm up.
     figures = {"First answer, ms": start_ms(peer, data.first_lookup)}
     with started(peer, data.first_lookup) as server:
         prepare = server.connection.prepare
@@ -75,7 +33,7 @@ def measure(peer: Peer) -> dict[str, Figure]:
         data.load(server.connection, ENTITIES)
         figures["Memory loaded, MB"] = server.memory_mb()
 
-        numbers = data.spread(ENTITIES, 4999)
+        numbers = spread(ENTITIES, 4999)
         lookups = [prepare(f"{data.PROJECT}:lookup", {"keys": [data.key(n)]}) for n in numbers]
         found = json.loads(server.connection.send(lookups[1]))["found"][0]["entity"]
         assert found["properties"]["title"]["stringValue"] == f"Task number {numbers[1]}"
@@ -87,7 +45,7 @@ def measure(peer: Peer) -> dict[str, Figure]:
     return figures
 
 
-def measure_at_size(count: int) -> dict[str, Figure]:
+def measure_at_size(count: int) -> Figures:
     with started(dowser(), data.first_lookup) as server:
         data.load(server.connection, count)
         return {
@@ -99,7 +57,7 @@ def measure_at_size(count: int) -> dict[str, Figure]:
 def main() -> None:
     peers = [dowser(), *google_emulators()]
     print_comparison(f"{ENTITIES:,} entities", {peer.name: measure(peer) for peer in peers})
-    print_columns("Dowser", {f"{n:,} entities": measure_at_size(n) for n in (10_000, 1_000_000)})
+    print_columns("Dowser", {f"{n:,} entities": measure_at_size(n) for n in SIZES})
 
 
 if __name__ == "__main__":

@@ -1,21 +1,19 @@
-"""The server's CPU time for each Datastore feature, over gRPC and REST, at two sizes of kind."""
+"""The server's CPU time for each Datastore feature, over each transport, at two sizes of kind."""
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-import grpc
-from google.cloud.datastore_v1 import types
 
 from bench import datastore_data as data
-from bench.datastore_data import Json, where
-from bench.harness import Figure, Running, dowser, print_columns, started
+from bench.datastore_data import array, gql, joined, where
+from bench.datastore_transports import transports
+from bench.harness import Json, dowser, in_turn, sized, spread, started
+from bench.tables import Figures, print_columns
 
 TASKS = {"kind": [{"name": "Task"}]}
+VECTOR_MEANING = 31
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Feature:
 
 
 def returns(results: int) -> Callable[[Json, int], bool]:
-    return lambda answer, _: len(answer["batch"]["entityResults"]) == results
+    return lambda answer, _: len(data.entities(answer)) == results
 
 
 def totals(expected: Callable[[int], int]) -> Callable[[Json, int], bool]:
@@ -37,16 +35,8 @@ def totals(expected: Callable[[int], int]) -> Callable[[Json, int], bool]:
     return check
 
 
-def gql(text: str) -> Json:
-    return {"gqlQuery": {"queryString": text, "allowLiterals": True}}
-
-
 def first_20(condition: Json) -> Json:
     return {"query": TASKS | {"filter": condition, "limit": 20}}
-
-
-def either(op: str, *conditions: Json) -> Json:
-    return {"compositeFilter": {"op": op, "filters": conditions}}
 
 
 def rank(op: str, value: int) -> Json:
@@ -55,10 +45,6 @@ def rank(op: str, value: int) -> Json:
 
 def owners(n: int, count: int) -> list[Json]:
     return [data.owner(n + offset, count) for offset in range(3)]
-
-
-def top_20(n: int, count: int) -> Json:
-    return {"query": data.owners_top_20(n, count)}
 
 
 def patch(n: int, _: int) -> Json:
@@ -83,7 +69,7 @@ def nearest(n: int, count: int) -> Json:
 
 def vector(n: int) -> Json:
     values = [{"doubleValue": (n * 31 + i * 17) % 101} for i in range(64)]
-    return {"arrayValue": {"values": values}, "meaning": 31, "excludeFromIndexes": True}
+    return array(values) | {"meaning": VECTOR_MEANING, "excludeFromIndexes": True}
 
 
 def query(request: Callable[[int, int], Json], results: int = 20) -> Feature:
@@ -92,7 +78,7 @@ def query(request: Callable[[int, int], Json], results: int = 20) -> Feature:
 
 FEATURES = {
     "Lookup": Feature("lookup", lambda n, _: {"keys": [data.key(n)]}, lambda got, _: got["found"]),
-    "Equality and sort": query(top_20),
+    "Equality and sort": query(data.owners_top_20),
     "The same in GQL": query(
         lambda n, count: gql(
             f"SELECT * FROM Task WHERE owner = '{data.owner(n, count)['stringValue']}'"
@@ -100,36 +86,28 @@ FEATURES = {
         )
     ),
     "The same, explained": query(
-        lambda n, count: top_20(n, count) | {"explainOptions": {"analyze": True}}
+        lambda n, count: data.owners_top_20(n, count) | {"explainOptions": {"analyze": True}}
     ),
     "The same, masked": query(
-        lambda n, count: top_20(n, count) | {"propertyMask": {"paths": ["title"]}}
+        lambda n, count: data.owners_top_20(n, count) | {"propertyMask": {"paths": ["title"]}}
     ),
     "The same at a read time": query(
-        lambda n, count: top_20(n, count) | {"readOptions": {"readTime": past()}}
+        lambda n, count: data.owners_top_20(n, count) | {"readOptions": {"readTime": past()}}
     ),
-    "IN": query(
-        lambda n, count: first_20(
-            where("owner", "IN", {"arrayValue": {"values": owners(n, count)}})
-        )
-    ),
+    "IN": query(lambda n, count: first_20(where("owner", "IN", array(owners(n, count))))),
     "OR": query(
         lambda n, count: first_20(
-            either("OR", where("owner", "EQUAL", data.owner(n, count)), rank("EQUAL", n))
+            joined("OR", where("owner", "EQUAL", data.owner(n, count)), rank("EQUAL", n))
         )
     ),
     "NOT_IN": query(
         lambda n, _: first_20(
-            where(
-                "priority",
-                "NOT_IN",
-                {"arrayValue": {"values": [{"integerValue": 0}, {"integerValue": n}]}},
-            )
+            where("priority", "NOT_IN", array([{"integerValue": 0}, {"integerValue": n}]))
         )
     ),
     "Two ranges": query(
         lambda n, _: first_20(
-            either(
+            joined(
                 "AND",
                 rank("GREATER_THAN", n // 2),
                 where("priority", "GREATER_THAN", {"integerValue": 2}),
@@ -167,44 +145,34 @@ FEATURES = {
 
 
 def past() -> str:
-    """The latest whole second, which is after the data were loaded."""
+    """The latest whole second."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-def grpc_us(server: Running, verb: str, requests: list[Json]) -> Figure:
-    name = verb[0].upper() + verb[1:]
-    message: Any = getattr(types, f"{name}Request")
-    encoded = [
-        message.serialize(message.from_json(json.dumps(r | {"projectId": "bench"})))
-        for r in requests
-    ]
-    with grpc.insecure_channel(f"127.0.0.1:{server.port}") as channel:
-        call = channel.unary_unary(f"/google.datastore.v1.Datastore/{name}")
-        return server.cpu_us(lambda n: call(encoded[n % len(encoded)]), seconds=0.1)
+def document(n: int) -> Json:
+    return {"key": data.key(n, "Document"), "properties": {"embedding": vector(n)}}
 
 
-def measure(count: int) -> dict[str, dict[str, Figure]]:
-    over_rest, over_grpc = {}, {}
-    with started(dowser(), data.first_lookup) as server:
-        connection = server.connection
-        data.load(connection, count)
-        documents = (
-            {
-                "key": {"path": [{"kind": "Document", "id": n + 1}]},
-                "properties": {"embedding": vector(n)},
-            }
-            for n in range(1000)
-        )
-        connection.post(f"{data.PROJECT}:commit", data.upsert(*documents))
-        time.sleep(1)
+def measure(count: int) -> dict[str, Figures]:
+    """By the name of the transport."""
+    columns: dict[str, Figures] = {}
+    with started(dowser(), data.first_lookup) as server, transports(server) as available:
+        data.load(server.connection, count)
+        server.connection.post(f"{data.PROJECT}:commit", data.upsert(*map(document, range(1000))))
+        time.sleep(1)  # So that `past` is after the loading.
         for name, feature in FEATURES.items():
-            path = f"{data.PROJECT}:{feature.verb}"
-            requests = [feature.request(n, count) for n in data.spread(count, 1000)]
-            assert feature.check(connection.post(path, requests[1]), count), name
-            over_rest[name] = server.replay_us([connection.prepare(path, r) for r in requests], 0.1)
-            over_grpc[name] = grpc_us(server, feature.verb, requests)
-    return {f"REST, {count:,}": over_rest, f"gRPC, {count:,}": over_grpc}
+            requests = [feature.request(n, count) for n in spread(count, 1000)]
+            for transport in available:
+                assert feature.check(transport.ask(feature.verb, requests[1]), count), name
+                step = in_turn([transport.prepare(feature.verb, request) for request in requests])
+                columns.setdefault(transport.name, {})[name] = server.cpu_us(step, seconds=0.1)
+    return columns
+
+
+def main() -> None:
+    for count in (1000, sized(1_000_000)):
+        print_columns(f"CPU µs with {count:,} entities", measure(count))
 
 
 if __name__ == "__main__":
-    print_columns("CPU µs by entities stored", measure(1000) | measure(1_000_000))
+    main()

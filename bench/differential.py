@@ -6,11 +6,11 @@ import json
 import os
 import random
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
-from bench.harness import print_table
-
-Json = dict[str, Any]
+from bench.harness import Json
+from bench.tables import print_table
 
 SEED = int(os.environ.get("DIFFERENTIAL_SEED", "1"))
 ROUNDS = int(os.environ.get("DIFFERENTIAL_ROUNDS", "10"))
@@ -27,6 +27,15 @@ class Dice(random.Random):
 
 def text(value: object) -> str:
     return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+
+
+def rewritten(value: Any, rewrite: Callable[[Json], Json]) -> Any:
+    """With `rewrite` applied to every object in it, from the outside in."""
+    if isinstance(value, list):
+        return [rewritten(element, rewrite) for element in value]
+    if isinstance(value, dict):
+        return {name: rewritten(field, rewrite) for name, field in rewrite(value).items()}
+    return value
 
 
 def first_difference(ours: Any, theirs: Any, path: str = "") -> tuple[str, Any, Any]:

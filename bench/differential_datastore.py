@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bench.datastore import google_emulators
 from bench.datastore_data import first_lookup
-from bench.differential import ROUNDS, SEED, Dice, Json, Tally, text
-from bench.harness import Connection, Peer, dowser, started
+from bench.differential import ROUNDS, SEED, Dice, Tally, rewritten, text
+from bench.harness import Connection, Json, Peer, dowser, started
+from bench.peers import google_emulators
 from bench.random_datastore import Query, Requests
 
 COMMITS = 40
@@ -19,15 +19,11 @@ QUERIES = 100
 UNCOMPARED = {"partitionId", "version", "createTime", "updateTime", "cursor"}
 
 
-def plain(value: Any) -> Any:
+def comparable(fields: Json) -> Json:
     """Without the fields that differ between any two servers, and those that are empty."""
-    if isinstance(value, list):
-        return [plain(element) for element in value]
-    if not isinstance(value, dict):
-        return value
     return {
-        name: plain(field)
-        for name, field in value.items()
+        name: field
+        for name, field in fields.items()
         if name not in UNCOMPARED and (field not in ([], {}, False) or name.endswith("Value"))
     }
 
@@ -48,10 +44,10 @@ class Project:
         if "error" in answer:
             self.call("rollback", transaction)
             return answer
-        return {"results": plain(answer["mutationResults"])}
+        return {"results": rewritten(answer["mutationResults"], comparable)}
 
     def lookup(self, keys: list[Json]) -> Json:
-        answer = plain(self.call("lookup", {"keys": keys}))
+        answer = rewritten(self.call("lookup", {"keys": keys}), comparable)
         return {part: sorted(answer.get(part, []), key=text) for part in ("found", "missing")}
 
     def query(self, asked: Query) -> Json:
@@ -61,7 +57,9 @@ class Project:
         def read(**fields: object) -> str | None:
             answer = self.call("runQuery", {"query": asked.query | fields})
             batch = answer.get("batch", {})
-            results = [plain(result["entity"]) for result in batch.get("entityResults", [])]
+            results = [
+                rewritten(result["entity"], comparable) for result in batch.get("entityResults", [])
+            ]
             if not results:
                 pages.append(answer.get("error"))
                 return None

@@ -4,32 +4,30 @@ from __future__ import annotations
 
 import json
 import sys
-from typing import Any
 
-from bench.differential import ROUNDS, SEED, Dice, Json, Tally, text
-from bench.dynamodb import Call, first_request, peers, prepare, send
-from bench.harness import Connection, Peer, dowser, started
+from bench.differential import ROUNDS, SEED, Dice, Tally, rewritten, text
+from bench.dynamodb_data import Call, first_request, prepare, send
+from bench.harness import Connection, Json, Peer, dowser, started
+from bench.peers import dynamodb_emulators
 from bench.random_dynamodb import INDEXES, Requests
 
 CALLS = 500
+KEY = ("pk", "sk")
 UNORDERED = {"SS", "NS", "BS"}
 
 
-def plain(value: Any) -> Any:
+def comparable(fields: Json) -> Json:
     """With sets sorted, and without the wording of errors, which differs between regions."""
-    if isinstance(value, list):
-        return [plain(element) for element in value]
-    if not isinstance(value, dict):
-        return value
     return {
-        name: sorted(field) if name in UNORDERED else plain(field)
-        for name, field in value.items()
+        name: sorted(field) if name in UNORDERED else field
+        for name, field in fields.items()
         if name.lower() != "message"
     }
 
 
 def ask(connection: Connection, call: Call) -> Json:
-    answer: Json = plain(json.loads(connection.exchange(prepare(connection, call))[1]))
+    _, body = connection.exchange(prepare(connection, call))
+    answer: Json = rewritten(json.loads(body), comparable)
     if "__type" in answer:
         answer["error"] = answer.pop("__type").split("#")[1]
     return answer
@@ -49,6 +47,7 @@ def read_all(connection: Connection, call: Call) -> Json:
     whole: Json = {total: sum(page[total] for page in pages) for total in ("Count", "ScannedCount")}
     if operation == "Query":
         whole["order"] = [item[INDEXES[request["IndexName"]][1]] for item in items]
+    # dynoxide charges these reads of a local index differently.
     may_fetch = request.get("Select") == "ALL_ATTRIBUTES"
     mischarged = request.get("IndexName") == "local" and (operation == "Scan" or may_fetch)
     if "Limit" not in request and not mischarged:
@@ -65,12 +64,10 @@ def answer_to(connection: Connection, call: Call) -> Json:
             items.sort(key=text)
     if call[0] == "TransactGetItems" and "Projection" in str(call[1]):
         for response in answer["Responses"]:
-            for name in ("pk", "sk"):  # dynoxide adds them to every projection.
+            for name in KEY:  # dynoxide adds them to every projection.
                 response.get("Item", {}).pop(name, None)
-    if call[1].get("ReturnValues") == "ALL_OLD" and answer.get("Attributes", {}).keys() == {
-        "pk",
-        "sk",
-    }:
+    only_key = answer.get("Attributes", {}).keys() == set(KEY)
+    if call[1].get("ReturnValues") == "ALL_OLD" and only_key:
         del answer["Attributes"]  # dynoxide's answer for an item that was not there.
     return answer
 
@@ -98,7 +95,7 @@ def compare_tables(
     tally.compare("The table after a write", write, *only)
     for item in map(json.loads, mine ^ other):
         for connection in (ours, theirs):
-            send(connection, ("DeleteItem", table | {"Key": {n: item[n] for n in ("pk", "sk")}}))
+            send(connection, ("DeleteItem", table | {"Key": {n: item[n] for n in KEY}}))
 
 
 def agrees_with(peer: Peer) -> bool:
@@ -111,4 +108,4 @@ def agrees_with(peer: Peer) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not all(agrees_with(peer) for peer in peers() if peer.name == "dynoxide"))
+    sys.exit(not all(agrees_with(peer) for peer in dynamodb_emulators() if peer.name == "dynoxide"))

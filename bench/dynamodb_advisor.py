@@ -8,8 +8,10 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bench.dynamodb import Call, first_request, load, prepare, send, workloads
-from bench.harness import Peer, dowser, print_table, started
+from bench.dynamodb import workloads
+from bench.dynamodb_data import TABLE, Call, filtered_scan, first_request, load, prepare, send
+from bench.harness import Peer, dowser, started
+from bench.tables import print_table
 
 ITEMS = 5000  # Also the number of writes after which a table's are sampled.
 REQUESTS = 200
@@ -32,28 +34,23 @@ def instructions(profile: Path) -> tuple[int, int]:
 
 def cases() -> list[tuple[str, Callable[[int], Call], int]]:
     """Each with its label, its call for an item's number, and how many calls to count."""
-    scan = {"TableName": "orders", "FilterExpression": "bucket_id = :v"}
 
     def on_young(label: str, **more: str) -> Callable[[int], Call]:
+        """That workload on a table so new that every write is observed."""
         [call] = (workload.call for workload in workloads(ITEMS) if workload.label == label)
         return lambda n: (call(n, 1)[0], call(n, 1)[1] | {"TableName": "young"} | more)
-
-    def filter_scan(n: int) -> Call:
-        return "Scan", scan | {"ExpressionAttributeValues": {":v": {"N": str(n % 100)}}}
 
     def revised(call: Callable[[int, int], Call], revision: int) -> Callable[[int], Call]:
         return lambda n: call(n, revision)
 
     return [
         *((w.label, revised(w.call, i), REQUESTS) for i, w in enumerate(workloads(ITEMS))),
-        ("Filtered Scan", filter_scan, 10),
+        ("Filtered Scan", lambda n: filtered_scan(TABLE, n % 100), 10),
         ("Early PutItem", on_young("PutItem"), REQUESTS),
         ("Early UpdateItem", on_young("UpdateItem"), REQUESTS),
         (
             "Early Query of 50 with a projection",
-            on_young(
-                "Query of 50 on an index", TableName="orders", ProjectionExpression="sk, price"
-            ),
+            on_young("Query of 50 on an index", TableName=TABLE, ProjectionExpression="sk, price"),
             30,
         ),
     ]
@@ -63,8 +60,8 @@ def measure(output: Path) -> list[Sequence[object]]:
     rows: list[Sequence[object]] = []
     with started(profiled(output), first_request) as server:
         connection = server.connection
-        load(connection, "orders", ITEMS)
-        load(connection, "young", 100)
+        load(connection, ITEMS)
+        load(connection, 100, "young")
         for number, (label, call, count) in enumerate(cases(), start=1):
             # The first request of a shape also writes it to the log.
             for steps in (range(3), range(3, 3 + count)):

@@ -6,17 +6,52 @@ import json
 import os
 import re
 import socket
-import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bench.tables import Figure
 from tests.support.program import DOWSER, offline_environment
+
+Json = dict[str, Any]
+Step = Callable[[int], object]  # Is called with 0, 1, 2 and so on.
+
+QUICK = "BENCH_QUICK" in os.environ  # Shows that the benchmarks work; the figures mean little.
+ROUNDS = 5
+CONTROL_API = "/_dowser/api"
+
+
+def sized(count: int) -> int:
+    return count // 20 if QUICK else count
+
+
+def spread(count: int, samples: int = 5000) -> list[int]:
+    """Numbers below `count`, in an order that defeats caches."""
+    return [n * 104_729 % count for n in range(samples)]
+
+
+def wall_ms(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def repeat(step: Step, seconds: float, first: int = 0) -> int:
+    """Takes at least one step, counting from `first`. Returns the number of the next."""
+    number, end = first, time.monotonic() + (seconds / 10 if QUICK else seconds)
+    while number == first or time.monotonic() < end:
+        step(number)
+        number += 1
+    return number
+
+
+def in_turn(actions: Sequence[Callable[[], object]]) -> Step:
+    return lambda n: actions[n % len(actions)]()
 
 
 @dataclass(frozen=True)
@@ -26,9 +61,17 @@ class Peer:
     name: str
     command: Callable[[int], Sequence[str | Path]]
 
+    @property
+    def is_dowser(self) -> bool:
+        return self.name == "Dowser"
+
 
 def dowser(*options: str | Path) -> Peer:
     return Peer("Dowser", lambda port: [DOWSER, "serve", "--port", str(port), *options])
+
+
+class Refused(Exception):
+    """The server answered with an error."""
 
 
 class Connection:
@@ -53,9 +96,11 @@ class Connection:
         ]
         return "\r\n".join([*lines, "", ""]).encode() + content
 
-    def exchange(self, request: bytes) -> tuple[int, bytes]:
-        """The response's status and body."""
+    def write(self, request: bytes) -> None:
         self._socket.sendall(request)
+
+    def read(self) -> tuple[int, bytes]:
+        """The next response's status and body."""
         status = self._input.readline()
         length = None
         while (line := self._input.readline()).strip():
@@ -66,15 +111,23 @@ class Connection:
         body = self._read_chunks() if length is None else self._input.read(length)
         return int(status.split()[1]), body
 
+    def exchange(self, request: bytes) -> tuple[int, bytes]:
+        self.write(request)
+        return self.read()
+
     def send(self, request: bytes) -> bytes:
-        """The response's body. Raises unless its status is 200."""
+        """The response's body. Raises Refused unless its status is 200."""
         status, body = self.exchange(request)
         if status != 200:
-            raise RuntimeError(f"{status}: {body[:500]!r}")
+            raise Refused(f"{status}: {body[:500]!r}")
         return body
 
     def post(self, path: str, body: Any, headers: dict[str, str] | None = None) -> Any:
         return json.loads(self.send(self.prepare(path, body, headers)))
+
+    def close(self) -> None:
+        self._input.close()
+        self._socket.close()
 
     def _read_chunks(self) -> bytes:
         chunks = []
@@ -82,23 +135,6 @@ class Connection:
             chunks.append(self._input.read(size + 2)[:-2])
         self._input.readline()
         return b"".join(chunks)
-
-
-@dataclass(frozen=True)
-class Figure:
-    """The median of some samples, and half their range as a share of it."""
-
-    median: float
-    spread: float = 0
-
-    @staticmethod
-    def of(samples: Sequence[float]) -> Figure:
-        median = statistics.median(samples)
-        return Figure(median, (max(samples) - min(samples)) / 2 / median)
-
-    def __str__(self) -> str:
-        number = f"{self.median:,.0f}" if self.median >= 100 else f"{self.median:.3g}"
-        return f"{number} ±{self.spread:.0%}" if self.spread else number
 
 
 @dataclass(frozen=True)
@@ -132,18 +168,14 @@ class Running:
                 with suppress(ProcessLookupError):
                     os.sched_setaffinity(int(thread.name), cores)
 
-    def cpu_us(
-        self, step: Callable[[int], object], seconds: float = 0.4, rounds: int = 5
-    ) -> Figure:
-        """The server's CPU time for one `step(n)`, with n counting up; one more round warms up."""
+    def cpu_us(self, step: Step, seconds: float = 0.4) -> Figure:
+        """The server's CPU time for one step, in rounds of `seconds`. One more round warms up."""
         samples = []
         done = 0
         with self.on_one_core():
-            for _ in range(rounds + 1):
-                first, cpu, end = done, self.cpu_seconds(), time.monotonic() + seconds
-                while done == first or time.monotonic() < end:
-                    step(done)
-                    done += 1
+            for _ in range(ROUNDS + 1):
+                first, cpu = done, self.cpu_seconds()
+                done = repeat(step, seconds, first)
                 samples.append((self.cpu_seconds() - cpu) * 1e6 / (done - first))
         return Figure.of(samples[1:])
 
@@ -151,9 +183,14 @@ class Running:
         """The same for prepared requests, sent in turn."""
         return self.cpu_us(lambda n: self.connection.send(requests[n % len(requests)]), seconds)
 
+    def series_us(self, requests: Sequence[bytes]) -> Figure:
+        """The same for all of the requests together."""
+        return self.cpu_us(lambda _: [self.connection.send(request) for request in requests])
+
 
 @contextmanager
 def started(peer: Peer, first_request: Callable[[Connection], object]) -> Iterator[Running]:
+    """Yields once `first_request` has been answered, and kills the server afterwards."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
@@ -190,6 +227,10 @@ def _first_answer(
     raise RuntimeError(f"{process.args!r} did not start")
 
 
+def peaks_by_fifth(samples: Sequence[float]) -> list[float]:
+    return [max(samples[len(samples) * n // 5 : len(samples) * (n + 1) // 5]) for n in range(5)]
+
+
 def start_ms(peer: Peer, first_request: Callable[[Connection], object]) -> Figure:
     """The time to the first answer, over up to 15 starts: fewer if they are slow."""
     samples: list[float] = []
@@ -197,27 +238,3 @@ def start_ms(peer: Peer, first_request: Callable[[Connection], object]) -> Figur
         with started(peer, first_request) as server:
             samples.append(server.start_ms)
     return Figure.of(samples)
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for cells in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-    print()
-
-
-def print_columns(title: str, columns: dict[str, dict[str, Figure]]) -> None:
-    """Each column has its figures by their labels."""
-    labels = next(iter(columns.values()))
-    rows = ([label, *(column.get(label, "") for column in columns.values())] for label in labels)
-    print_table([title, *columns], rows)
-
-
-def print_comparison(title: str, results: dict[str, dict[str, Figure]]) -> None:
-    """`results` has each server's figures by their labels, Dowser's first. Less is better."""
-    ours, *peers = results.values()
-    rows = []
-    for label, figure in ours.items():
-        theirs = [peer[label].median for peer in peers if label in peer]
-        lead = f"{min(theirs) / figure.median:,.1f}x" if theirs else ""
-        rows.append([label, *(figures.get(label, "") for figures in results.values()), lead])
-    print_table([title, *results, "Lead over the best"], rows)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bench.differential import Dice, Json
+from bench.datastore_data import array, joined, where
+from bench.differential import Dice
+from bench.harness import Json
 
 SCALARS = ["a", "b", "c"]
 NUMBER = "n"
@@ -32,18 +34,6 @@ VALUES: list[Json] = [
 
 def named(name: str) -> Json:
     return {"name": name}
-
-
-def where(name: str, operator: str, value: Json) -> Json:
-    return {"propertyFilter": {"property": named(name), "op": operator, "value": value}}
-
-
-def joined(operator: str, filters: list[Json]) -> Json:
-    return {"compositeFilter": {"op": operator, "filters": filters}}
-
-
-def array(values: list[Json]) -> Json:
-    return {"arrayValue": {"values": values}}
 
 
 class Query(NamedTuple):
@@ -127,7 +117,7 @@ class Requests:
     def filters(self, equal: list[str], ranged: list[str]) -> list[Json]:
         filters = [self.equality(name) for name in equal]
         if self.modern and len(filters) == 2 and self.dice.chance(0.6):
-            filters = [joined("OR", filters)]
+            filters = [joined("OR", *filters)]
         if ARRAY in equal and self.dice.chance(0.3):
             filters.append(self.equality(ARRAY))
         for name in ranged:
@@ -168,7 +158,7 @@ class Requests:
 
         query: Json = {"kind": [named("A")], "order": self.orders(sorted_by, used)}
         if filters := self.filters(equal, ranged):
-            query["filter"] = joined("AND", filters)
+            query["filter"] = joined("AND", *filters)
         if projected or dice.chance(0.15):
             query["projection"] = [{"property": named(name)} for name in projected or ["__key__"]]
         if distinct:

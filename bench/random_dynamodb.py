@@ -7,8 +7,9 @@ from base64 import b64decode
 from collections.abc import Callable
 from decimal import Decimal
 
-from bench.differential import Dice, Json
-from bench.dynamodb import Call
+from bench.differential import Dice
+from bench.dynamodb_data import Call, create_table, definitions, key_schema
+from bench.harness import Json
 
 NUMBERS = ["0", "1", "-1", "10", "-0.001", "2.50", "1e2", "1E-130", "9" * 38]
 SCALARS: dict[str, list[str]] = {
@@ -57,24 +58,18 @@ class Requests:
         self.projections = {n: dice.choice(["ALL", "ALL", "KEYS_ONLY", "INCLUDE"]) for n in INDEXES}
 
     def create_table(self) -> Call:
-        def schema(partition: str, sort: str) -> Json:
-            roles = ((partition, "HASH"), (sort, "RANGE"))
-            return {"KeySchema": [{"AttributeName": n, "KeyType": role} for n, role in roles]}
-
         def index(name: str) -> list[Json]:
             projection: Json = {"ProjectionType": self.projections[name]}
             if projection["ProjectionType"] == "INCLUDE":
                 projection["NonKeyAttributes"] = ["n", "m", "pad"]
-            return [schema(*INDEXES[name]) | {"IndexName": name, "Projection": projection}]
+            return [key_schema(*INDEXES[name]) | {"IndexName": name, "Projection": projection}]
 
-        return "CreateTable", self.table | schema("pk", "sk") | {
-            "BillingMode": "PAY_PER_REQUEST",
-            "AttributeDefinitions": [
-                {"AttributeName": n, "AttributeType": t} for n, t in self.key_types.items()
-            ],
-            "GlobalSecondaryIndexes": index("global"),
-            "LocalSecondaryIndexes": index("local"),
-        }
+        return create_table(
+            self.table["TableName"],
+            GlobalSecondaryIndexes=index("global"),
+            LocalSecondaryIndexes=index("local"),
+            **definitions(**self.key_types),
+        )
 
     def value(self, kind: str, depth: int = 0) -> Json:
         """Now and then of another kind."""
@@ -263,9 +258,7 @@ class Requests:
         request = makers[operation]()
         if "[" in request.get("UpdateExpression", "") and "UPDATED" in request["ReturnValues"]:
             request["ReturnValues"] = "ALL_NEW"  # dynoxide would return whole lists.
-        projected_get = operation in ("GetItem", "TransactGetItems") and "Projection" in str(
-            request
-        )
-        if not projected_get:  # dynoxide would charge only for what is projected.
+        # dynoxide would charge a get only for what is projected.
+        if operation not in ("GetItem", "TransactGetItems") or "Projection" not in str(request):
             request["ReturnConsumedCapacity"] = dice.choice(["TOTAL", "INDEXES"])
         return operation, request

@@ -10,17 +10,16 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any
 
 import grpc
-from google.cloud.datastore_v1 import types
-from google.protobuf import json_format
 
-from bench import dynamodb
-from bench.harness import Running, dowser, print_table, started
-
-Json = dict[str, Any]
+from bench import datastore_data
+from bench import dynamodb_data as dynamodb
+from bench.datastore_data import PROJECT, commit, gql
+from bench.datastore_transports import OWN_CONNECTION, decode, encode, grpc_method
+from bench.harness import Json, Running, dowser, peaks_by_fifth, started
+from bench.tables import print_table
 
 SECONDS = min(600, int(os.environ.get("SOAK_SECONDS", "600")))
 CLIENTS = 256
@@ -55,9 +54,9 @@ class Client:
 
     async def datastore(self, verb: str, body: Json) -> Any:
         if self._channel:
-            return await self._grpc(self._channel, verb[0].upper() + verb[1:], body)
+            return await self._grpc(self._channel, verb, body)
         counts["Datastore requests, REST"] += 1
-        return await self._http(self._server.connection.prepare(f"/v1/projects/p:{verb}", body))
+        return await self._http(self._server.connection.prepare(f"{PROJECT}:{verb}", body))
 
     async def dynamodb(self, operation: str, **body: Any) -> Any:
         counts["DynamoDB requests"] += 1
@@ -77,19 +76,14 @@ class Client:
         assert status == 200, (head, body)
         return json.loads(body)
 
-    async def _grpc(self, channel: grpc.aio.Channel, method: str, body: Json) -> Any:
+    async def _grpc(self, channel: grpc.aio.Channel, verb: str, body: Json) -> Any:
         counts["Datastore requests, gRPC"] += 1
-        request = json_format.ParseDict(body, getattr(types, f"{method}Request").pb()())
-        request.project_id = "p"
-        call = channel.unary_unary(f"/google.datastore.v1.Datastore/{method}")
         try:
-            answer = await call(request.SerializeToString())
+            return decode(verb, await channel.unary_unary(grpc_method(verb))(encode(verb, body)))
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.ABORTED:
                 raise Aborted from error
             raise
-        response = getattr(types, f"{method}Response").pb().FromString(answer)
-        return json_format.MessageToDict(response)
 
 
 def key(kind: str, n: int) -> Json:
@@ -103,7 +97,7 @@ def upsert(kind: str, n: int, **numbers: int) -> Json:
 
 
 def number(result: Json, name: str) -> int:
-    return int(result["entity"]["properties"][name]["integerValue"])
+    return datastore_data.integer(result["entity"], name)
 
 
 def id_of(result: Json) -> int:
@@ -135,11 +129,11 @@ async def datastore_write(client: Client) -> None:
     mutation = upsert("items", n, **rank_in_group(client.random))
     if client.random.random() < 0.2:
         mutation = {"delete": key("items", n)}
-    await client.datastore("commit", {"mode": "NON_TRANSACTIONAL", "mutations": [mutation]})
+    await client.datastore("commit", commit(mutation))
 
 
-async def datastore_query(client: Client, gql: str, options: Json) -> list[Json]:
-    request: Json = {"gqlQuery": {"queryString": gql, "allowLiterals": True}}
+async def datastore_query(client: Client, text: str, options: Json) -> list[Json]:
+    request = gql(text)
     results, query = [], None
     while True:
         answer = await client.datastore("runQuery", request | {"readOptions": options})
@@ -160,8 +154,8 @@ async def datastore_index_check(client: Client) -> None:
     snapshot = await client.datastore("beginTransaction", {"transactionOptions": {"readOnly": {}}})
     table = await datastore_query(client, "SELECT * FROM items", snapshot)
     group = client.random.randrange(GROUPS)
-    gql = f"SELECT __key__ FROM items WHERE grp = {group} ORDER BY rnk DESC"
-    index = await datastore_query(client, gql, snapshot)
+    text = f"SELECT __key__ FROM items WHERE grp = {group} ORDER BY rnk DESC"
+    index = await datastore_query(client, text, snapshot)
     await client.datastore("rollback", snapshot)
     expected = sorted((-number(r, "rnk"), id_of(r)) for r in table if number(r, "grp") == group)
     assert [id_of(found) for found in index] == [n for _, n in expected]
@@ -205,13 +199,8 @@ async def dynamodb_sum(client: Client) -> None:
 def dynamodb_index_check(server: Running, group: int) -> None:
     """DynamoDB has no snapshots, so this blocks the clients, and allows for writes under way."""
     scan: dynamodb.Call = ("Scan", {"TableName": "items"})
-    query = {
-        "TableName": "items",
-        "IndexName": "by-group",
-        "KeyConditionExpression": "grp = :g",
-        "ExpressionAttributeValues": {":g": {"N": str(group)}},
-    }
-    calls = (scan, ("Query", query), scan)
+    query = dynamodb.query("grp", {"N": str(group)}, TableName="items", IndexName="by-group")
+    calls = (scan, query, scan)
     before, index, after = (dynamodb.send(server.connection, call)["Items"] for call in calls)
     if before == after:
         expected = (found for found in before if found["grp"]["N"] == str(group))
@@ -220,23 +209,17 @@ def dynamodb_index_check(server: Running, group: int) -> None:
 
 
 def create_table(name: str) -> dynamodb.Call:
-    schema = [{"AttributeName": n, "KeyType": t} for n, t in (("grp", "HASH"), ("rnk", "RANGE"))]
-    index = {"IndexName": "by-group", "KeySchema": schema, "Projection": {"ProjectionType": "ALL"}}
-    return "CreateTable", {
-        "TableName": name,
-        "BillingMode": "PAY_PER_REQUEST",
-        "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}],
-        "AttributeDefinitions": [
-            {"AttributeName": n, "AttributeType": "N"} for n in ("id", "grp", "rnk")
-        ],
-        "GlobalSecondaryIndexes": [index],
-    }
+    return dynamodb.create_table(
+        name,
+        GlobalSecondaryIndexes=[dynamodb.index("by-group", "grp", "rnk")],
+        **dynamodb.key_schema("id"),
+        **dynamodb.definitions(id="N", grp="N", rnk="N"),
+    )
 
 
 def load(server: Running) -> None:
-    def commit(mutations: list[Json]) -> None:
-        body = {"mode": "NON_TRANSACTIONAL", "mutations": mutations}
-        server.connection.post("/v1/projects/p:commit", body)
+    def write(mutations: list[Json]) -> None:
+        server.connection.post(f"{PROJECT}:commit", commit(*mutations))
 
     def put(table: str, fresh: Json) -> None:
         dynamodb.send(server.connection, ("PutItem", {"TableName": table, "Item": fresh}))
@@ -248,12 +231,13 @@ def load(server: Running) -> None:
         put("items", item(n, **rank_in_group(dice)))
     for n in range(ACCOUNTS):
         put("accounts", item(n, balance=BALANCE))
-        commit([upsert("accounts", n, balance=BALANCE)])
+        write([upsert("accounts", n, balance=BALANCE)])
     # The history behind read_time grows to 64 MiB by design, so fill it before memory is watched.
     for _ in range((80 << 20) // (ITEMS * len(PADDING))):
-        commit([upsert("items", n, **rank_in_group(dice)) for n in range(ITEMS)])
+        write([upsert("items", n, **rank_in_group(dice)) for n in range(ITEMS)])
 
 
+# Each with its weight in a client's choice.
 STEPS: dict[Callable[[Client], Awaitable[None]], float] = {
     datastore_transfer: 20,
     datastore_write: 20,
@@ -266,17 +250,16 @@ STEPS: dict[Callable[[Client], Awaitable[None]], float] = {
 
 
 async def work(server: Running, seed: int, end: float) -> None:
-    own_connection = [("grpc.use_local_subchannel_pool", 1)]
-    async with grpc.aio.insecure_channel(f"127.0.0.1:{server.port}", own_connection) as channel:
+    async with grpc.aio.insecure_channel(f"127.0.0.1:{server.port}", OWN_CONNECTION) as channel:
         client = Client(server, seed, channel if seed % 4 == 0 else None)
         while time.monotonic() < end:
             await asyncio.sleep(client.random.uniform(0, 2 * PAUSE))
             [step] = client.random.choices(list(STEPS), list(STEPS.values()))
-            counts[f"{step.__name__}, refused"] += 1
-            with suppress(Aborted):
+            try:
                 await asyncio.wait_for(step(client), timeout=60)
-                counts[f"{step.__name__}, refused"] -= 1
                 counts[step.__name__] += 1
+            except Aborted:
+                counts[f"{step.__name__}, refused"] += 1
             if client.random.random() < 0.05:
                 client.disconnect()
         client.disconnect()
@@ -300,8 +283,8 @@ def main() -> None:
     with started(dowser(), dynamodb.first_request) as server:
         load(server)
         memory = asyncio.run(soak(server))
-    print_table([f"In {SECONDS} seconds", "Count"], sorted((+counts).items()))
-    fifths = [max(memory[len(memory) * n // 5 : len(memory) * (n + 1) // 5]) for n in range(5)]
+    print_table([f"In {SECONDS} seconds", "Count"], sorted(counts.items()))
+    fifths = peaks_by_fifth(memory)
     print_table(["Fifth of the run", *"12345"], [["Peak MB", *(f"{mb:.1f}" for mb in fifths)]])
     if fifths[4] > fifths[1] * 1.05:
         sys.exit("Memory grew by more than 5% after the second fifth.")

@@ -1,0 +1,56 @@
+"""Finds the other emulators that are installed, and says which are not."""
+
+from __future__ import annotations
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from bench.harness import Peer
+
+GOOGLE_PACKAGE = "com.google.cloud.datastore.emulator"
+GOOGLE_EMULATORS = {
+    "Legacy emulator": (
+        "cloud-datastore-emulator/CloudDatastore.jar",
+        "CloudDatastore",
+        ["--store_on_disk=false", "--firestore_in_datastore_mode", "."],
+    ),
+    "Firestore emulator": (
+        "cloud-firestore-emulator/cloud-firestore-emulator.jar",
+        "firestore.CloudFirestore",
+        ["--database-mode=datastore-mode"],
+    ),
+}
+DYNAMODB_EMULATORS = {"dynoxide": [], "dynalite": ["--createTableMs", "0", "--deleteTableMs", "0"]}
+
+
+def java_command(jar: Path, main_class: str, options: list[str], port: int) -> list[str | Path]:
+    start = ["start", "--host=127.0.0.1", f"--port={port}"]
+    return ["java", "-cp", jar, f"{GOOGLE_PACKAGE}.{main_class}", *start, *options]
+
+
+def google_emulators() -> list[Peer]:
+    """Those of the Cloud SDK that has `gcloud` on PATH."""
+    gcloud = shutil.which("gcloud")
+    peers = []
+    for name, (jar_name, main_class, options) in GOOGLE_EMULATORS.items():
+        jar = Path(gcloud).resolve().parents[1] / "platform" / jar_name if gcloud else None
+        if jar and jar.exists() and shutil.which("java"):
+            peers.append(Peer(name, partial(java_command, jar, main_class, options)))
+        else:
+            print(f"Skipped: {name} is not installed.\n")
+    return peers
+
+
+def dynamodb_command(program: str, options: list[str], port: int) -> list[str]:
+    return [program, "--host", "127.0.0.1", "--port", str(port), *options]
+
+
+def dynamodb_emulators() -> list[Peer]:
+    peers = []
+    for name, options in DYNAMODB_EMULATORS.items():
+        if program := shutil.which(name):
+            peers.append(Peer(name, partial(dynamodb_command, program, options)))
+        else:
+            print(f"Skipped: {name} is not on PATH.\n")
+    return peers
