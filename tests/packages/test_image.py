@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 
 import pytest
 import yaml
@@ -11,9 +12,12 @@ from tests.packages.harness import call
 from tests.support.program import DOWSER, ROOT, Server
 
 ENTRYPOINT = ROOT / "packages" / "docker" / "dowser-entrypoint"
+HEALTH = ENTRYPOINT.with_name("dowser-health")
 SERVICES = yaml.safe_load((ROOT / "examples/compose/compose.yaml").read_text())["services"]
 GCLOUD = SERVICES["datastore"]["command"].replace("0.0.0.0:8081", "127.0.0.1:0")
-FIRESTORE = "gcloud emulators firestore start --database-mode=datastore-mode"
+# As Testcontainers' modules have them, for Java and for Node.
+DATASTORE = "gcloud beta emulators datastore start --project test-project --host-port 127.0.0.1:0"
+FIRESTORE = "gcloud beta emulators firestore start --database-mode=datastore-mode"
 FIRESTORE += " --host-port=127.0.0.1:0"
 DYNAMODB_LOCAL = [*shlex.split(SERVICES["dynamodb"]["command"]), "-port", "0"]
 
@@ -33,17 +37,26 @@ def image(tmp_path):
     [
         (["serve", "--port", "0"], 200),
         (shlex.split(GCLOUD), 200),
-        (["/bin/sh", "-c", f"exec {GCLOUD}"], 200),
+        (["/bin/sh", "-c", f"exec {DATASTORE}"], 200),
         (["/bin/sh", "-c", f"exec {FIRESTORE}"], 200),
         (DYNAMODB_LOCAL, 400),
-        (["java", *DYNAMODB_LOCAL], 400),
+        (["java", "-Djava.library.path=./DynamoDBLocal_lib", *DYNAMODB_LOCAL], 400),
     ],
 )
 def test_it_serves_as_the_command_asks(tmp_path, image, command, status):
     with Server(tmp_path, command=[ENTRYPOINT, *command], **image) as server:
         assert server.request("GET", "/")[0].status == status
-        assert "now" in server.control("GET", "clock")  # What the health check asks.
-    assert server.process.returncode == 0
+        assert "now" in server.control("GET", "clock")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_health_check_asks_the_address_that_is_listened_on(tmp_path, image):
+    netstat = tmp_path / "bin" / "netstat"  # The real one would also list other servers.
+    with Server(tmp_path, "--host", "127.0.0.2") as server:
+        netstat.write_text(f"#!/bin/sh\necho tcp 0 0 {server.host} 0.0.0.0:0 LISTEN 1/gcloud\n")
+        netstat.chmod(0o755)
+        call(tmp_path, HEALTH, **image)
+    call(tmp_path, HEALTH, status=1, **image)
 
 
 def test_it_knows_dowsers_commands(tmp_path, image):

@@ -82,6 +82,7 @@ def test_start_sets_the_environment_until_stop(app):
         const server = await start();
         assert.equal(process.env.AWS_ENDPOINT_URL_DYNAMODB, server.url);
         assert.equal(process.env.AWS_PROFILE, undefined);
+        assert.equal(process.env.DOWSER_WORKER, undefined);
         await server.advanceClock(5);
         assert.deepEqual(await findings(), []);
         await server.stop();
@@ -92,7 +93,8 @@ def test_start_sets_the_environment_until_stop(app):
         await start({ setEnv: false });  // Left running, it must not keep Node alive.
         assert.deepEqual({ ...process.env }, before);
     """
-    output = call(app, "node", "--input-type=module", "-e", script, AWS_PROFILE="real", ODD="a=\nb")
+    inherited = {"AWS_PROFILE": "real", "DOWSER_WORKER": "dowser-worker-1", "ODD": "a=\nb"}
+    output = call(app, "node", "--input-type=module", "-e", script, **inherited)
     assert "absent.jsonl" in output
 
 

@@ -33,7 +33,8 @@ export async function start(options: StartOptions = {}): Promise<Server> {
   const before = { ...process.env };
   const child = spawn(binary, ['exec', ...(options.args ?? []), '--', ...KEEPER], {
     cwd: options.cwd,
-    env: before,
+    // In a test worker, that names a database of another server.
+    env: { ...before, DOWSER_WORKER: undefined },
     detached: true,
     stdio: ['pipe', 'pipe', 'inherit'],
   });

@@ -18,6 +18,7 @@ _WORKER_VARIABLES = (
     "GCLOUD_PROJECT",
     "GOOGLE_CLOUD_PROJECT",
 )
+_UNDO_POINT = "dowser-plugin-undo"  # Not a name that a test would give its own checkpoint.
 _DATABASE = pytest.StashKey[Database]()
 
 
@@ -92,8 +93,8 @@ def _dowser_undo(pytestconfig: pytest.Config) -> Iterator[None]:
     """Undoes a test's writes and faults. What fixtures of a wider scope wrote before it stays."""
     database = pytestconfig.stash.get(_DATABASE, None)
     if database:
-        database.checkpoint("before-test")
+        database.checkpoint(_UNDO_POINT)
     yield
     if database:
         database.clear_faults()
-        database.restore("before-test")
+        database.restore(_UNDO_POINT)
