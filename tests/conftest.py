@@ -18,7 +18,7 @@ for _signal in signal.SIGINT, signal.SIGHUP:
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts servers in the test's own folder, and stops them afterwards."""
+    """Starts servers in the test's own folder. Each must end well, unless the test killed it."""
     servers = []
 
     def start(*options):
@@ -26,9 +26,8 @@ def serve(tmp_path):
         return servers[-1]
 
     yield start
-    for server in servers:
-        if server.process.poll() is None:
-            assert server.stop() == 0, server.output()
+    failures = [server.output() for server in servers if server.stop() not in (0, -signal.SIGKILL)]
+    assert not failures
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_what_a_run_did_becomes_findings(tmp_path, serve):
     for words in ("x= z= t", "price", "note=", "m.c=", "a= t"):
         query(server, "K", words)
     query(server, "K", "t", offset=1000)
-    live = json.loads(server.request("GET", "/_dowser/api/report")[1])["findings"]
+    live = server.control("GET", "report")["findings"]
     server.stop()
 
     found = findings(tmp_path)

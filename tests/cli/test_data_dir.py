@@ -61,7 +61,7 @@ def test_both_apis_data_survive_and_ids_are_not_reused(serve, tmp_path):
 
     second = serve(*KEEP)
     assert sample.holds_the_sample(second)
-    assert second.datastore("allocateIds", allocate) != allocated
+    assert second.datastore("allocateIds", allocate)["keys"] != allocated["keys"]
     assert (tmp_path / "data" / "dowser-notes.log").read_text() == "mine"
 
 

@@ -123,7 +123,7 @@ def test_a_fixture_that_is_saved_another_way_is_told_how_to_be_saved(tmp_path, s
         ('{"key": {"path": [{"kind": "K", "id": 1}]}, "propertys": {}}', "Unknown name"),
         ('{"TableName": "things", "Item": {"id": {"S": "text"}}}', "Type mismatch"),
         ('{"something": "else"}', "expected an entity"),
-        ('{"key": ', ""),
+        ('{"key": ', "JSON"),
     ],
 )
 def test_a_bad_record_is_named_and_nothing_is_imported(filled, tmp_path, bad, cause):

@@ -111,7 +111,7 @@ def test_parallel_runs_lose_nothing(tmp_path, serve):
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, "ab", [serve(), serve()]))
     assert len(declared(tmp_path)) == 90
-    shapes = json.loads(serve().request("GET", "/_dowser/api/shapes")[1])["shapes"]
+    shapes = serve().control("GET", "shapes")["shapes"]
     assert sorted(shape["count"] for shape in shapes) == [1] * 60 + [2] * 30
     assert all(len(shape["indexes"]) == 1 for shape in shapes)
 
@@ -121,7 +121,7 @@ def test_an_unwritable_place_costs_the_files_but_not_the_run(tmp_path, serve):
     server = serve("--shape-log", "blocked/shapes.jsonl")
     assert not refused(query(server, "K", "a= t"))
     assert not refused(query(server, "K", "b= t"))
-    assert len(json.loads(server.request("GET", "/_dowser/api/shapes")[1])["shapes"]) == 2
+    assert len(server.control("GET", "shapes")["shapes"]) == 2
     assert server.stop() == 0
     assert server.output().count("cannot write the shape log") == 1
 
@@ -141,4 +141,5 @@ def test_the_log_holds_no_data(tmp_path, server):
     put(server, "K", "secret-key", a="secret-value", map=inner)
     query(server, "K", "a=")
     server.stop()
-    assert "secret" not in (tmp_path / ".dowser" / "shapes.jsonl").read_text()
+    log = (tmp_path / ".dowser" / "shapes.jsonl").read_text()
+    assert "datastore.kind" in log and "secret" not in log

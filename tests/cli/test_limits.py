@@ -73,7 +73,8 @@ def test_requests_past_a_limit_are_refused(server):
     protobuf = {"Content-Type": "application/x-protobuf"}
     assert server.request("POST", QUERY, nested_filters(100_000), protobuf)[0].status == 400
     for name, (operation, body) in DYNAMODB.items():
-        assert dynamodb(server, operation, body)[0] == 400, name
+        status, reply = dynamodb(server, operation, body)
+        assert status == 400 and "ResourceNotFound" not in reply, name
 
 
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

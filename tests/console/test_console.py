@@ -1,19 +1,15 @@
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.support import sample_data as sample
+from tests.support.program import run_node_tests
+
 
 @pytest.mark.parametrize("name", ["console.test.mjs", "data.test.mjs"])
 def test_in_chromium(name):
-    result = subprocess.run(
-        ["node", "--test", Path(__file__).with_name(name)],
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
+    run_node_tests(Path(__file__).with_name(name))
 
 
 def test_the_page_is_under_a_strict_policy(server):
@@ -75,25 +71,13 @@ def test_apply_writes_only_what_was_seen(serve):
 
 
 def test_a_hot_key_shows_among_more_keys_than_are_counted(server):
-    def dynamodb(operation, body):
-        headers = {"X-Amz-Target": f"DynamoDB_20120810.{operation}"}
-        assert server.request("POST", "/", json.dumps(body).encode(), headers)[0].status == 200
-
-    dynamodb(
-        "CreateTable",
-        {
-            "TableName": "Hits",
-            "BillingMode": "PAY_PER_REQUEST",
-            "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}],
-            "AttributeDefinitions": [{"AttributeName": "id", "AttributeType": "N"}],
-        },
-    )
+    sample.dynamodb(server, "CreateTable", **sample.TABLE)
     for batch in range(200):
         keys = [-1, *range(24 * batch, 24 * batch + 24)]
         puts = [{"PutRequest": {"Item": {"id": {"N": str(key)}}}} for key in keys]
-        dynamodb("BatchWriteItem", {"RequestItems": {"Hits": puts}})
+        sample.dynamodb(server, "BatchWriteItem", RequestItems={"things": puts})
 
-    spread = json.loads(server.request("GET", "/_dowser/api/spread?table=Hits")[1])
+    spread = server.control("GET", "spread?table=things")
     assert (spread["keys"], spread["writes"]["total"]) == (4801, 5000)
     hottest = spread["writes"]["top"][0]
     assert hottest["key"] == ["-1"]

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import time
 import urllib.request
@@ -6,7 +5,7 @@ import urllib.request
 import pytest
 import yaml
 
-from tests.support.program import ROOT, offline_environment
+from tests.support.program import copy_example, offline_environment
 
 
 def call(folder, *command, status=0, **extra):
@@ -25,11 +24,6 @@ def call(folder, *command, status=0, **extra):
     return result.stdout
 
 
-def copy_example(name, folder):
-    ignored = shutil.ignore_patterns("node_modules", "index.yaml", ".*", "__pycache__")
-    return shutil.copytree(ROOT / "examples" / name, folder / name, ignore=ignored)
-
-
 def indexed_kinds(folder):
     indexes = yaml.safe_load((folder / "index.yaml").read_text())["indexes"]
     return sorted(index["kind"] for index in indexes)
@@ -37,7 +31,6 @@ def indexed_kinds(folder):
 
 def assert_writes_the_examples_indexes(dowser, folder):
     app = copy_example("tasks", folder)
-    (app / "node_modules").symlink_to(ROOT / "examples" / "tasks" / "node_modules")
     call(app, dowser, "exec", "--", "node", "--test")
     assert indexed_kinds(app) == ["Task", "Task"]
 

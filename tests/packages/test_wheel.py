@@ -9,10 +9,9 @@ from tests.packages.harness import (
     assert_server_ends_with_killed_parent,
     assert_writes_the_examples_indexes,
     call,
-    copy_example,
     indexed_kinds,
 )
-from tests.support.program import ROOT
+from tests.support.program import ROOT, copy_example
 
 
 @pytest.fixture(scope="module")

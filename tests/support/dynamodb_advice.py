@@ -119,7 +119,7 @@ class App:
         (self.server.folder / "dowser.yaml").write_text(json.dumps(settings))
 
     def findings(self) -> list[Json]:
-        return list(json.loads(self.server.request("GET", "/_dowser/api/report")[1])["findings"])
+        return list(self.server.control("GET", "report")["findings"])
 
     def verdicts(self) -> list[str]:
         return [f"{finding['severity']} {finding['rule']}" for finding in self.findings()]

@@ -6,6 +6,7 @@ import http.client
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -54,6 +55,22 @@ def run(folder: Path, *arguments: str | Path, **extra: str) -> subprocess.Comple
     )
 
 
+def run_node_tests(file: Path, environment: dict[str, str] | None = None) -> None:
+    command: list[str | Path] = ["node", "--test", file]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def copy_example(name: str, folder: Path) -> Path:
+    """A copy in `folder` as a new checkout has it, but with its npm packages."""
+    source, copy = ROOT / "examples" / name, folder / name
+    ignored = shutil.ignore_patterns("node_modules", "index.yaml", ".*", "__pycache__")
+    shutil.copytree(source, copy, ignore=ignored)
+    if (source / "package.json").exists():
+        (copy / "node_modules").symlink_to(source / "node_modules")
+    return copy
+
+
 class Server:
     """`dowser serve`, or else `command`, on a free loopback port and working in `folder`."""
 
@@ -84,7 +101,7 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
+        assert self.stop() == 0, self.output()
 
     def output(self) -> str:
         """All that the server has printed so far."""

@@ -71,7 +71,9 @@ def read_until(client, wanted):
         assert head, "the server closed the connection"
         size = int.from_bytes(head[:3], "big")
         while size:
-            size -= len(client.recv(size))
+            part = client.recv(size)
+            assert part, "the server closed the connection"
+            size -= len(part)
         if struct.unpack(">BBI", head[3:]) == wanted:
             return
 

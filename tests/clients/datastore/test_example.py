@@ -1,17 +1,12 @@
 """The README's commands, on the example app."""
 
-import shutil
-
 import yaml
 
-from tests.support.program import ROOT, run
+from tests.support.program import copy_example, run
 
 
 def test_the_index_file_writes_itself_and_then_gates(tmp_path):
-    source = ROOT / "examples" / "tasks"
-    app = tmp_path / "tasks"
-    shutil.copytree(source, app, ignore=shutil.ignore_patterns("node_modules", "index.yaml", ".*"))
-    (app / "node_modules").symlink_to(source / "node_modules")
+    app = copy_example("tasks", tmp_path)
     index_file = app / "index.yaml"
 
     first = run(app, "exec", "--", "npm", "test")

@@ -8,6 +8,7 @@ import boto3
 import pytest
 from boto3.dynamodb.conditions import Attr, Key
 
+from tests.support import advice
 from tests.support.dynamodb_advice import App, index
 from tests.support.program import run
 
@@ -49,7 +50,7 @@ def test_check_agrees_with_the_report_and_the_log_holds_no_value(server):
 
 
 def test_a_log_of_version_1_gives_its_findings(logged):
-    findings = json.loads(run(logged, "check", "--format", "json").stdout)["findings"]
+    findings = advice.findings(logged)
     assert sorted(f["rule"] for f in findings if f["subject"] != "things") == [
         "hot-partition",
         "mutable-key",
@@ -111,8 +112,9 @@ def test_a_provisioned_table_gets_a_request_that_works(server):
 
 def test_prices_and_thresholds_are_settings(logged):
     def needed():
-        findings = json.loads(run(logged, "check", "--format", "json").stdout)["findings"]
-        [finding] = (finding for finding in findings if finding["rule"] == "needs-index")
+        [finding] = (
+            finding for finding in advice.findings(logged) if finding["rule"] == "needs-index"
+        )
         return finding["severity"], finding["evidence"]["before"]["dollars"]
 
     severity, dollars = needed()

@@ -7,6 +7,8 @@ import pytest
 from boto3.dynamodb.conditions import Attr, Key
 from boto3.dynamodb.types import Binary
 
+from tests.support.sample_data import dynamodb
+
 
 def test_every_type_comes_back(orders):
     item = {
@@ -125,14 +127,9 @@ def test_the_log_gets_shapes_and_counts_but_no_values(orders, server):
 
 
 def test_the_log_stops_naming_attributes_that_are_data(orders, server):
+    key = {"customer": {"S": "a"}, "number": {"N": "1"}}
     for number in range(520):
-        request = {
-            "TableName": "orders",
-            "Key": {"customer": {"S": "a"}, "number": {"N": "1"}},
-            "ProjectionExpression": f"a{number}",
-        }
-        target = {"X-Amz-Target": "DynamoDB_20120810.GetItem"}
-        server.request("POST", "/", json.dumps(request).encode(), target)
+        dynamodb(server, "GetItem", TableName="orders", Key=key, ProjectionExpression=f"a{number}")
     records = logged(server, "dynamodb.access")
     assert len(records) == 501
     assert [r["counters"]["count"] for r in records if "names_withheld" in r["shape"]] == [20]

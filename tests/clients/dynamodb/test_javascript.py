@@ -1,15 +1,7 @@
-import subprocess
 from pathlib import Path
+
+from tests.support.program import run_node_tests
 
 
 def test_the_javascript_sdk(server):
-    files = sorted(Path(__file__).parent.glob("*.test.mjs"))
-    assert files
-    result = subprocess.run(
-        ["node", "--test", *files],
-        env=server.client_environment(),
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
+    run_node_tests(Path(__file__).with_name("sdk.test.mjs"), server.client_environment())
