@@ -48,6 +48,8 @@ def set_up(runner, app):
         config = own | {"preset": "dowser-emulator", "testMatch": ["**/*.test.mjs"]}
         (app / "package.json").write_text(json.dumps({"jest": config}))
         return ["node", "--experimental-vm-modules", RUNNERS / "jest", "-w=2", "--no-cache"]
+    if runner == "vitest projects":
+        own = {"projects": [{"test": own | {"globals": True}}]}
     (app / "vitest.config.mjs").write_text(
         "import dowser from 'dowser-emulator/vitest';\n"
         f"export default {{ plugins: [dowser()], test: {json.dumps(own)} }};\n"
@@ -65,6 +67,10 @@ def test_workers_have_their_own_data_and_one_index_file(app, runner):
     # That variable alone points no client at a server, so the run starts its own.
     assert "3 indexes added" in call(app, *command, DOWSER_URL="unused")
     assert indexed_kinds(app) == ["A", "B", "C"]
+
+
+def test_vitests_projects_have_their_own_data_too(app):
+    assert "12 passed" in call(app, *set_up("vitest projects", app))
 
 
 def test_a_run_under_exec_uses_that_server(installed, app):
