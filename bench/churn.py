@@ -11,11 +11,12 @@ from bench.tables import Figure, Figures, print_columns
 
 ROWS = 1000
 BATCH = 25
+SECONDS = 15  # Well past the filling of Dowser's history behind `read_time`.
 SAMPLES = 50
 IDLE_MS = sized(1000)
 
 
-def churn(api: Api, server: Running, seconds: float) -> Figures:
+def churn(api: Api, server: Running) -> Figures:
     """Each step puts new keys and deletes the oldest, so no key is ever used again."""
     connection = server.connection
 
@@ -29,7 +30,7 @@ def churn(api: Api, server: Running, seconds: float) -> Figures:
     api.load(connection, ROWS)
     steps, memory = 0, []
     for _ in range(SAMPLES):
-        steps = repeat(step, seconds / SAMPLES, steps)
+        steps = repeat(step, SECONDS / SAMPLES, steps)
         memory.append(server.memory_mb().median)
     figures = {f"{api.rows.capitalize()} put and deleted": Figure(steps * BATCH)}
     for fifth, peak in enumerate(peaks_by_fifth(memory), start=1):
@@ -49,9 +50,7 @@ def idle_us(server: Running) -> Figure:
 
 def measure(api: Api, peer: Peer) -> Figures:
     with started(peer, api.first_request) as server:
-        # Dowser's run must outlast the filling of the history behind `read_time`.
-        figures = churn(api, server, seconds=30 if peer.is_dowser else 15)
-        return figures | {"Idle afterwards, CPU µs a second": idle_us(server)}
+        return churn(api, server) | {"Idle afterwards, CPU µs a second": idle_us(server)}
 
 
 def main() -> None:

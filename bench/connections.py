@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from bench.apis import APIS, DATASTORE, Api
 from bench.datastore_data import key
 from bench.datastore_transports import decode, encode, grpc_method, open_channel
-from bench.harness import Connection, Peer, Running, Step, repeat, spread, started
+from bench.harness import Connection, Peer, Running, Step, repeat, scattered, started
 from bench.tables import Figure, Figures, print_comparison
 
 ROWS = 5000
@@ -54,7 +54,7 @@ def measure(api: Api, peer: Peer) -> Figures:
         for protocol, make_step in makers.items():
             for count in (1, MANY):
                 with ExitStack() as opened:
-                    step = make_step(api, server, spread(ROWS, count), opened)
+                    step = make_step(api, server, scattered(ROWS, count), opened)
                     repeat(step, 4 * seconds)
                     cpu = server.cpu_us(step, seconds)
                     label = f"{count} over {protocol}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from bench import datastore_data as data
-from bench.harness import Peer, Running, dowser, sized, spread, start_ms, started
+from bench.harness import Peer, Running, dowser, scattered, sized, start_ms, started
 from bench.peers import google_emulators
 from bench.tables import Figure, Figures, print_columns, print_comparison
 
@@ -16,7 +16,7 @@ SIZES = (10_000, sized(1_000_000))
 def query_us(server: Running, count: int, seconds: float) -> Figure:
     path = f"{data.PROJECT}:runQuery"
     requests = [
-        server.connection.prepare(path, data.owners_top_20(n, count)) for n in spread(count)
+        server.connection.prepare(path, data.owners_top_20(n, count)) for n in scattered(count)
     ]
     found = data.entities(json.loads(server.connection.send(requests[0])))
     expected = (data.rank(n, count) for n in range(0, count, count // data.PER_OWNER))
@@ -33,7 +33,7 @@ def measure(peer: Peer) -> Figures:
         data.load(server.connection, ENTITIES)
         figures["Memory loaded, MB"] = server.memory_mb()
 
-        numbers = spread(ENTITIES, 4999)
+        numbers = scattered(ENTITIES, 4999)
         lookups = [prepare(f"{data.PROJECT}:lookup", {"keys": [data.key(n)]}) for n in numbers]
         found = json.loads(server.connection.send(lookups[1]))["found"][0]["entity"]
         assert found["properties"]["title"]["stringValue"] == f"Task number {numbers[1]}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bench.harness import Connection, Json, spread
+from bench.harness import Connection, Json, scattered
 
 PROJECT_ID = "bench"
 PROJECT = f"/v1/projects/{PROJECT_ID}"
@@ -65,7 +65,7 @@ def upserts(connection: Connection, count: int) -> list[bytes]:
     return [
         connection.prepare(f"{PROJECT}:commit", upsert(task(n, count, revision)))
         for revision in (1, 2)
-        for n in spread(count)
+        for n in scattered(count)
     ]
 
 

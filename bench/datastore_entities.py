@@ -23,13 +23,13 @@ def nested(levels: int) -> Json:
 
 
 PROPERTIES: dict[str, Json] = {
-    "one property": {},
     "1 MB of text": {
         "text": {"stringValue": 'Één "zin" per regel.\n' * 43_000, "excludeFromIndexes": True}
     },
     "500 properties": {f"p{n}": scalar(n) for n in range(500)},
     "15 levels of ten properties": nested(15),
     "an array of 2,000": {"list": data.array([scalar(n) for n in range(2000)])},
+    "one property": {},  # Last, since a cold JVM would distort it most.
 }
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bench import datastore_data as data
 from bench.datastore_data import array, gql, joined, where
 from bench.datastore_transports import transports
-from bench.harness import Json, dowser, in_turn, sized, spread, started
+from bench.harness import Json, dowser, in_turn, scattered, sized, started
 from bench.tables import Figures, print_columns
 
 TASKS = {"kind": [{"name": "Task"}]}
@@ -161,7 +161,7 @@ def measure(count: int) -> dict[str, Figures]:
         server.connection.post(f"{data.PROJECT}:commit", data.upsert(*map(document, range(1000))))
         time.sleep(1)  # So that `past` is after the loading.
         for name, feature in FEATURES.items():
-            requests = [feature.request(n, count) for n in spread(count, 1000)]
+            requests = [feature.request(n, count) for n in scattered(count, 1000)]
             for transport in available:
                 assert feature.check(transport.ask(feature.verb, requests[1]), count), name
                 step = in_turn([transport.prepare(feature.verb, request) for request in requests])

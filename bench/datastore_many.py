@@ -5,7 +5,7 @@ from __future__ import annotations
 from bench import datastore_data as data
 from bench.datastore_comparison import Operation, compare
 from bench.datastore_transports import Transport
-from bench.harness import Connection, Json, Step, in_turn, spread
+from bench.harness import Connection, Json, Step, in_turn, scattered
 
 KINDS = 500
 PER_KIND = 10
@@ -30,7 +30,7 @@ def load(connection: Connection) -> None:
 
 
 def lookup_across_kinds(transport: Transport) -> Step:
-    requests = [{"keys": [data.key(n, kind(n))]} for n in spread(KINDS * PER_KIND, 2 * KINDS)]
+    requests = [{"keys": [data.key(n, kind(n))]} for n in scattered(KINDS * PER_KIND, 2 * KINDS)]
     assert transport.ask("lookup", requests[1])["found"]
     return in_turn([transport.prepare("lookup", request) for request in requests])
 

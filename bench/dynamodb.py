@@ -8,7 +8,7 @@ from typing import Any
 
 from bench import dynamodb_data as data
 from bench.dynamodb_data import COLLECTION, TABLE, Call, item, key, prepare, query, send
-from bench.harness import Json, Peer, Running, dowser, sized, spread, start_ms, started
+from bench.harness import Json, Peer, Running, dowser, scattered, sized, start_ms, started
 from bench.peers import dynamodb_emulators
 from bench.tables import Figure, Figures, print_columns, print_comparison
 
@@ -26,7 +26,8 @@ class Workload:
 def workloads(count: int) -> list[Workload]:
     table = {"TableName": TABLE}
 
-    def near(n: int, many: int) -> list[int]:
+    def apart(n: int, many: int) -> list[int]:
+        """The numbers of that many items, each under another partition key."""
         return [(n + step * 997) % count for step in range(many)]
 
     def update(n: int, revision: int) -> Call:
@@ -41,7 +42,7 @@ def workloads(count: int) -> list[Workload]:
         }
 
     def transact(n: int, revision: int) -> Call:
-        puts = [{"Put": table | {"Item": item(m, count, revision)}} for m in near(n, 4)]
+        puts = [{"Put": table | {"Item": item(m, count, revision)}} for m in apart(n, 4)]
         return "TransactWriteItems", {"TransactItems": puts}
 
     def select(n: int, _: int) -> Call:
@@ -49,7 +50,7 @@ def workloads(count: int) -> list[Workload]:
         return "ExecuteStatement", {"Statement": statement, "Parameters": list(key(n).values())}
 
     def get_batch(n: int, _: int) -> Call:
-        return "BatchGetItem", {"RequestItems": {TABLE: {"Keys": list(map(key, near(n, 25)))}}}
+        return "BatchGetItem", {"RequestItems": {TABLE: {"Keys": list(map(key, apart(n, 25)))}}}
 
     def is_collection(reply: Any, _: int) -> bool:
         return len(reply["Items"]) == COLLECTION
@@ -78,7 +79,7 @@ def workloads(count: int) -> list[Workload]:
         Workload(
             "BatchWriteItem of 25",
             lambda n, revision: data.put_batch(
-                TABLE, [item(m, count, revision) for m in near(n, 25)]
+                TABLE, [item(m, count, revision) for m in apart(n, 25)]
             ),
             lambda reply, _: not reply["UnprocessedItems"],
         ),
@@ -88,7 +89,7 @@ def workloads(count: int) -> list[Workload]:
 
 def workload_us(server: Running, workload: Workload, count: int) -> Figure | None:
     """None if the server lacks the operation."""
-    numbers = spread(count, 1999)
+    numbers = scattered(count, 1999)
     if not data.supports(server.connection, workload.call(numbers[0], 0)):
         return None
     reply = send(server.connection, workload.call(numbers[0], 0))

@@ -27,10 +27,11 @@ CONTROL_API = "/_dowser/api"
 
 
 def sized(count: int) -> int:
+    """`count`, or less in a quick run."""
     return count // 20 if QUICK else count
 
 
-def spread(count: int, samples: int = 5000) -> list[int]:
+def scattered(count: int, samples: int = 5000) -> list[int]:
     """Numbers below `count`, in an order that defeats caches."""
     return [n * 104_729 % count for n in range(samples)]
 
@@ -51,6 +52,7 @@ def repeat(step: Step, seconds: float, first: int = 0) -> int:
 
 
 def in_turn(actions: Sequence[Callable[[], object]]) -> Step:
+    """Each step takes the next action, and the first again after the last."""
     return lambda n: actions[n % len(actions)]()
 
 

@@ -12,7 +12,7 @@ from bench.tables import Figure, Figures, print_comparison
 from tests.support.program import offline_environment
 
 SCRIPTS = Path(__file__).parent / "node"
-USERS = sized(30)
+USERS = sized(30)  # Each script runs its ten tests for each of them.
 TESTS = 10 * USERS
 RUNS = 3
 
@@ -38,24 +38,21 @@ def measure(api: Api, peer: Peer, label: str, script: str, *arguments: str) -> F
     return {f"{label}, s": Figure.of(walls), f"{label}, the server's CPU s": Figure.of(cpus)}
 
 
+def measure_datastore(peer: Peer) -> Figures:
+    return measure(DATASTORE, peer, "With transactions", "datastore.mjs")
+
+
 def measure_dynamodb(peer: Peer) -> Figures:
     figures = measure(DYNAMODB, peer, "Without transactions", "dynamodb.mjs")
-    if peer.name != "dynalite":
+    if peer.name != "dynalite":  # It has none.
         figures |= measure(DYNAMODB, peer, "With transactions", "dynamodb.mjs", "transactions")
     return figures
 
 
 def main() -> None:
-    print_comparison(
-        f"{TESTS} tests of Datastore",
-        {
-            p.name: measure(DATASTORE, p, "With transactions", "datastore.mjs")
-            for p in DATASTORE.servers()
-        },
-    )
-    print_comparison(
-        f"{TESTS} tests of DynamoDB", {p.name: measure_dynamodb(p) for p in DYNAMODB.servers()}
-    )
+    for api, measure_api in ((DATASTORE, measure_datastore), (DYNAMODB, measure_dynamodb)):
+        results = {peer.name: measure_api(peer) for peer in api.servers()}
+        print_comparison(f"{TESTS} tests of {api.name}", results)
 
 
 if __name__ == "__main__":

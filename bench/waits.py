@@ -16,9 +16,9 @@ from bench.harness import ROUNDS, Connection, Peer, Running, dowser, sized, star
 from bench.tables import Figure, Figures, print_columns, print_comparison
 
 COMPARED, LARGEST = sized(100_000), sized(1_000_000)
-SORTS = ["rank", "created", "title", "progress", "priority"]
+SORTS = ["rank", "created", "title", "progress", "priority"]  # One for each round.
 
-# Needs an index that no earlier round has made. It is given the number of rows, and the round's.
+# Is given the number of rows and the round's number, and needs an index that is new in that round.
 Job = Callable[[Connection, int, int], None]
 
 
@@ -74,9 +74,8 @@ def measure(api: Api, job: Job, peer: Peer, count: int) -> Figures:
 def report(title: str, api: Api, job: Job, servers: list[Peer]) -> None:
     results = {peer.name: measure(api, job, peer, COMPARED) for peer in servers}
     print_comparison(f"{title}, {COMPARED:,} {api.rows}", results)
-    print_columns(
-        f"{title}, {LARGEST:,} {api.rows}", {"Dowser": measure(api, job, dowser(), LARGEST)}
-    )
+    alone = measure(api, job, dowser(), LARGEST)
+    print_columns(f"{title}, {LARGEST:,} {api.rows}", {"Dowser": alone})
 
 
 def main() -> None:
