@@ -9,6 +9,7 @@
 #include "cli/console_backend.h"
 #include "cli/console_key_writes.h"
 #include "emulator/dynamodb/accounts.h"
+#include "emulator/dynamodb/engine/catalogue.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/partiql/key_ranges.h"
 #include "emulator/dynamodb/tables/rows.h"
@@ -20,7 +21,6 @@
 namespace dowser::cli {
 namespace {
 
-constexpr std::string_view kTableDefinitions = "$tables";
 constexpr size_t kPartitionKeysListed = 20;
 
 using CountsByKey = absl::flat_hash_map<std::string, int64_t>;
@@ -28,7 +28,7 @@ using CountsByKey = absl::flat_hash_map<std::string, int64_t>;
 // Fails unless the table has `index`, or that is empty.
 absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std::string_view name,
                                             std::string_view index) {
-  const store::Record* stored = account.FindRow(kTableDefinitions, name);
+  const store::Record* stored = account.FindRow(dynamodb::Catalogue::kTablesTable, name);
   if (stored == nullptr) return absl::NotFoundError("no such table: " + std::string(name));
   ASSIGN_OR_RETURN(dynamodb::Table table, dynamodb::ParseStoredForm(stored->value()));
   if (index.empty() || table.definition.FindIndex(index) != nullptr) return table;
@@ -97,7 +97,7 @@ const store::Database& ConsoleBackend::Account() const {
 
 JsonText ConsoleBackend::TablesJson() const {
   std::vector<JsonText> tables;
-  if (const store::Table* definitions = Account().FindTable(kTableDefinitions)) {
+  if (const store::Table* definitions = Account().FindTable(dynamodb::Catalogue::kTablesTable)) {
     definitions->rows().ForEach([&](const store::Record& definition) {
       const store::Table* rows = Account().FindTable(definition.key());
       tables.push_back(JsonText::Object(

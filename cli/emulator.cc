@@ -71,6 +71,9 @@ absl::Status Emulator::StartServices() {
   if (!recording_) {
     ASSIGN_OR_RETURN(recording_, Recording::Open(options_, loop_));
   }
+  store_.set_background(store::Background([this](auto work, auto then) {
+    loop_.Offload(std::move(work), WhileAlive(std::move(then)));
+  }));
   datastore_.emplace(store_, clock_, recording_->keeper(), options_.datastore);
   datastore_->set_alarm([this](web::Alarm::Instant when) { lock_wait_.RingBy(when); });
   datastore_->set_faults(faults_);
@@ -92,7 +95,9 @@ absl::Status Emulator::LoadData() {
   checkpoints_.emplace(store_);
 
   if (!options.data_dir.empty()) {
-    const auto post = [this](std::function<void()> task) { Post(std::move(task)); };
+    const auto post = [this](std::function<void()> task) {
+      loop_.Post(WhileAlive(std::move(task)));
+    };
     ASSIGN_OR_RETURN(directory_,
                      persistence::DataDirectory::Open(
                          {.folder = options.data_dir, .post = post, .warn = Say}, store_));
@@ -108,10 +113,10 @@ absl::Status Emulator::LoadData() {
   return absl::OkStatus();
 }
 
-void Emulator::Post(std::function<void()> task) {
-  loop_.Post([alive = std::weak_ptr(alive_), task = std::move(task)] {
+std::function<void()> Emulator::WhileAlive(std::function<void()> task) const {
+  return [alive = std::weak_ptr(alive_), task = std::move(task)] {
     if (!alive.expired()) task();
-  });
+  };
 }
 
 void Emulator::LeaveDataInMemory() const {
@@ -146,11 +151,11 @@ absl::StatusOr<persistence::Moved> Emulator::Export(persistence::Transfer transf
 }
 
 void Emulator::Shutdown() {
-  Post([this] {
+  loop_.Post(WhileAlive([this] {
     server_->Close();
     // The call may destroy this object.
     std::exchange(on_shutdown_, [] {})();
-  });
+  }));
 }
 
 }  // namespace dowser::cli

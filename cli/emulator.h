@@ -44,8 +44,8 @@ class Emulator final : private web::Controls {
 
  private:
   Emulator(const ServerOptions& options, web::EventLoop& loop, std::function<void()> on_shutdown);
-  // Has `task` run on the loop, unless this is gone by then. Any thread may call it.
-  void Post(std::function<void()> task);
+  // `task`, made to do nothing once this object is gone. Any thread may call it.
+  std::function<void()> WhileAlive(std::function<void()> task) const;
 
   absl::Status Open();
   absl::Status StartServices();
@@ -55,7 +55,9 @@ class Emulator final : private web::Controls {
   Faults& faults() override { return faults_; }
   const store::Clock& clock() const override { return clock_; }
   void AdvanceClock(absl::Duration by) override;
-  int root_status() const override { return options_.root_status; }
+  bool replaces_dynamodb_local() const override {
+    return options_.replaces_dynamodb_local || address_.port == kDynamoDbLocalPort;
+  }
   bool may_reset() const override { return !directory_ || options_.data.allow_reset; }
   bool isolates_access_keys() const override {
     return options_.dynamodb.service.isolate_access_keys;

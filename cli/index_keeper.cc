@@ -23,6 +23,7 @@ using datastore::QueryShape;
 using datastore::Verdict;
 
 constexpr size_t kMaxRememberedShapes = 100'000;
+constexpr auto kRetryPause = std::chrono::milliseconds(100);
 constexpr size_t kMissingIndexesListed = 20;
 
 std::vector<size_t> PositionsOf(const Index& index, const std::vector<Index>& indexes) {
@@ -129,7 +130,7 @@ absl::Status IndexKeeper::Change(const Index& index, bool declare) {
   return absl::OkStatus();
 }
 
-const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape) {
+const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape, bool retried) {
   CatchUp();
   auto found = queries_.find(shape);
   const bool is_new = found == queries_.end();
@@ -142,8 +143,10 @@ const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape) {
     ++shapes_seen_;
   }
   SeenQuery& query = found->second;
+  if (query.retry_at && std::chrono::steady_clock::now() >= *query.retry_at)
+    AddIndexesFor(shape, query);
   if (query.admission.declared == nullptr) Replan(shape, query);
-  query.tally.Asked(query.admission.refused);
+  if (!retried) query.tally.Asked(query.admission.refused);
   if (query.admission.refused) ++refused_queries_;
   if (is_new) log_.Publish(query.tally.tally());
   admitted_ = &query;
@@ -153,7 +156,7 @@ const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape) {
 void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   datastore::Plan plan = MakePlan(*declared_, shape);
   if (plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
-    AddIndexesFor(shape);
+    AddIndexesFor(shape, query);
     plan = MakePlan(*declared_, shape);
   }
   const bool refused = options_.require_indexes && plan.verdict == Verdict::kUnserved;
@@ -172,7 +175,7 @@ void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   planned_.push_back(&query);
 }
 
-void IndexKeeper::AddIndexesFor(const QueryShape& shape) {
+void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
   bool created = false;
   datastore::Plan plan;
   const absl::StatusOr<IndexChange> change = file_.Update([&](const IndexDocument& now) {
@@ -182,7 +185,10 @@ void IndexKeeper::AddIndexesFor(const QueryShape& shape) {
     return IndexChange{.add = IndexesToAdd(plan, planner, recorder_.SizesOf(shape.kind))};
   });
   if (file_.document() != document_) TakeDeclared();
+  const bool failed_before = std::exchange(query.retry_at, std::nullopt).has_value();
   if (!change.ok()) {
+    query.retry_at = std::chrono::steady_clock::now() + kRetryPause;
+    if (failed_before) return;
     Say(absl::StrFormat("warning: cannot add %s: %s\n  for %s",
                         Describe(MakePlan(*declared_, shape).missing), change.status().message(),
                         ToGql(shape)));
@@ -209,8 +215,11 @@ void IndexKeeper::EntityWritten(const datastore::WriteShape& entity) {
   recorder_.RecordWrite(entity);
 }
 
-std::string IndexKeeper::Summary() {
+std::string IndexKeeper::Finish() {
   CatchUp();
+  for (auto& [shape, query] : queries_) {
+    if (query.retry_at) AddIndexesFor(shape, query);
+  }
   const std::string file = Printable(options_.index_file);
   std::string summary =
       Counted(shapes_seen_, "Datastore query shape", "Datastore query shapes") + " seen";

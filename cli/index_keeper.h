@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -35,7 +36,7 @@ class IndexKeeper final : public datastore::Observer {
   // lasts for this run only.
   absl::Status Declare(const datastore::Index& index) override;
   absl::Status Withdraw(const datastore::Index& index) override;
-  const datastore::Admission& AdmitQuery(const datastore::QueryShape& shape) override;
+  const datastore::Admission& AdmitQuery(const datastore::QueryShape& shape, bool retried) override;
   void QueryAnswered(const datastore::QueryUsage& usage) override;
   void EntityWritten(const datastore::WriteShape& entity) override;
 
@@ -48,8 +49,9 @@ class IndexKeeper final : public datastore::Observer {
   // A change that the user has asked for, and that is therefore written in every mode.
   absl::Status EditFile(const persistence::IndexFile::Decision& decide);
 
-  // For Say(), at the end of the run: the shapes seen, and the indexes added or still missing.
-  std::string Summary();
+  // Tries once more to add the indexes that could not be written. Returns a summary for Say(): the
+  // shapes seen, and the indexes added or still missing.
+  std::string Finish();
 
   // The bodies of GET /_dowser/api/report and /_dowser/api/shapes, over all runs in the log.
   absl::StatusOr<std::string> ReportJson();
@@ -60,6 +62,8 @@ class IndexKeeper final : public datastore::Observer {
     persistence::QueryTally tally;
     datastore::Admission admission;
     std::optional<datastore::Verdict> told;  // What was last said of it on stderr.
+    // When to try again to add its indexes, if that has failed.
+    std::optional<std::chrono::steady_clock::time_point> retry_at;
   };
 
   IndexKeeper(Options options, persistence::ShapeLog& log, persistence::IndexFile file);
@@ -69,7 +73,7 @@ class IndexKeeper final : public datastore::Observer {
   void TakeDeclared();
   absl::Status Change(const datastore::Index& index, bool declare);
   void Replan(const datastore::QueryShape& shape, SeenQuery& query);
-  void AddIndexesFor(const datastore::QueryShape& shape);
+  void AddIndexesFor(const datastore::QueryShape& shape, SeenQuery& query);
 
   const Options options_;
   persistence::ShapeLog& log_;

@@ -28,7 +28,7 @@ void Recording::Served(uint64_t datastore_requests, const std::string& dynamodb_
 
 void Recording::Summarise() {
   log_.Flush();
-  if (dynamodb_summaries_.empty() || datastore_requests_ > 0) Say(keeper_->Summary());
+  if (dynamodb_summaries_.empty() || datastore_requests_ > 0) Say(keeper_->Finish());
   for (const std::string& summary : dynamodb_summaries_) Say(summary);
 }
 

@@ -14,6 +14,8 @@
 
 namespace dowser::cli {
 
+inline constexpr uint16_t kDynamoDbLocalPort = 8000;
+
 struct Address {
   std::string host = "127.0.0.1";
   uint16_t port = 8081;
@@ -44,7 +46,7 @@ struct ServerOptions {
   DataOptions data;
   std::vector<std::string> faults;  // Rules, in JSON.
   web::BrowserPolicy browsers;
-  int root_status = 200;        // Of GET /.
+  bool replaces_dynamodb_local = false;
   std::set<std::string> given;  // The options that the user set, such as "--port".
 };
 

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "cli/client_environment.h"
 #include "cli/messages.h"
 #include "emulator/dynamodb/accounts.h"
@@ -59,7 +60,7 @@ absl::StatusOr<Moved> Transfers::Export(Transfer transfer, ExportFormat format) 
     Say("warning: only the shared tables are exported, and " + owners);
   }
   const ProgressLine progress("exporting", transfer);
-  return persistence::Export(transfer, format, store_.databases());
+  return persistence::Export(transfer, format, store_.databases(), clock_.Now());
 }
 
 absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
@@ -68,7 +69,8 @@ absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
                                     const boost::filesystem::path& file) {
     return persistence::Export(
                {.path = file}, ExportFormat::kFixture,
-               {{dynamodb::StoreNameOf(""), store_.Read(dynamodb::StoreNameOf(access_key))}})
+               {{dynamodb::StoreNameOf(""), store_.Read(dynamodb::StoreNameOf(access_key))}},
+               clock_.Now())
         .status();
   };
   const bool one_file = path.extension() == ".jsonl";
@@ -76,7 +78,7 @@ absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
   const boost::filesystem::path tables = one_file ? path : target / persistence::kDynamoDbCompanion;
   RETURN_IF_ERROR(persistence::Export({.path = target},
                                       one_file ? ExportFormat::kFixture : ExportFormat::kDatastore,
-                                      store_.databases())
+                                      store_.databases(), clock_.Now())
                       .status());
   if (!one_file && !store_.Read(dynamodb::StoreNameOf("")).tables().empty())
     RETURN_IF_ERROR(export_tables("", tables));
@@ -98,7 +100,7 @@ absl::Status Transfers::CheckExportOfEverything(const boost::filesystem::path& p
   const boost::filesystem::path trial = one_file ? path : path / persistence::NameForExportNow();
   RETURN_IF_ERROR(persistence::Export({.path = trial},
                                       one_file ? ExportFormat::kFixture : ExportFormat::kDynamoDb,
-                                      {})
+                                      {}, absl::Now())
                       .status());
   boost::system::error_code ignored;
   boost::filesystem::remove(trial, ignored);

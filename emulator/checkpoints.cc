@@ -6,6 +6,8 @@
 #include "absl/strings/str_join.h"
 #include "emulator/datastore/projects.h"
 #include "emulator/dynamodb/accounts.h"
+#include "emulator/store/memory_ceiling.h"
+#include "suggest/limits.h"
 #include "suggest/status_macros.h"
 
 namespace dowser {
@@ -44,6 +46,7 @@ absl::StatusOr<store::Database> ProjectData(Checkpoint& checkpoint, const std::s
   if (from == into) return source->second;
   if (const auto kept = checkpoint.copies.find({from, into}); kept != checkpoint.copies.end())
     return kept->second;
+  RETURN_IF_ERROR(store::CheckRoom());
   if (checkpoint.copies.size() == kCopiesKept) checkpoint.copies.clear();
   return checkpoint.copies[{from, into}] = datastore::CopyToProject(source->second, from, into);
 }
@@ -60,9 +63,9 @@ absl::StatusOr<store::Database> AccountData(const Checkpoint& checkpoint, const 
 }  // namespace
 
 absl::Status Checkpoints::Save(const std::string& name, absl::Time now) {
-  if (named_.size() == kMost && !named_.contains(name)) {
+  if (named_.size() == limits::kCheckpoints && !named_.contains(name)) {
     return absl::ResourceExhaustedError(
-        absl::StrFormat("There are %d checkpoints already.", kMost));
+        absl::StrFormat("There are %d checkpoints already.", limits::kCheckpoints));
   }
   named_[name] = {store_.databases(), now};
   return absl::OkStatus();

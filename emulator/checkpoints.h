@@ -30,8 +30,6 @@ class Checkpoints {
     std::map<std::pair<std::string, std::string>, store::Database> copies;
   };
 
-  static constexpr size_t kMost = 10'000;
-
   // The store's present data is what Reset returns to. `store` must outlive this.
   explicit Checkpoints(store::Store& store) : store_(store), start_{store.databases()} {}
 

@@ -15,31 +15,18 @@ using datastore::FilterShape;
 using datastore::QueryShape;
 using datastore::Workload;
 
-std::vector<std::string> ReadNames(JsonReader& reader, const rapidjson::Value& json,
-                                   const char* member) {
-  std::vector<std::string> names;
-  for (const auto& name : reader.Array(json, member)) names.push_back(reader.String(name));
-  return names;
-}
-
 FilterShape ReadFilterShape(JsonReader& reader, const rapidjson::Value& json) {
-  const std::string symbol = reader.String(json, "op");
-  for (int op = 0; op <= static_cast<int>(FilterOp::kNotIn); ++op) {
-    if (Symbol(static_cast<FilterOp>(op)) == symbol) {
-      return {reader.String(json, "name"), static_cast<FilterOp>(op)};
-    }
-  }
-  reader.Fail();
-  return {};
+  return {reader.String(json, "name"),
+          reader.Choice(json, "op", FilterOp::kNotIn, datastore::Symbol)};
 }
 
 QueryShape ReadQueryShape(JsonReader& reader, const rapidjson::Value& json) {
   QueryShape shape{.kind = reader.String(json, "kind"),
                    .ancestor = reader.Boolean(json, "ancestor"),
                    .branches = {},
-                   .projection = ReadNames(reader, json, "projection"),
-                   .distinct_on = ReadNames(reader, json, "distinct_on"),
-                   .aggregated = ReadNames(reader, json, "aggregated"),
+                   .projection = reader.Strings(json, "projection"),
+                   .distinct_on = reader.Strings(json, "distinct_on"),
+                   .aggregated = reader.Strings(json, "aggregated"),
                    .keys_only = reader.Boolean(json, "keys_only"),
                    .counted = reader.Boolean(json, "counted"),
                    .vector_property = reader.String(json, "vector_property"),
@@ -103,7 +90,7 @@ bool AddRecord(std::string_view type, const rapidjson::Value& shape, const LogRe
   } else if (type == kArraysRecord) {
     datastore::ArrayLengths& lengths = kind().sizes.arrays.emplace_back();
     size_t position = 0;
-    for (std::string& name : ReadNames(reader, shape, "names")) {
+    for (std::string& name : reader.Strings(shape, "names")) {
       lengths[std::move(name)] = record.Get(LengthCounter(position++));
     }
   }

@@ -11,8 +11,8 @@
 #include <cstdio>
 #include <memory>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
+#include "persistence/streams.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::persistence {
@@ -27,15 +27,6 @@ absl::Status LastError(const fs::path& file) { return absl::ErrnoToStatus(errno,
 
 fs::path FolderOf(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
-}
-
-absl::Status WriteAll(int descriptor, std::string_view contents, const fs::path& file) {
-  while (!contents.empty()) {
-    const ssize_t written = write(descriptor, contents.data(), contents.size());
-    if (written < 0 && errno != EINTR) return LastError(file);
-    if (written > 0) contents.remove_prefix(written);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -72,29 +63,18 @@ absl::Status ReplaceFile(const fs::path& file, std::string_view contents,
   }
   if (exists && access(target.c_str(), W_OK) != 0) return LastError(file);
 
-  const fs::path draft = FolderOf(target) / fs::unique_path(".dowser-%%%%%%%%%%%%.tmp");
-  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return LastError(file);
-  const absl::Cleanup discard = [&] {
-    close(descriptor);
-    unlink(draft.c_str());
-  };
+  ASSIGN_OR_RETURN(
+      OutputFile draft,
+      OutputFile::Draft(target, FolderOf(target) / fs::unique_path(".dowser-%%%%%%%%%%%%.tmp")));
   if (exists) {
     // Only root may give a file away; for others it is enough that the mode stays.
-    [[maybe_unused]] const int ignored = fchown(descriptor, old.st_uid, old.st_gid);
-    if (fchmod(descriptor, old.st_mode & 07777) != 0) return LastError(file);
+    [[maybe_unused]] const int ignored = fchown(draft.descriptor(), old.st_uid, old.st_gid);
+    if (fchmod(draft.descriptor(), old.st_mode & 07777) != 0) return LastError(file);
   }
-  RETURN_IF_ERROR(WriteAll(descriptor, contents, file));
-  if (options.durable && fsync(descriptor) != 0) return LastError(file);
+  RETURN_IF_ERROR(draft.Write(contents));
+  if (options.durable) RETURN_IF_ERROR(draft.Sync());
   if (options.confirm) RETURN_IF_ERROR(options.confirm());
-  return rename(draft.c_str(), target.c_str()) == 0 ? absl::OkStatus() : LastError(file);
-}
-
-absl::Status AppendToFile(const fs::path& file, std::string_view contents) {
-  const int descriptor = open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return LastError(file);
-  const absl::Cleanup closer = [&] { close(descriptor); };
-  return WriteAll(descriptor, contents, file);
+  return draft.PutInPlace();
 }
 
 absl::Status MakeFolders(const fs::path& folder) {
@@ -106,12 +86,10 @@ absl::Status MakeFolders(const fs::path& folder) {
 absl::Status WithFileLocked(const fs::path& file, const std::function<absl::Status()>& action) {
   const fs::path folder = FolderOf(FollowLinks(file));
   RETURN_IF_ERROR(MakeFolders(folder));
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return LastError(file);
-  const absl::Cleanup unlock = [&] { close(descriptor); };
+  ASSIGN_OR_RETURN(const Descriptor lock, Descriptor::Open(folder, O_RDONLY | O_DIRECTORY));
   const absl::Time deadline = absl::Now() + kLockPatience;
   // Any other failure means a file system without locks, which is no reason to give up the file.
-  while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  while (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     if (absl::Now() > deadline) {
       return absl::UnavailableError(file.string() + ": another process keeps its folder locked");
     }

@@ -29,9 +29,6 @@ struct ReplaceOptions {
 absl::Status ReplaceFile(const boost::filesystem::path& file, std::string_view contents,
                          const ReplaceOptions& options = {});
 
-// REQUIRES: `file` exists.
-absl::Status AppendToFile(const boost::filesystem::path& file, std::string_view contents);
-
 // Runs `action` while no other Dowser does so for this file. Creates the file's folder if need be.
 // The lock is on that folder, as the file itself gets replaced, so calls must not nest.
 absl::Status WithFileLocked(const boost::filesystem::path& file,

@@ -1,6 +1,5 @@
 #include "persistence/json_reader.h"
 
-#include <rapidjson/error/en.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -8,22 +7,18 @@
 #include <cmath>
 
 #include "absl/strings/numbers.h"
-#include "emulator/shallow_json.h"
+#include "emulator/bounded_json.h"
 #include "suggest/text.h"
+#include "suggest/views.h"
 
 namespace dowser::persistence {
 namespace {
 
-constexpr int kMaxJsonFileDepth = 64;
-
-struct FileDocument : ShallowDocument<rapidjson::Document, kMaxJsonFileDepth> {
-  // RapidJSON 1.1 crashes on some exponents, so it is not left to convert numbers.
-  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    if (int64_t whole = 0; absl::SimpleAtoi({text, length}, &whole)) return Int64(whole);
-    double real = 0;
-    return absl::SimpleAtod({text, length}, &real) && std::isfinite(real) && Double(real);
-  }
-};
+bool AddFileNumber(std::string_view text, rapidjson::Document& document) {
+  if (int64_t whole = 0; absl::SimpleAtoi(Absl(text), &whole)) return document.Int64(whole);
+  double real = 0;
+  return absl::SimpleAtod(Absl(text), &real) && std::isfinite(real) && document.Double(real);
+}
 
 const rapidjson::Value& EmptyJsonArray() {
   static const rapidjson::Value kEmpty(rapidjson::kArrayType);
@@ -34,23 +29,14 @@ const rapidjson::Value& EmptyJsonArray() {
 
 absl::Status ParseJson(std::string_view file, int first_line, std::string_view text,
                        rapidjson::Document& json) {
-  FileDocument document;
-  rapidjson::Reader reader;
+  BoundedDocument<AddFileNumber, limits::kDocumentNesting> document;
   rapidjson::MemoryStream stream(text.data(), text.size());
-  auto parse = [&](const auto& /*document*/) {
-    constexpr unsigned kFlags = rapidjson::kParseIterativeFlag |
-                                rapidjson::kParseValidateEncodingFlag |
-                                rapidjson::kParseNumbersAsStringsFlag;
-    return !reader.Parse<kFlags>(stream, document).IsError();
-  };
-  document.Populate(parse);
+  const std::optional<JsonError> error =
+      document.Read<rapidjson::kParseValidateEncodingFlag>(stream);
   json.Swap(document);
-  if (!reader.HasParseError()) return absl::OkStatus();
-  const int line = first_line + std::ranges::count(text.substr(0, reader.GetErrorOffset()), '\n');
-  if (document.too_deep()) return ErrorAt(file, line, "nested too deeply");
-  return ErrorAt(
-      file, line,
-      std::string("not JSON: ") + rapidjson::GetParseError_En(reader.GetParseErrorCode()));
+  if (!error) return absl::OkStatus();
+  return ErrorAt(file, first_line + std::ranges::count(text.substr(0, error->offset), '\n'),
+                 std::string(error->past_limit ? "" : "not JSON: ").append(error->cause));
 }
 
 std::string CompactJson(const rapidjson::Value& value) {
@@ -107,6 +93,12 @@ rapidjson::Value::ConstArray JsonReader::Array(const rapidjson::Value& value) {
 rapidjson::Value::ConstArray JsonReader::Array(const rapidjson::Value& object, const char* name) {
   const rapidjson::Value* value = Member(object, name, &rapidjson::Value::IsArray);
   return (value == nullptr ? EmptyJsonArray() : *value).GetArray();
+}
+
+std::vector<std::string> JsonReader::Strings(const rapidjson::Value& object, const char* name) {
+  std::vector<std::string> strings;
+  for (const rapidjson::Value& element : Array(object, name)) strings.push_back(String(element));
+  return strings;
 }
 
 }  // namespace dowser::persistence

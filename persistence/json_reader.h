@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 
@@ -32,6 +33,19 @@ class JsonReader {
   const rapidjson::Value& Object(const rapidjson::Value& object, const char* name);
   rapidjson::Value::ConstArray Array(const rapidjson::Value& value);
   rapidjson::Value::ConstArray Array(const rapidjson::Value& object, const char* name);
+  std::vector<std::string> Strings(const rapidjson::Value& object, const char* name);
+
+  // The enumerator up to `last` that `spell` writes as the member is written.
+  template <typename Enum>
+  Enum Choice(const rapidjson::Value& object, const char* name, Enum last,
+              std::string_view (*spell)(Enum)) {
+    const std::string text = String(object, name);
+    for (int i = 0; i <= static_cast<int>(last); ++i) {
+      if (spell(static_cast<Enum>(i)) == text) return static_cast<Enum>(i);
+    }
+    Fail();
+    return last;
+  }
 
  private:
   using TypeTest = bool (rapidjson::Value::*)() const;

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "persistence/files.h"
+#include "persistence/streams.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::persistence {
@@ -62,7 +63,8 @@ ShapeLog::ShapeLog(Options options) : options_(std::move(options)) {
 Tally& ShapeLog::Track(std::string_view type, const JsonText& shape) {
   RecordId id{std::string(type), shape.text()};
   if (full() && !tallies_.contains(id)) {
-    Warn(absl::StrFormat("the shape log takes no more than %d shapes from one run", kMaxRecords));
+    Warn(absl::StrFormat("the shape log takes no more than %d shapes from one run",
+                         limits::kShapeRecords));
     return overflow_;
   }
   const auto entry = tallies_.try_emplace(std::move(id)).first;
@@ -120,7 +122,8 @@ bool ShapeLog::Write(std::string lines, bool tidy) {
     // The first write reads the file, so that nothing is ever added to one that is not a log.
     if (tidy || !run_counted_ || !EndsInNewline(options_.file)) return Rewrite(lines);
     appended_bytes_ += lines.size();
-    return AppendToFile(options_.file, lines);
+    ASSIGN_OR_RETURN(OutputFile file, OutputFile::Append(options_.file));
+    return file.Write(lines);
   });
   if (!written.ok()) {
     Warn(absl::StrFormat("cannot write the shape log: %s%s", written.message(),

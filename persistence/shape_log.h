@@ -23,6 +23,7 @@
 #include "absl/status/statusor.h"
 #include "persistence/log_records.h"
 #include "suggest/json_text.h"
+#include "suggest/limits.h"
 
 namespace dowser::persistence {
 
@@ -66,10 +67,10 @@ class ShapeLog {
   ShapeLog(const ShapeLog&) = delete;
   ShapeLog& operator=(const ShapeLog&) = delete;
 
-  // The one tally of this record, which lasts as long as the log. Past kMaxRecords, new records
+  // The one tally of this record, which lasts as long as the log. Past the limit, new records
   // share a tally that is never written.
   Tally& Track(std::string_view type, const JsonText& shape);
-  bool full() const { return tallies_.size() >= kMaxRecords; }
+  bool full() const { return tallies_.size() >= limits::kShapeRecords; }
 
   // Writes one record now, so that it outlasts the process.
   void Publish(Tally& tally);
@@ -79,8 +80,6 @@ class ShapeLog {
 
   // All that is in the file, from any run, and all that is not yet there.
   LogRecords Records() const;
-
-  static constexpr size_t kMaxRecords = 200'000;
 
  private:
   static void AppendPending(const Tally& tally, std::string& lines);

@@ -24,9 +24,10 @@ absl::Status Checked(int64_t result, const fs::path& file) {
 
 }  // namespace
 
-absl::StatusOr<Descriptor> Descriptor::Open(const fs::path& file, int flags) {
+absl::StatusOr<Descriptor> Descriptor::Open(const fs::path& file, int flags,
+                                            const fs::path& known_as) {
   const int number = open(file.c_str(), flags | O_CLOEXEC, 0666);
-  RETURN_IF_ERROR(Checked(number, file));
+  RETURN_IF_ERROR(Checked(number, known_as.empty() ? file : known_as));
   return Descriptor(number);
 }
 
@@ -64,8 +65,10 @@ absl::StatusOr<OutputFile> OutputFile::Create(const fs::path& file) {
   return Open(file, O_CREAT | O_EXCL);
 }
 
-absl::StatusOr<OutputFile> OutputFile::Overwrite(const fs::path& draft) {
-  ASSIGN_OR_RETURN(OutputFile output, Open(draft, O_CREAT | O_TRUNC | O_NOFOLLOW));
+absl::StatusOr<OutputFile> OutputFile::Draft(const fs::path& file, const fs::path& draft) {
+  ASSIGN_OR_RETURN(Descriptor opened,
+                   Descriptor::Open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, file));
+  OutputFile output(file, std::move(opened), 0);
   output.draft_.reset(new fs::path(draft));
   return output;
 }
@@ -75,10 +78,9 @@ void OutputFile::Remove::operator()(const fs::path* draft) const {
   delete draft;
 }
 
-absl::Status OutputFile::RenameTo(const fs::path& file) {
-  RETURN_IF_ERROR(Checked(rename(file_.c_str(), file.c_str()), file));
+absl::Status OutputFile::PutInPlace() {
+  RETURN_IF_ERROR(Checked(rename(draft_->c_str(), file_.c_str()), file_));
   draft_->clear();
-  file_ = file;
   return absl::OkStatus();
 }
 

@@ -15,8 +15,9 @@ namespace dowser::persistence {
 // Closes a file descriptor.
 class Descriptor {
  public:
-  // `flags` are open(2)'s.
-  static absl::StatusOr<Descriptor> Open(const boost::filesystem::path& file, int flags);
+  // `flags` are open(2)'s. An error names `known_as`, if that is given.
+  static absl::StatusOr<Descriptor> Open(const boost::filesystem::path& file, int flags,
+                                         const boost::filesystem::path& known_as = {});
 
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
@@ -52,9 +53,11 @@ class OutputFile {
   static absl::StatusOr<OutputFile> Append(const boost::filesystem::path& file);
   static absl::StatusOr<OutputFile> Create(const boost::filesystem::path& file);
 
-  // Makes or empties a draft, which is deleted with this object unless it is renamed.
-  static absl::StatusOr<OutputFile> Overwrite(const boost::filesystem::path& draft);
-  absl::Status RenameTo(const boost::filesystem::path& file);
+  // Makes or empties `draft`, which is deleted with this object unless it has been put in the place
+  // of `file`. Errors name `file`.
+  static absl::StatusOr<OutputFile> Draft(const boost::filesystem::path& file,
+                                          const boost::filesystem::path& draft);
+  absl::Status PutInPlace();
 
   absl::Status Write(std::string_view bytes);
   absl::Status Truncate(size_t size);
@@ -62,6 +65,7 @@ class OutputFile {
 
   // Without the bytes of a write that failed.
   size_t size() const { return size_; }
+  int descriptor() const { return descriptor_.number(); }
 
  private:
   struct Remove {

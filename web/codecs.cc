@@ -11,13 +11,14 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "suggest/limits.h"
 #include "suggest/views.h"
-#include "web/limits.h"
 
 namespace dowser::web {
 
 absl::StatusOr<std::string> Decompress(std::string_view encoding, std::string_view data) {
-  if (encoding != "gzip" && encoding != "deflate") {
+  if (const std::string name = absl::AsciiStrToLower(Absl(encoding));
+      name != "gzip" && name != "deflate") {
     return absl::UnimplementedError(
         absl::StrFormat("The encoding \"%s\" is not supported.", encoding));
   }
@@ -42,6 +43,7 @@ absl::StatusOr<std::string> Decompress(std::string_view encoding, std::string_vi
           absl::StrFormat("The body expands to more than %d bytes.", limits::kBodyBytes));
     }
   }
+  if (stream.avail_in != 0) return absl::InvalidArgumentError("Bytes follow the compressed body.");
   return plain;
 }
 

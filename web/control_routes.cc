@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "emulator/dynamodb/accounts.h"
 #include "suggest/json_text.h"
+#include "suggest/limits.h"
 #include "suggest/status_macros.h"
 #include "suggest/utf8.h"
 #include "web/arguments.h"
@@ -16,7 +17,6 @@ namespace dowser::web {
 namespace {
 
 constexpr double kLongestAdvanceSeconds = 100 * 366 * 86'400.0;  // In all.
-constexpr size_t kMostFaultRules = 1000;
 
 struct ControlCall {
   Controls& controls;
@@ -48,7 +48,7 @@ std::string Rfc3339(absl::Time time) {
 
 std::string AccessKey(const ControlCall& call, Arguments& arguments, const std::string& name) {
   std::string key = arguments.Text(name);
-  if (!key.empty() && !call.controls.isolates_access_keys() && !dynamodb::IsWorkerKey(key)) {
+  if (!key.empty() && !call.controls.isolates_access_keys() && !IsWorker(key)) {
     arguments.Fail(
         "All access keys share one set of tables, unless Dowser is started with "
         "--isolate-access-keys.");
@@ -66,7 +66,12 @@ absl::StatusOr<std::pair<Tenant, Tenant>> TenantsOf(const ControlCall& call) {
 }
 
 ControlAnswer Health(const ControlCall& call) {
-  return TextResponse(call.controls.root_status(), "Ok");
+  if (!call.controls.replaces_dynamodb_local()) return TextResponse(200, "Ok");
+  // Probes written for it wait for 400, and jest-dynamodb's keeps Node alive until it is hung up
+  // on.
+  HttpResponse response = TextResponse(400, "Ok");
+  response.closes = true;
+  return response;
 }
 
 ControlAnswer Reset(const ControlCall& call) {
@@ -137,9 +142,9 @@ ControlAnswer ListFaults(const ControlCall& call) {
 
 ControlAnswer AddFault(const ControlCall& call) {
   ASSIGN_OR_RETURN(FaultRule rule, ParseFaultRule(call.request.body));
-  if (call.controls.faults().rules().size() == kMostFaultRules) {
+  if (call.controls.faults().rules().size() == limits::kFaultRules) {
     return absl::ResourceExhaustedError(
-        absl::StrFormat("There are %d fault rules already.", kMostFaultRules));
+        absl::StrFormat("There are %d fault rules already.", limits::kFaultRules));
   }
   call.controls.faults().Add(std::move(rule));
   return ListFaults(call);

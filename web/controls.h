@@ -21,7 +21,7 @@ class Controls {
   virtual const store::Clock& clock() const = 0;
   virtual void AdvanceClock(absl::Duration by) = 0;
 
-  virtual int root_status() const = 0;
+  virtual bool replaces_dynamodb_local() const = 0;
   virtual bool may_reset() const = 0;
   virtual bool isolates_access_keys() const = 0;
 

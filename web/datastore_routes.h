@@ -8,6 +8,11 @@
 
 namespace dowser::web {
 
+bool IsGrpc(const HttpRequest& request);
+
+// Such a call is refused whatever its body, which a streaming client would never end.
+bool IsUnknownGrpcCall(const HttpRequest& request);
+
 // Both are handlers in the sense of http_message.h.
 // Datastore, its admin API and health checks, over gRPC.
 Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond);

@@ -6,6 +6,6 @@
 namespace dowser::web {
 
 // Answers a `POST /` that has an X-Amz-Target header. Signatures are not checked.
-void ServeDynamoDb(dynamodb::Service& service, HttpRequest& request, HttpResponse& response);
+Pending ServeDynamoDb(dynamodb::Service& service, HttpRequest& request, Respond respond);
 
 }  // namespace dowser::web

@@ -4,7 +4,9 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <list>
+#include <optional>
 #include <utility>
 
 namespace dowser::web {
@@ -31,6 +33,7 @@ struct SignalWatch {
 struct EventLoop::State {
   boost::asio::io_context context{1};
   std::list<SignalWatch> watches;
+  std::optional<boost::asio::thread_pool> worker;
 };
 
 EventLoop::EventLoop() : state_(std::make_unique<State>()) {}
@@ -41,6 +44,17 @@ void EventLoop::Stop() { state_->context.stop(); }
 void EventLoop::Post(std::function<void()> task) {
   boost::asio::post(state_->context, std::move(task));
 }
+
+void EventLoop::Offload(std::function<void()> work, std::function<void()> then) {
+  if (!state_->worker) state_->worker.emplace(1);
+  auto job =
+      std::make_unique<std::pair<decltype(work), decltype(then)>>(std::move(work), std::move(then));
+  boost::asio::post(*state_->worker, [&context = state_->context, job = std::move(job)]() mutable {
+    job->first();
+    boost::asio::post(context, [job = std::move(job)] { job->second(); });
+  });
+}
+
 boost::asio::io_context& EventLoop::context() { return state_->context; }
 
 void EventLoop::OnSignals(std::initializer_list<int> signals, std::function<void(int)> handler) {

@@ -24,6 +24,9 @@ class EventLoop {
   // Calls `task` on the loop, after whatever is running now. Any thread may call this.
   void Post(std::function<void()> task);
 
+  // A store::Background::Runner. Its thread starts on first use.
+  void Offload(std::function<void()> work, std::function<void()> then);
+
   // Calls `handler` on the loop for each of these signals, in place of their default action.
   void OnSignals(std::initializer_list<int> signals, std::function<void(int)> handler);
 

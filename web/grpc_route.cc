@@ -18,11 +18,12 @@ namespace dowser::web {
 namespace {
 
 constexpr size_t kPrefixBytes = 5;  // Whether it is compressed, then its length.
+constexpr std::string_view kGrpcType = "application/grpc";
 constexpr std::string_view kHealthCheck = "/grpc.health.v1.Health/Check";
 constexpr std::string_view kServing = "\x08\x01";
 
 HttpResponse GrpcResponse(const datastore::Service::Answer& answer) {
-  HttpResponse response{.content_type = "application/grpc"};
+  HttpResponse response{.content_type = kGrpcType};
   if (answer.ok()) {
     response.body.reserve(kPrefixBytes + answer->size());
     response.body.resize(kPrefixBytes);
@@ -50,7 +51,7 @@ HttpResponse GrpcResponse(const datastore::Service::Answer& answer) {
 absl::StatusOr<std::string_view> Unframe(HttpRequest& request) {
   if (request.refusal == 413)
     return datastore::errors::kRequestTooLarge(datastore::limits::kRequestBytes);
-  if (request.refusal != 0) return absl::ResourceExhaustedError("Too many large requests at once.");
+  if (request.refusal != 0) return absl::ResourceExhaustedError(Refusal(request.refusal).body);
   std::string_view body = request.body;
   if (body.size() < kPrefixBytes ||
       boost::endian::load_big_u32(reinterpret_cast<const unsigned char*>(&body[1])) !=
@@ -58,8 +59,12 @@ absl::StatusOr<std::string_view> Unframe(HttpRequest& request) {
     return absl::InternalError("A unary call takes exactly one whole message.");
   }
   if (body[0] == 0) return body.substr(kPrefixBytes);
-  ASSIGN_OR_RETURN(request.body,
-                   Decompress(request.Header("grpc-encoding"), body.substr(kPrefixBytes)));
+  const std::string_view encoding = request.Header("grpc-encoding");
+  if (encoding.empty() || encoding == "identity")
+    return absl::InternalError("The message is compressed, but has no grpc-encoding.");
+  absl::StatusOr<std::string> plain = Decompress(encoding, body.substr(kPrefixBytes));
+  if (absl::IsInvalidArgument(plain.status())) return absl::InternalError(plain.status().message());
+  ASSIGN_OR_RETURN(request.body, std::move(plain));
   return request.body;
 }
 
@@ -80,17 +85,29 @@ std::optional<std::chrono::nanoseconds> TimeoutOf(std::string_view header) {
 
 }  // namespace
 
+bool IsGrpc(const HttpRequest& request) {
+  return request.method == "POST" && request.Header("Content-Type").starts_with(kGrpcType);
+}
+
+bool IsUnknownGrpcCall(const HttpRequest& request) {
+  return IsGrpc(request) && request.path != kHealthCheck &&
+         datastore::FindGrpcMethod(request.path) == nullptr;
+}
+
 Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond) {
-  const datastore::Method* method = datastore::FindGrpcMethod(request.path);
   const absl::StatusOr<std::string_view> message = Unframe(request);
-  if (!message.ok()) {
+  const std::string_view subtype = request.Header("Content-Type").substr(kGrpcType.size());
+  if (!request.http2 || !(subtype.empty() || subtype == "+proto" || subtype.starts_with(';'))) {
+    respond(TextResponse(
+        415, "gRPC is served over HTTP/2 with protobuf messages, and gRPC-Web is not."));
+  } else if (IsUnknownGrpcCall(request)) {
+    respond(GrpcResponse(datastore::errors::kNoSuchMethod(request.path)));
+  } else if (!message.ok()) {
     respond(GrpcResponse(message.status()));
   } else if (request.path == kHealthCheck) {
     respond(GrpcResponse(std::string(kServing)));
-  } else if (method == nullptr) {
-    respond(GrpcResponse(datastore::errors::kNoSuchMethod(request.path)));
   } else {
-    return service.Handle({.method = method,
+    return service.Handle({.method = datastore::FindGrpcMethod(request.path),
                            .message = *message,
                            .observed = request.observed(),
                            .timeout = TimeoutOf(request.Header("grpc-timeout"))},

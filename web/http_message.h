@@ -16,7 +16,8 @@ struct HttpRequest {
   std::string_view query;  // What follows the "?".
   std::vector<std::pair<std::string_view, std::string_view>> headers;
   std::string body;  // A handler may parse it in place.
-  int refusal = 0;   // If the body was past a limit and so dropped: the HTTP status for that.
+  int refusal = 0;   // If a part was past a limit and so dropped: the HTTP status for that.
+  bool http2 = false;
 
   void SetTarget(std::string_view target);
 
@@ -34,6 +35,7 @@ struct HttpResponse {
   std::string extra_headers;  // Lines of "Name: value", each ending in CRLF.
   std::string body;
   std::string trailers;  // Likewise; sent over HTTP/2 only.
+  bool closes = false;   // Whether an HTTP/1.1 connection ends with it.
 
   // REQUIRES: neither holds a line break.
   void AddHeader(std::string_view name, std::string_view value) {
@@ -42,6 +44,9 @@ struct HttpResponse {
 };
 
 HttpResponse TextResponse(int status, std::string text);
+
+// For a request past a limit: `status` is 413, 429 or 431.
+HttpResponse Refusal(int status);
 
 using Respond = std::function<void(HttpResponse)>;
 

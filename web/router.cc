@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/match.h"
+#include "suggest/views.h"
 #include "web/codecs.h"
 #include "web/control_routes.h"
 #include "web/datastore_routes.h"
@@ -13,10 +15,9 @@ namespace {
 
 // Leaves the request's body plain, or says why it cannot be had.
 std::optional<HttpResponse> RefuseBody(HttpRequest& request) {
-  if (request.refusal != 0)
-    return TextResponse(request.refusal, "The request's body is too large.");
+  if (request.refusal != 0) return Refusal(request.refusal);
   const std::string_view encoding = request.Header("Content-Encoding");
-  if (encoding.empty() || encoding == "identity") return std::nullopt;
+  if (encoding.empty() || absl::EqualsIgnoreCase(Absl(encoding), "identity")) return std::nullopt;
   absl::StatusOr<std::string> plain = Decompress(encoding, request.body);
   if (!plain.ok()) {
     const int status = absl::IsUnimplemented(plain.status())       ? 415
@@ -84,8 +85,7 @@ Pending Router::RouteWithLatency(HttpRequest& request, Respond respond) {
 }
 
 Pending Router::Route(HttpRequest& request, Respond respond) {
-  const bool post = request.method == "POST";
-  if (post && request.Header("Content-Type").starts_with("application/grpc")) {
+  if (IsGrpc(request)) {
     return ServeGrpc(parts_.datastore, request, std::move(respond));
   }
   // Old clients put the "/datastore" of DATASTORE_EMULATOR_HOST_PATH first.
@@ -96,10 +96,8 @@ Pending Router::Route(HttpRequest& request, Respond respond) {
     respond(*std::move(refusal));
   } else if (request.path.starts_with("/v1/") || request.path.starts_with("/v1beta3/")) {
     return ServeDatastoreRest(parts_.datastore, request, std::move(respond));
-  } else if (post && !request.Header("X-Amz-Target").empty()) {
-    HttpResponse response;
-    ServeDynamoDb(parts_.dynamodb, request, response);
-    respond(std::move(response));
+  } else if (request.method == "POST" && !request.Header("X-Amz-Target").empty()) {
+    return ServeDynamoDb(parts_.dynamodb, request, std::move(respond));
   } else if (std::optional<HttpResponse> page = ServeConsole(parts_.console, request)) {
     respond(*std::move(page));
   } else {

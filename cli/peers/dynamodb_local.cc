@@ -13,8 +13,6 @@
 namespace dowser::cli {
 namespace {
 
-constexpr uint16_t kDynamoDbLocalPort = 8000;
-
 using LocalFlags = std::map<std::string, std::string>;
 
 // The last of a repeated flag wins.
@@ -61,7 +59,7 @@ absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> argume
   if (flags.contains("-inMemory")) folder.clear();
   options.dynamodb.service.isolate_access_keys = !flags.contains("-sharedDb");
   if (flags.contains("-cors")) options.browsers.origins = absl::StrSplit(flags["-cors"], ',');
-  options.root_status = 400;  // What health checks written for DynamoDB Local wait for.
+  options.replaces_dynamodb_local = true;
 
   const auto announce = [flags, notice = NoticeOfPeerData(folder)](const Address& address) {
     const auto shown = [&flags](const char* flag, const char* otherwise) {

@@ -60,6 +60,20 @@ class EntryLoad {
   Share largest_{};
 };
 
+// The keys of the rows that are past a limit with all of `indexes`. Any thread may call it.
+std::vector<std::string> Overloaded(const store::Records& rows,
+                                    const std::vector<const Index*>& indexes) {
+  std::vector<std::string> keys;
+  EntityProfile profile;
+  rows.ForEach([&](const store::Record& row) {
+    profile.Read(row);
+    EntryLoad load(row, profile);
+    for (const Index* index : indexes) load.Add(*index);
+    if (!load.Check().ok()) keys.emplace_back(row.key());
+  });
+  return keys;
+}
+
 }  // namespace
 
 void IndexHealth::Follow(const DeclaredIndexes& declared) {
@@ -76,7 +90,19 @@ void IndexHealth::Follow(const DeclaredIndexes& declared) {
     (old.contains(index) ? by_kind_[index.kind] : added).push_back(&index);
   }
   std::erase_if(errors_, [&seen](const auto& entry) { return !seen.contains(entry.first.second); });
-  Add(added);
+
+  std::set<std::string, std::less<>> kinds;
+  for (const Index* index : added) {
+    by_kind_[index->kind].push_back(index);
+    kinds.insert(index->kind);
+  }
+  for (const auto& [name, database] : store_.databases()) {
+    if (ProjectOf(name).empty()) continue;
+    for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
+      const auto kind = kinds.find(SplitTableName(table->key()).kind);
+      if (kind != kinds.end()) Try(name, *table, *kind);
+    }
+  }
 }
 
 void IndexHealth::Recheck() {
@@ -86,40 +112,43 @@ void IndexHealth::Recheck() {
   Follow(std::exchange(declared_, nullptr));
 }
 
-void IndexHealth::Add(const std::vector<const Index*>& indexes) {
-  absl::flat_hash_map<std::string, size_t> first_new;
-  for (const Index* index : indexes) {
-    std::vector<const Index*>& of_kind = by_kind_[index->kind];
-    first_new.try_emplace(index->kind, of_kind.size());
-    of_kind.push_back(index);
-  }
-  for (const auto& [name, database] : store_.databases()) {
-    if (ProjectOf(name).empty()) continue;
-    for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
-      const auto kind = first_new.find(Absl(SplitTableName(table->key()).kind));
-      if (kind != first_new.end()) Try(name, *table, by_kind_[kind->first], kind->second);
+void IndexHealth::Try(const std::string& store_name, const store::Table& table,
+                      const std::string& kind) {
+  const auto keys = std::make_shared<std::vector<std::string>>();
+  const auto find = [keys, rows = table.rows(), indexes = by_kind_[kind], keeps_them = declared_] {
+    *keys = Overloaded(rows, indexes);
+  };
+  // Entities written meanwhile have been held to the new indexes, and may have replaced those
+  // found.
+  const auto judge = [this, keys, store_name, kind, name = std::string(table.key())] {
+    for (const std::string& key : *keys) {
+      if (const store::Record* row = store_.Read(store_name).FindRow(name, key))
+        Judge(store_name, kind, *row);
     }
-  }
+    kinds_being_tried_.extract(kind);
+  };
+  kinds_being_tried_.insert(kind);
+  if (store_.background().TakesOn(table.rows().size())) return store_.background().Run(find, judge);
+  find();
+  judge();
 }
 
-void IndexHealth::Try(const std::string& store_name, const store::Table& table,
-                      const std::vector<const Index*>& indexes, size_t first_new) {
+// The newest indexes come last, so they get the blame.
+void IndexHealth::Judge(const std::string& store_name, const std::string& kind,
+                        const store::Record& row) {
   EntityProfile profile;
-  table.rows().ForEach([&](const store::Record& row) {
-    profile.Read(row);
-    EntryLoad load(row, profile);
-    for (size_t i = 0; i < indexes.size(); ++i) {
-      if (ErrorOf(store_name, *indexes[i]) != nullptr) continue;
-      EntryLoad with = load;
-      with.Add(*indexes[i]);
-      if (const absl::Status refusal = i < first_new ? absl::OkStatus() : with.Check();
-          refusal.ok()) {
-        load = with;
-      } else {
-        errors_[{store_name, *indexes[i]}] = std::string(refusal.message());
-      }
+  profile.Read(row);
+  EntryLoad load(row, profile);
+  for (const Index* index : by_kind_[kind]) {
+    if (ErrorOf(store_name, *index) != nullptr) continue;
+    EntryLoad with = load;
+    with.Add(*index);
+    if (const absl::Status refusal = with.Check(); refusal.ok()) {
+      load = with;
+    } else {
+      errors_[{store_name, *index}] = std::string(refusal.message());
     }
-  });
+  }
 }
 
 absl::StatusOr<uint64_t> IndexHealth::CountEntries(std::string_view store_name,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,8 +22,11 @@ class IndexHealth {
  public:
   explicit IndexHealth(const store::Store& store) : store_(store) {}
 
-  // Takes `declared` as the indexes in force, and tries the new ones on the stored entities.
+  // Takes `declared` as the indexes in force, and tries the new ones on the stored entities: those
+  // of a large kind in the background.
   void Follow(const DeclaredIndexes& declared);
+
+  bool IsBeingTried(const Index& index) const { return kinds_being_tried_.contains(index.kind); }
 
   // After data was replaced: gives the indexes in state ERROR, if any, another try.
   void Recheck();
@@ -35,13 +39,13 @@ class IndexHealth {
   const std::string* ErrorOf(std::string_view store_name, const Index& index) const;
 
  private:
-  void Add(const std::vector<const Index*>& indexes);
-  void Try(const std::string& store_name, const store::Table& table,
-           const std::vector<const Index*>& indexes, size_t first_new);
+  void Try(const std::string& store_name, const store::Table& table, const std::string& kind);
+  void Judge(const std::string& store_name, const std::string& kind, const store::Record& row);
 
   const store::Store& store_;
   DeclaredIndexes declared_;
   absl::flat_hash_map<std::string, std::vector<const Index*>> by_kind_;  // Without duplicates.
+  std::multiset<std::string> kinds_being_tried_;
   std::map<std::pair<std::string, Index>, std::string> errors_;
 };
 

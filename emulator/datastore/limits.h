@@ -3,7 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "suggest/limits.h"
+
 namespace dowser::datastore::limits {
+
+using namespace dowser::limits;
 
 // Production's, from https://cloud.google.com/datastore/docs/concepts/limits and the v1 protos.
 inline constexpr size_t kRequestBytes = 10 << 20;
@@ -33,15 +37,7 @@ inline constexpr int64_t kTransactionMicros = 270'000'000;
 inline constexpr int64_t kIdleTransactionMicros = 60'000'000;
 inline constexpr int64_t kReadTimeAgeMicros = 3'600'000'000;
 
-// Dowser's own.
 // Leaves room below the 4 MiB that gRPC clients accept by default.
 inline constexpr size_t kResponseBytes = (4 << 20) - (256 << 10);
-// Each level of entity nesting takes up to five levels of messages.
-inline constexpr int kMessageNesting = 5 * kEntityNesting + 30;
-inline constexpr int kGqlNesting = 50;
-inline constexpr size_t kOpenTransactions = 10'000;
-inline constexpr size_t kOperations = 1000;
-inline constexpr size_t kLaggingWrites = 10'000;
-inline constexpr size_t kHistoryBytes = 64 << 20;
 
 }  // namespace dowser::datastore::limits

@@ -40,7 +40,8 @@ class Observer {
   virtual absl::Status Withdraw(const Index& index) = 0;
 
   // Called before a query runs; may declare the indexes it lacks. Valid until the next call.
-  virtual const Admission& AdmitQuery(const QueryShape& shape) = 0;
+  // A query that is `retried` after a wait has been counted already.
+  virtual const Admission& AdmitQuery(const QueryShape& shape, bool retried) = 0;
 
   // Called after the query that was last admitted has been answered.
   virtual void QueryAnswered(const QueryUsage& usage) = 0;

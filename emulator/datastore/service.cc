@@ -35,24 +35,29 @@ std::shared_ptr<void> Service::Handle(const Request& request, std::function<void
   backend_->transactions.EndExpired();
   Call call{.backend = *backend_, .number = ++request_count_, .observed = request.observed};
   const absl::Status outcome = request.method->Run(call, request.project, request.message);
-  if (!call.waits) {
+  if (call.awaits == Awaited::kNothing) {
     SetAlarm();
     reply(AnswerOf(outcome, call));
     return nullptr;
   }
 
   const Instant now = std::chrono::steady_clock::now();
-  parked_.emplace(call.number, Parked{request.method, std::string(request.project),
-                                      std::string(request.message), request.observed,
-                                      now + absl::ToChronoNanoseconds(backend_->options.lock_wait),
-                                      request.timeout ? now + *request.timeout : Instant::max(),
-                                      call.committing, std::move(reply)});
+  const auto entry =
+      parked_
+          .emplace(call.number,
+                   Parked{request.method, std::string(request.project),
+                          std::string(request.message), request.observed, PatienceFromNow(),
+                          request.timeout ? now + *request.timeout : Instant::max(),
+                          call.committing, call.most_results, std::move(reply)})
+          .first;
+  if (call.awaits == Awaited::kBackground) AwaitBackground(call.number, entry->second);
   SetAlarm();
   return {this,
           [number = call.number](void* self) { static_cast<Service*>(self)->Abandon(number); }};
 }
 
 void Service::Resume() {
+  backend_->timeline.history().FreeSomeNeedless();
   backend_->transactions.EndExpired();
   ended_when_tried_ = backend_->transactions.ended();
   waiter_left_ = false;
@@ -72,7 +77,7 @@ void Service::Resume() {
 
 void Service::DataReplaced(std::string_view store_name) {
   backend_->transactions.Abort(store_name);
-  backend_->timeline.history().AddReplacement(backend_->timeline.NextCommitTime(), store_name);
+  backend_->timeline.history().AddReplacement(store_name);
   backend_->lag.Forget(store_name);
   backend_->indexes.Recheck();
   SetAlarm();
@@ -86,21 +91,38 @@ void Service::ClockMoved() {
 }
 
 std::optional<Service::Answer> Service::Retry(uint64_t number, Parked& parked, Instant now) {
+  if (parked.patience == Instant::max() && now < parked.deadline) return std::nullopt;
   const bool was_writing = backend_->locks.RemoveWaiter(number);
   Call call{.backend = *backend_,
             .number = number,
             .observed = parked.observed,
             .retried = true,
-            .may_wait = now < parked.patience};
+            .may_wait = now < parked.patience,
+            .most_results = parked.most_results};
   absl::Status outcome = errors::kDeadlinePassed();
   if (now < parked.deadline) {
     outcome = parked.method->Run(call, parked.project, parked.message);
   } else {
     backend_->transactions.End(parked.committing, /*failed=*/true);
   }
-  if (call.waits) return std::nullopt;
+  if (call.awaits == Awaited::kBackground) AwaitBackground(number, parked);
+  if (call.awaits != Awaited::kNothing) return std::nullopt;
   waiter_left_ |= was_writing;
   return AnswerOf(outcome, call);
+}
+
+void Service::AwaitBackground(uint64_t number, Parked& parked) {
+  parked.patience = Instant::max();
+  backend_->background.AfterEarlierWork([this, number] {
+    const auto found = parked_.find(number);
+    if (found == parked_.end()) return;
+    found->second.patience = PatienceFromNow();
+    Resume();
+  });
+}
+
+Service::Instant Service::PatienceFromNow() const {
+  return std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(backend_->options.lock_wait);
 }
 
 void Service::Abandon(uint64_t number) {
@@ -112,6 +134,7 @@ void Service::Abandon(uint64_t number) {
 }
 
 void Service::SetAlarm() {
+  if (alarm_ && backend_->timeline.history().has_needless()) alarm_(Instant());
   const uint64_t ended = backend_->transactions.ended();
   if (parked_.empty()) {
     ended_when_tried_ = ended;

@@ -22,9 +22,9 @@ namespace dowser::datastore {
 class Archive;
 struct Backend;
 
-// The Datastore API on protobuf bytes. It never blocks: a request that must wait for locks is
-// parked, and answered from Resume(). Waits are in real time, which the emulator's clock does not
-// move.
+// The Datastore API on protobuf bytes. It never blocks: a request that must wait for locks or
+// for the background is parked, and answered from Resume(). Waits are in real time, which the
+// emulator's clock does not move.
 class Service {
  public:
   using Instant = std::chrono::steady_clock::time_point;
@@ -51,7 +51,7 @@ class Service {
   [[nodiscard]] std::shared_ptr<void> Handle(const Request& request,
                                              std::function<void(Answer)> reply);
 
-  // Lets the parked requests try again.
+  // Lets the parked requests try again, and frees a little of what a reset has left behind.
   void Resume();
 
   // Both must outlive the service. Without an archive, export and import are refused.
@@ -72,13 +72,16 @@ class Service {
     std::string project;
     std::string message;
     bool observed;
-    Instant patience;  // When it stops waiting for locks.
+    Instant patience;  // When it stops waiting for locks; never, while it awaits the background.
     Instant deadline;  // When its client stops waiting.
     uint64_t committing;
+    int most_results;
     std::function<void(Answer)> reply;
   };
 
   std::optional<Answer> Retry(uint64_t number, Parked& parked, Instant now);
+  void AwaitBackground(uint64_t number, Parked& parked);
+  Instant PatienceFromNow() const;
   void Abandon(uint64_t number);
 
   void DataReplaced(std::string_view store_name);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Where tables lie in the store. All callers share one account, unless access keys are isolated.
+// Where tables lie in the store. All callers share one account, unless access keys are isolated,
+// as test workers' always are.
 
 #include <string>
 #include <string_view>
@@ -8,15 +9,11 @@
 
 #include "emulator/dynamodb/tables/table.h"
 #include "emulator/store/store.h"
+#include "emulator/workers.h"
 
 namespace dowser::dynamodb {
 
 inline constexpr std::string_view kKeyAccountPrefix = "dynamodb/key/";
-
-// The test frameworks' packages give such a key to each worker. It is always isolated.
-inline bool IsWorkerKey(std::string_view access_key) {
-  return access_key.starts_with("dowser-worker-");
-}
 
 // With an empty access key, the shared account's.
 inline std::string StoreNameOf(std::string_view access_key) {
@@ -31,13 +28,13 @@ inline store::Database AccountIn(const store::Databases& data, std::string_view 
   return found == data.end() ? store::Database() : found->second;
 }
 
-// Those that have tables of their own, without the test workers', which last for one run.
+// Those that have tables of their own, without the test workers'.
 inline std::vector<std::string> IsolatedKeys(const store::Databases& data) {
   std::vector<std::string> keys;
   for (const auto& [name, database] : data) {
     if (!name.starts_with(kKeyAccountPrefix)) continue;
     const std::string key = name.substr(kKeyAccountPrefix.size());
-    if (!IsWorkerKey(key)) keys.push_back(key);
+    if (!IsWorker(key)) keys.push_back(key);
   }
   return keys;
 }

@@ -11,13 +11,15 @@
 namespace dowser::dynamodb {
 
 absl::StatusOr<std::vector<TableDump>> DumpTables(const store::Database& account,
-                                                  std::string_view only) {
+                                                  std::string_view only, absl::Time now) {
   store::Store store({{"", account}});
   Catalogue catalogue(store, "", /*observer=*/nullptr);
   std::vector<TableDump> dumps;
-  for (auto name = catalogue.names().Seek({}); name.valid(); name.Next()) {
+  const store::Records names = catalogue.names();
+  for (auto name = names.Seek({}); name.valid(); name.Next()) {
     if (!only.empty() && name->key() != only) continue;
     ASSIGN_OR_RETURN(const Table* table, catalogue.Find(name->key()));
+    RETURN_IF_ERROR(catalogue.Commit(catalogue.Expired(*table, now)));
     TableDump& dump =
         dumps.emplace_back(TableDump{table->name(), table->Arn(), CreationRequest(*table)});
     catalogue.Rows(*table).ForEach(

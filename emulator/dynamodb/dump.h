@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "emulator/store/database.h"
 
 namespace dowser::dynamodb {
@@ -16,9 +17,10 @@ struct TableDump {
   std::vector<store::RecordPtr> rows;  // By key, not by hash.
 };
 
-// An account's tables by name: all of them, or the one that `only` names.
+// An account's tables by name: all of them, or the one that `only` names. Items that have
+// expired by `now` are left out.
 absl::StatusOr<std::vector<TableDump>> DumpTables(const store::Database& account,
-                                                  std::string_view only);
+                                                  std::string_view only, absl::Time now);
 
 // In DynamoDB's JSON.
 std::string ItemJson(const store::Record& row);

@@ -1,11 +1,6 @@
 #include "emulator/dynamodb/errors.h"
 
-#include <utility>
-#include <vector>
-
 #include "absl/strings/cord.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "suggest/views.h"
 
 namespace dowser::dynamodb::errors {
@@ -16,13 +11,8 @@ constexpr char kMembersPayload[] = "dynamodb/members";
 
 }  // namespace
 
-absl::Status Error::Make(std::initializer_list<std::string> arguments) const {
-  std::vector<std::pair<std::string, absl::string_view>> replacements;
-  for (const std::string& argument : arguments) {
-    replacements.emplace_back(absl::StrCat("$", replacements.size()), argument);
-  }
-  absl::Status error = absl::InvalidArgumentError(
-      absl::StrCat(Absl(prefix), absl::StrReplaceAll(Absl(text), replacements)));
+absl::Status Error::Make(std::initializer_list<ErrorDetail> details) const {
+  absl::Status error = absl::InvalidArgumentError(std::string(prefix) + FillIn(text, details));
   error.SetPayload(kKindPayload, absl::Cord(std::string(1, static_cast<char>(kind))));
   return error;
 }
@@ -79,6 +69,7 @@ std::string_view TypeName(Kind kind) {
     case Kind::kRecoveryUnavailable:
       return "com.amazonaws.dynamodb.v20120810#PointInTimeRecoveryUnavailableException";
     case Kind::kInternal:
+    case Kind::kIndexAwaited:
       break;
   }
   return "com.amazonaws.dynamodb.v20120810#InternalServerError";

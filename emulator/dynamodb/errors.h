@@ -6,9 +6,9 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
 #include "absl/status/status.h"
+#include "emulator/error_text.h"
 
 namespace dowser::dynamodb::errors {
 
@@ -37,6 +37,7 @@ enum class Kind : char {
   kBackupNotFound,
   kTableAlreadyExists,
   kRecoveryUnavailable,
+  kIndexAwaited,  // Reaches no client: the request is tried again.
 };
 
 Kind KindOf(const absl::Status& error);
@@ -61,22 +62,11 @@ struct Error {
 
   template <typename... Arguments>
   absl::Status operator()(const Arguments&... arguments) const {
-    return Make({Text(arguments)...});
+    return Make({arguments...});
   }
 
  private:
-  template <typename T>
-  static std::string Text(const T& argument) {
-    if constexpr (std::is_same_v<T, char>) {
-      return {argument};
-    } else if constexpr (std::is_integral_v<T>) {
-      return std::to_string(argument);
-    } else {
-      return std::string(argument);
-    }
-  }
-
-  absl::Status Make(std::initializer_list<std::string> arguments) const;
+  absl::Status Make(std::initializer_list<ErrorDetail> details) const;
 };
 
 constexpr Error Validation(std::string_view text) { return {Kind::kValidation, text}; }
@@ -96,6 +86,8 @@ inline constexpr Error kUnknownOperation{Kind::kUnknownOperation, ""};
 inline constexpr Error kUnsupportedOperation{Kind::kUnknownOperation, "Dowser does not support $0"};
 inline constexpr Error kUnsupportedParameter = Validation("Dowser does not support the parameter $0");
 inline constexpr Error kUnreadableJson{Kind::kSerialization, ""};
+inline constexpr Error kIndexAwaited{Kind::kIndexAwaited, "The index is being built."};
+inline constexpr Error kJsonPastLimit{Kind::kSerialization, "Dowser refuses this JSON: $0"};
 inline constexpr Error kWrongJsonType{Kind::kSerialization, "$0 cannot be converted to $1"};
 inline constexpr Error kBase64Length{Kind::kSerialization, "Base64 encoded length is expected a multiple of 4 bytes but found: $0"};
 inline constexpr Error kBase64Character{Kind::kSerialization, "Invalid last non-pad Base64 character dectected"};

@@ -1,6 +1,6 @@
 #pragma once
 
-// DynamoDB's limits, then Dowser's own.
+// DynamoDB's limits.
 // https://docs.aws.amazon.com/amazondynamodb/latest/developerguide/Constraints.html
 
 #include <cstddef>
@@ -8,8 +8,11 @@
 
 #include "absl/time/time.h"
 #include "suggest/dynamodb/index_limits.h"
+#include "suggest/limits.h"
 
 namespace dowser::dynamodb::limits {
+
+using namespace dowser::limits;
 
 inline constexpr size_t kMegabyte = size_t{1} << 20;
 
@@ -70,20 +73,8 @@ inline constexpr absl::Duration kStreamRetention = absl::Hours(24);
 inline constexpr absl::Duration kIteratorLifetime = absl::Minutes(15);
 inline constexpr int64_t kRecordsPerCall = 1000;
 
-// Dowser's own, which bound its memory and its stack.
+// Neither refuses anything.
 inline constexpr size_t kCachedExpressionBytes = 256 * 1024;  // Of their text.
-inline constexpr size_t kRememberedTokens = 100'000;
-inline constexpr size_t kStreamBytes = 64 * kMegabyte;  // Of all streams together.
-inline constexpr size_t kClosedStreams = 1000;
-inline constexpr size_t kStatementNesting = 256;
-inline constexpr size_t kStatementKeyRanges = 4096;
-inline constexpr int64_t kLegacyOperands = 4096;  // Of one parameter from before expressions.
 inline constexpr size_t kReportedViolations = 20;
-
-// Dowser's own: how far a global index can be made to lag, in time and in bytes written.
-inline constexpr absl::Duration kLongestLag = absl::Hours(1);
-inline constexpr size_t kLagBytes = 64 << 20;
-// Access keys with tables of their own.
-inline constexpr size_t kAccounts = 10'000;
 
 }  // namespace dowser::dynamodb::limits

@@ -35,8 +35,10 @@ struct Access {
   bool fetches = false;  // A local index did not hold all that was asked of it.
 
   std::span<const store::Record* const> returned;  // See tables/rows.h.
+  std::string_view selected;                       // See Page::selected.
   const store::Record* before = nullptr;           // A write's row, before and after.
   const store::Record* after = nullptr;
+  std::span<const EntryChange> entries;  // What a write did to each index, by position.
   size_t items_read = 0;
   size_t bytes = 0;  // Read, or of the larger of `before` and `after`.
   bool condition_failed = false;

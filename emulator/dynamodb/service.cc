@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "emulator/dynamodb/accounts.h"
 #include "emulator/dynamodb/engine/context.h"
@@ -20,6 +21,7 @@ struct Operation {
   std::string_view name;
   Handler* handler = nullptr;  // Null for one that only makes sense in the cloud.
   Wording wording = Wording::kOlder;
+  bool may_wait = false;  // For an index.
 };
 
 // The busiest come first.
@@ -28,13 +30,13 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"PutItem", PutItem, Wording::kEnveloped},
     {"UpdateItem", UpdateItem, Wording::kEnveloped},
     {"DeleteItem", DeleteItem, Wording::kEnveloped},
-    {"Query", Query, Wording::kCurrent},
-    {"Scan", Scan},
+    {"Query", Query, Wording::kCurrent, /*may_wait=*/true},
+    {"Scan", Scan, Wording::kOlder, /*may_wait=*/true},
     {"BatchGetItem", BatchGetItem, Wording::kCurrent},
     {"BatchWriteItem", BatchWriteItem},
     {"TransactGetItems", TransactGetItems},
     {"TransactWriteItems", TransactWriteItems},
-    {"ExecuteStatement", ExecuteStatement},
+    {"ExecuteStatement", ExecuteStatement, Wording::kOlder, /*may_wait=*/true},
     {"BatchExecuteStatement", BatchExecuteStatement},
     {"ExecuteTransaction", ExecuteTransaction},
     {"CreateTable", CreateTable},
@@ -135,22 +137,24 @@ Service::Service(store::Store& store, store::Clock& clock, Observer* observer, O
 Service::~Service() = default;
 
 int Service::Handle(std::string_view target, const Caller& caller, std::string& body,
-                    std::string& reply) {
-  ++request_count_;
-  const absl::Status outcome = Dispatch(OperationIn(target), caller, body, reply);
+                    std::string& reply, Attempts& attempts) {
+  if (attempts.count == 0) ++request_count_;
+  const absl::Status outcome = Dispatch(OperationIn(target), caller, body, reply, attempts);
   if (outcome.ok()) return 200;
-  WriteError(outcome, reply);
   const errors::Kind kind = errors::KindOf(outcome);
+  if (kind == errors::Kind::kIndexAwaited) return kMustWait;
+  WriteError(outcome, reply);
   return kind == errors::Kind::kInternal ? 500 : kind == errors::Kind::kUnavailable ? 503 : 400;
 }
 
 absl::Status Service::Run(std::string_view operation, std::string body) {
   std::string reply;
-  return Dispatch(operation, {.observed = false}, body, reply);
+  Attempts attempts;
+  return Dispatch(operation, {.observed = false}, body, reply, attempts);
 }
 
 absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
-  const bool isolated = (options_.isolate_access_keys || IsWorkerKey(caller.access_key)) &&
+  const bool isolated = (options_.isolate_access_keys || IsWorker(caller.access_key)) &&
                         caller.observed && !caller.access_key.empty();
   const std::string own_name = isolated ? StoreNameOf(caller.access_key) : "";
   const std::string& name = isolated ? own_name : state_->shared_name;
@@ -166,11 +170,14 @@ absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
 }
 
 absl::Status Service::Dispatch(std::string_view name, const Caller& caller, std::string& body,
-                               std::string& reply) {
+                               std::string& reply, Attempts& attempts) {
   const auto* operation = std::ranges::find(kOperations, name, &Operation::name);
   if (operation == kOperations.end()) return errors::kUnknownOperation();
   if (operation->handler == nullptr) return errors::kUnsupportedOperation(name);
-  ASSIGN_OR_RETURN(const Json request, state_->parser.ParseObject(body));
+  std::string copy = operation->may_wait ? body : "";
+  const absl::Cleanup release = [this] { state_->parser.Clear(); };
+  ASSIGN_OR_RETURN(const Json request,
+                   state_->parser.ParseObject(operation->may_wait ? copy : body));
 
   ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
   state_->expressions.Trim();
@@ -186,8 +193,11 @@ absl::Status Service::Dispatch(std::string_view name, const Caller& caller, std:
   const bool faulty = faults_ != nullptr && faults_->any();
   account->catalogue.RememberWritesAt(
       faulty && faults_->Has(Fault::kLag) ? std::optional(context.now) : std::nullopt);
-  if (faulty && caller.observed)
-    RETURN_IF_ERROR(InjectFaults(*faults_, caller.access_key, request, context));
+  if (++attempts.count == 1 && faulty && caller.observed) {
+    RETURN_IF_ERROR(InjectFaults(*faults_, caller.access_key, request, operation->name, attempts));
+  }
+  context.most_items = attempts.most_items;
+  context.index_lag = attempts.index_lag;
 
   Problems problems;
   JsonWriter out(reply);

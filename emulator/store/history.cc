@@ -3,34 +3,60 @@
 #include <algorithm>
 #include <utility>
 
+#include "suggest/views.h"
+
 namespace dowser::store {
+namespace {
+
+constexpr size_t kChangesFreedAtOnce = 500;  // Under 0.1 ms.
+
+}  // namespace
 
 void History::Add(int64_t time, std::string_view database, std::vector<Change> changes) {
-  size_t bytes = sizeof(Commit) + database.size() + changes.capacity() * sizeof(Change);
+  size_t bytes = changes.capacity() * sizeof(Change);
   for (const Change& change : changes) {
     bytes += change.table.size();
     for (const Record* row : {change.before.get(), change.after.get()}) {
       if (row != nullptr) bytes += row->key().size() + row->value().size();
     }
   }
-  if (changes.empty()) {
-    last_rewound_.reset();
-    // Nothing is ever undone past a replacement.
-    std::erase_if(commits_, [&](const Commit& commit) {
-      const bool unreachable = database.empty() || commit.database == database;
-      if (unreachable) bytes_ -= commit.bytes;
-      return unreachable;
-    });
-  }
-  bytes_ += bytes;
-  commits_.push_back({time, std::string(database), std::move(changes), bytes});
+  const uint64_t previous = std::exchange(latest_[Absl(database)], first_number_ + commits_.size());
+  commits_.push_back({time, previous, std::move(changes), bytes});
+  bytes_ += sizeof(Commit) + bytes;
 
-  while (!commits_.empty() && (bytes_ > max_bytes_ || commits_.front().time < time - max_age_)) {
-    forgotten_until_ = commits_.front().time;
-    bytes_ -= commits_.front().bytes;
-    commits_.pop_front();
+  while (bytes_ > max_bytes_ && has_needless()) FreeSomeNeedless();
+  for (; !commits_.empty(); commits_.pop_front(), ++first_number_) {
+    const Commit& oldest = commits_.front();
+    if (!oldest.changes.empty()) {
+      if (bytes_ <= max_bytes_ && oldest.time >= time - max_age_) break;
+      forgotten_until_ = oldest.time;
+    }
+    bytes_ -= sizeof(Commit) + oldest.bytes;
   }
   if (last_rewound_ && !ReachesBackTo(last_rewound_->time)) last_rewound_.reset();
+}
+
+void History::AddReplacement(std::string_view database) {
+  last_rewound_.reset();
+  if (database.empty()) {
+    for (const auto& [name, number] : std::exchange(latest_, {})) needless_.push_back(number);
+  } else if (const auto chain = latest_.extract(Absl(database))) {
+    needless_.push_back(chain.mapped());
+  }
+  FreeSomeNeedless();
+}
+
+void History::FreeSomeNeedless() {
+  for (size_t freed = 0; freed < kChangesFreedAtOnce && has_needless();) {
+    if (needless_.back() < first_number_) {
+      needless_.pop_back();
+      continue;
+    }
+    Commit& commit = commits_[needless_.back() - first_number_];
+    needless_.back() = commit.previous;
+    freed += std::exchange(commit.changes, {}).size();
+    bytes_ -= std::exchange(commit.bytes, 0);
+  }
 }
 
 Database History::Rewind(std::string_view name, const Database& current, int64_t time) {
@@ -53,11 +79,12 @@ bool History::AnyChangeAfter(int64_t time, std::string_view database,
 
 std::vector<const Change*> History::ChangesAfter(int64_t time, std::string_view database) const {
   std::vector<const Change*> changes;
-  for (auto commit = commits_.rbegin(); commit != commits_.rend() && commit->time > time;
-       ++commit) {
-    if (commit->database != database && !commit->database.empty()) continue;
-    if (commit->changes.empty()) break;
-    for (size_t i = commit->changes.size(); i > 0; --i) changes.push_back(&commit->changes[i - 1]);
+  const auto latest = latest_.find(Absl(database));
+  for (uint64_t number = latest == latest_.end() ? 0 : latest->second; number >= first_number_;) {
+    const Commit& commit = commits_[number - first_number_];
+    if (commit.time <= time) break;
+    for (size_t i = commit.changes.size(); i > 0; --i) changes.push_back(&commit.changes[i - 1]);
+    number = commit.previous;
   }
   return changes;
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "emulator/store/database.h"
 
 namespace dowser::store {
@@ -19,7 +20,8 @@ class History {
   // The oldest commits are forgotten past either bound.
   History(int64_t max_age, size_t max_bytes) : max_age_(max_age), max_bytes_(max_bytes) {}
 
-  // REQUIRES: `time` is not before an earlier one, and each change's `before` is what it replaced.
+  // REQUIRES: `time` is not before an earlier one, there are changes, and each one's `before` is
+  // what it replaced.
   void Add(int64_t time, std::string_view database, std::vector<Change> changes);
 
   // Whether no commit after `time` has been forgotten.
@@ -31,17 +33,22 @@ class History {
   bool AnyChangeAfter(int64_t time, std::string_view database,
                       const std::function<bool(const Change&)>& matches) const;
 
-  // The data of `database`, or with "" of all, was replaced at `time`. Its past is then taken to
-  // have been as it was just afterwards.
-  void AddReplacement(int64_t time, std::string_view database) { Add(time, database, {}); }
+  // The data of `database`, or with "" of all, was replaced. Its past is then taken to have been as
+  // it was just afterwards.
+  void AddReplacement(std::string_view database);
+
+  // A replacement must be quick, so it leaves most of the commits before it to be freed later.
+  bool has_needless() const { return !needless_.empty(); }
+  void FreeSomeNeedless();
 
   void ForgetUntil(int64_t time) { forgotten_until_ = time; }
 
  private:
+  // Commits are numbered from 1, and those to one database form a chain.
   struct Commit {
     int64_t time;
-    std::string database;
-    std::vector<Change> changes;  // None in a replacement.
+    uint64_t previous;
+    std::vector<Change> changes;  // None once they have been freed.
     size_t bytes;
   };
   struct Rewound {
@@ -56,6 +63,9 @@ class History {
   int64_t max_age_;
   size_t max_bytes_;
   std::deque<Commit> commits_;
+  uint64_t first_number_ = 1;
+  absl::flat_hash_map<std::string, uint64_t> latest_;  // By database.
+  std::vector<uint64_t> needless_;  // The ends of the chains that replacements have cut off.
   size_t bytes_ = 0;
   int64_t forgotten_until_ = INT64_MIN;
   std::optional<Rewound> last_rewound_;  // Clients page through one moment in many requests.

@@ -41,10 +41,13 @@ absl::Status CheckRoomFor(std::span<const Change> changes) {
     if (change.after)
       growth += change.after->key().size() + change.after->value().size() + kRowOverheadBytes;
   }
-  if (ceiling_bytes == 0 || growth <= bytes_until_measured) {
-    bytes_until_measured -= std::min(growth, bytes_until_measured);
-    return absl::OkStatus();
-  }
+  if (growth > bytes_until_measured) return CheckRoom();
+  bytes_until_measured -= growth;
+  return absl::OkStatus();
+}
+
+absl::Status CheckRoom() {
+  if (ceiling_bytes == 0) return absl::OkStatus();
   const size_t used = std::min(HeapBytes(), ceiling_bytes);
   bytes_until_measured = (ceiling_bytes - used) / kMeasurementsToFill;
   if (used < ceiling_bytes) return absl::OkStatus();

@@ -14,7 +14,10 @@ namespace dowser::store {
 // 0 is no ceiling.
 void SetMemoryCeiling(size_t bytes);
 
-// Fails if the heap is past the ceiling, unless `changes` only delete.
+// Fails if the heap is past the ceiling.
+absl::Status CheckRoom();
+
+// The same, unless `changes` only delete. It seldom has to measure.
 absl::Status CheckRoomFor(std::span<const Change> changes);
 
 }  // namespace dowser::store

@@ -11,9 +11,7 @@ RecordPtr Record::Row(std::string_view key, std::string_view value) {
 
 RecordPtr Record::Entry(std::string_view key, const Record& row) {
   const Link link{&row};
-  RecordPtr entry = Allocate(key, {reinterpret_cast<const char*>(&link), sizeof link}, kIsEntry);
-  intrusive_ptr_add_ref(&row);
-  return entry;
+  return Allocate(key, {reinterpret_cast<const char*>(&link), sizeof link}, kIsEntry);
 }
 
 RecordPtr Record::Allocate(std::string_view key, std::string_view tail, uint32_t value_size) {
@@ -22,9 +20,6 @@ RecordPtr Record::Allocate(std::string_view key, std::string_view tail, uint32_t
   return new (memory) Record(key.size(), value_size);
 }
 
-void Record::Destroy() const {
-  if (value_size_ == kIsEntry) intrusive_ptr_release(&row());
-  ::operator delete(const_cast<Record*>(this));
-}
+void Record::Destroy() const { ::operator delete(const_cast<Record*>(this)); }
 
 }  // namespace dowser::store

@@ -12,10 +12,11 @@ class Record;
 using RecordPtr = boost::intrusive_ptr<const Record>;
 
 // An immutable row (key and value) or index entry (key and the row it stands for), in one
-// allocation. Any thread may read one; only the event loop may copy or drop a RecordPtr.
+// allocation. Any thread may read one; only one may copy or drop its RecordPtrs.
 class Record {
  public:
   static RecordPtr Row(std::string_view key, std::string_view value);
+  // An entry does not keep its row alive: the table that holds both does.
   static RecordPtr Entry(std::string_view key, const Record& row);
 
   Record(const Record&) = delete;

@@ -34,6 +34,9 @@ class Store {
 
   void set_commit_sink(CommitSink sink) { sink_ = std::move(sink); }
 
+  const Background& background() const { return background_; }
+  void set_background(Background background) { background_ = std::move(background); }
+
   // The listener must stay valid for as long as databases are replaced.
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
 
@@ -56,6 +59,7 @@ class Store {
   Databases databases_;
   const Database empty_{};
   CommitSink sink_;
+  Background background_;
   std::vector<Listener> listeners_;
 };
 

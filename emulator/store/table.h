@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "emulator/store/background.h"
 #include "emulator/store/record.h"
 #include "emulator/store/tree.h"
 
@@ -19,6 +20,7 @@ class Indexer {
   virtual ~Indexer() = default;
 
   // Appends the row's entry keys, which depend on nothing but the row. No two rows may share one.
+  // Any thread may call it.
   virtual void AppendEntryKeys(const Record& row, std::vector<std::string>& keys) const = 0;
 };
 
@@ -37,22 +39,42 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
 
   // Indexes are a cache over the rows, so readers of a const table may add and drop them.
   // A name must always mean the same definition. The entries stay valid until the table changes.
+  // They are null if there is no such index, or if it is still being built.
   const Records* FindIndex(std::string_view name) const;
-  const Records& BuildIndex(std::string name, std::shared_ptr<const Indexer> indexer) const;
   void DropIndex(std::string_view name) const;
+
+  // For an index that FindIndex() does not give. It is built in `latest`, the version of this table
+  // that later ones will come from, and adopted from there; with none, here and now. Null while it
+  // is being built in the `background`.
+  const Records* NeedIndex(std::string name, std::shared_ptr<const Indexer> indexer,
+                           const Table* latest, const Background& background) const;
 
   // Adds the indexes that only `other`, a version of this table, has. Takes time in the number of
   // rows that differ.
   void AdoptIndexes(const Table& other) const;
 
  private:
+  struct Build {
+    Records rows;
+    Records entries;
+    bool done = false;
+  };
+
   struct Index {
     std::string name;
     std::shared_ptr<const Indexer> indexer;
     Records entries;
+    std::shared_ptr<Build> build;  // Until it is taken in, the index has no entries.
   };
 
-  static void Reindex(std::list<Index>& indexes, const Record* before, const Record* after);
+  std::list<Index>::iterator Locate(std::string_view name) const;
+  void StartIndex(std::string name, std::shared_ptr<const Indexer> indexer,
+                  const Background& background) const;
+  void Adopt(Index index, const Records& its_rows) const;
+  // Whether the index has its entries. Takes in a finished build.
+  bool Completes(Index& index) const;
+  void CatchUp(Index& index, const Records& its_rows) const;
+  void Reindex(const Record* before, const Record* after);
 
   std::string name_;
   Records rows_;

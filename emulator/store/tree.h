@@ -114,15 +114,6 @@ class Tree {
     return cursor;
   }
 
-  Cursor Last() const {
-    Cursor cursor;
-    if (root_) {
-      cursor.path_[cursor.depth_++] = {root_.get(), root_->count};
-      cursor.Previous();
-    }
-    return cursor;
-  }
-
   // Changing or dropping the tree invalidates its cursors. Past either end, `valid()` is false and
   // nothing else may be called.
   class Cursor {

@@ -6,11 +6,20 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_format.h"
+#include "emulator/workers.h"
 #include "persistence/data_dir/data_files.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
 
 namespace dowser::persistence {
+namespace {
+
+store::Databases WithoutWorkers(store::Databases databases) {
+  std::erase_if(databases, [](const auto& entry) { return IsWorkersDatabase(entry.first); });
+  return databases;
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(Options options,
                                                                    store::Store& store) {
@@ -55,7 +64,7 @@ absl::Status DataDirectory::Load() {
   // A first start that was killed before its first commit has left nothing to go on from.
   was_new_ = generation_ == 0 && log_->size() == DataFileHeader().size();
   const store::Databases initial = store_.databases();
-  RETURN_IF_ERROR(store_.ReplaceAll(std::move(data.databases)));
+  RETURN_IF_ERROR(store_.ReplaceAll(WithoutWorkers(std::move(data.databases))));
   store_.set_commit_sink([this](const auto& list_changes) { return Append(list_changes); });
   return was_new_ && !initial.empty() ? store_.ReplaceAll(initial) : absl::OkStatus();
 }
@@ -73,9 +82,13 @@ absl::Status DataDirectory::Append(
   }
 
   const size_t size = log_->size();
-  list_changes([this](std::string_view database, const store::Change& change) {
+  bool any = false;
+  list_changes([&](std::string_view database, const store::Change& change) {
+    if (IsWorkersDatabase(database)) return;
+    any = true;
     frames_.Add(database, change.table, change.before.get(), change.after.get());
   });
+  if (!any) return absl::OkStatus();
   absl::Status written = frames_.Finish();
   if (written.ok()) {
     log_bytes_ += log_->size() - size;
@@ -101,7 +114,7 @@ absl::Status DataDirectory::StartSnapshot() {
 
   snapshotting_ = std::make_unique<Snapshotting>();
   Snapshotting& work = *snapshotting_;
-  work.databases = store_.databases();
+  work.databases = WithoutWorkers(store_.databases());
   work.thread = std::thread([this, &work, generation = generation_] {
     // Until the snapshot is in place, a power cut must not leave the old log shorter than the new.
     const absl::Status synced = Sync(LogPath(options_.folder, generation - 1));

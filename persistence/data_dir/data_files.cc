@@ -107,15 +107,18 @@ absl::StatusOr<StoredData> ReadDataFiles(const fs::path& folder, OnDamage on_dam
 }
 
 absl::Status CreateLog(const fs::path& folder, uint64_t generation) {
-  ASSIGN_OR_RETURN(OutputFile draft, OutputFile::Overwrite(folder / kLogDraft));
+  ASSIGN_OR_RETURN(OutputFile draft,
+                   OutputFile::Draft(LogPath(folder, generation), folder / kLogDraft));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
-  return draft.RenameTo(LogPath(folder, generation));
+  return draft.PutInPlace();
 }
 
 absl::StatusOr<size_t> WriteSnapshot(const fs::path& folder, uint64_t generation,
                                      const store::Databases& databases,
                                      const std::atomic<bool>& cancelled) {
-  ASSIGN_OR_RETURN(OutputFile draft, OutputFile::Overwrite(folder / kSnapshotDraft));
+  ASSIGN_OR_RETURN(
+      OutputFile draft,
+      OutputFile::Draft(DataPath(folder, generation, kSnapshotEnding), folder / kSnapshotDraft));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
   FrameWriter frames([&draft](std::string_view frame) { return draft.Write(frame); });
   for (const auto& [name, database] : databases) {
@@ -129,7 +132,7 @@ absl::StatusOr<size_t> WriteSnapshot(const fs::path& folder, uint64_t generation
   RETURN_IF_ERROR(frames.Finish());
   RETURN_IF_ERROR(draft.Sync());
   RETURN_IF_ERROR(Sync(LogPath(folder, generation)));
-  RETURN_IF_ERROR(draft.RenameTo(DataPath(folder, generation, kSnapshotEnding)));
+  RETURN_IF_ERROR(draft.PutInPlace());
   RETURN_IF_ERROR(Sync(folder));
 
   for (const char* ending : {kSnapshotEnding, kLogEnding}) {

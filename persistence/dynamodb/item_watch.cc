@@ -120,13 +120,6 @@ void ItemWatch::Asked(std::string_view attribute, Value value, ValueCost cost) {
   known->second = {.asked = cost};
 }
 
-size_t ItemWatch::BytesOf(const Attribute& attribute) {
-  const Value value = attribute.value;
-  if (value.Is(dynamodb::Type::kString)) return attribute.name().size() + value.payload().size();
-  KnownAttribute* known = Find(attribute.name());
-  return known == nullptr ? attribute.name().size() + SizeOf(value) : known->BytesOf(value);
-}
-
 int64_t ItemWatch::CollectionBytes(const store::Record& row) const {
   const auto found = collection_bytes_.find(CollectionOf(row));
   return found == collection_bytes_.end() ? 0 : std::max<int64_t>(found->second, 0);
@@ -153,31 +146,28 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
   const auto attributes_of = [](const store::Record* row) {
     return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
   };
-  // Most writes have the same names as the one before.
   size_t count = 0;
-  const auto add = [&](std::string_view name, Value before, Value after, bool kept) {
-    const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
-    KnownAttribute* known = as_before ? changes_[count].attribute : Find(name);
-    if (known == nullptr) return;
-    if (count == changes_.size()) changes_.emplace_back();
-    changes_[count++] = {known, before, after, kept};
-  };
   const auto old_attributes = attributes_of(access.before);
   auto old = old_attributes.begin();
-  const auto add_removed = [&] { add((*old).name(), (*old).value, {}, /*kept=*/false); };
-  for (const Attribute attribute : attributes_of(access.after)) {
-    Value before;
-    bool kept = false;
-    for (; !before && old != old_attributes.end(); ++old) {
-      kept = (*old).encoded() == attribute.encoded();
-      const int order = kept ? 0 : (*old).name().compare(attribute.name());
-      if (order > 0) break;
-      if (order == 0) before = (*old).value;
-      if (order < 0) add_removed();
+  const auto attributes = attributes_of(access.after);
+  for (auto now = attributes.begin(); now != attributes.end() || old != old_attributes.end();) {
+    AttributeChange change{};
+    int order = now == attributes.end() ? -1 : old == old_attributes.end() ? 1 : 0;
+    if (order == 0) {
+      change.kept = (*old).encoded() == (*now).encoded();
+      if (!change.kept) order = dynamodb::CompareNames((*old).name(), (*now).name());
     }
-    add(attribute.name(), before, attribute.value, kept);
+    const std::string_view name = (order < 0 ? *old : *now).name();
+    if (order <= 0) change.before = old.Take().value;
+    if (order >= 0) change.after = now.Take().value;
+
+    // Most writes have the same names as the one before.
+    const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
+    change.attribute = as_before ? changes_[count].attribute : Find(name);
+    if (change.attribute == nullptr) continue;
+    if (count == changes_.size()) changes_.emplace_back();
+    changes_[count++] = change;
   }
-  for (; old != old_attributes.end(); ++old) add_removed();
   changes_.resize(count);
 }
 
@@ -243,9 +233,9 @@ void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   }
 }
 
-int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
+inline int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
   const size_t length = value.payload().size();
-  if (value.Is(dynamodb::Type::kString)) return static_cast<int64_t>(name.size() + length);
+  if (value.type() == dynamodb::Type::kString) return static_cast<int64_t>(name.size() + length);
   const size_t label = length << 4 | static_cast<size_t>(value.type());
   auto& [known_label, size] = sizes[length % sizes.size()];
   if (known_label != label) size = SizeOf(value);

@@ -39,9 +39,6 @@ class ItemWatch {
   // A filter asked for this value: `cost` gets the writes to its items, past and to come.
   void Asked(std::string_view attribute, dynamodb::Value value, ValueCost cost);
 
-  // What DynamoDB counts for it, very nearly.
-  size_t BytesOf(const dynamodb::Attribute& attribute);
-
   // The bytes written under the row's partition key, or 0 if that is not known.
   int64_t CollectionBytes(const store::Record& row) const;
 

@@ -45,8 +45,8 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
   if (units == 0) return;
   const dynamodb::IndexDefinition* index =
       position_ == kTable ? nullptr : &access.table->indexes[position_];
-  const bool stays = access.after != nullptr && (index == nullptr || access.before == nullptr ||
-                                                 IsInIndex(*index, dynamodb::ItemOf(access.after)));
+  const bool stays =
+      index == nullptr ? access.after != nullptr : access.entries[position_].bytes_after > 0;
   const store::Record* row = stays ? access.after : access.before;
   dynamodb::Fingerprint key;
   dynamodb::Value value;

@@ -16,17 +16,14 @@ namespace {
 using dynamodb::AccessKind;
 using dynamodb::Op;
 
-// Most names can be told apart by their length alone.
-uint64_t LengthBit(std::string_view name) { return uint64_t{1} << name.size() % 64; }
-
 }  // namespace
 
 PatternWatch::PatternWatch(ShapeLog& log, const dynamodb::AccessPattern& pattern)
     : shape_(PatternShape(pattern)),
       is_filtered_(!pattern.filter.empty()),
       is_followed_(is_filtered_ || !pattern.index.empty()),
-      tally_(log.Track(kAccessRecord, shape_)),
-      selected_(pattern.projection) {}
+      is_projected_(!pattern.projection.empty()),
+      tally_(log.Track(kAccessRecord, shape_)) {}
 
 void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
   ++count_;
@@ -66,19 +63,12 @@ void PatternWatch::Histogram::AddPage(size_t items, size_t bytes, bool is_last, 
   *entry->second.bytes += static_cast<int64_t>(std::exchange(bytes_, 0));
 }
 
-void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last, ItemWatch& items) {
+void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last) {
   selected_items_ += access.returned.size();
   if (selected_items_ > kMaxSelectedItems) return;
-  uint64_t lengths = 0;
-  for (const std::string& name : selected_) lengths |= LengthBit(name);
   size_t bytes = 0;
-  for (const store::Record* row : access.returned) {
-    for (const dynamodb::Attribute attribute : dynamodb::ItemOf(row).attributes()) {
-      if ((lengths & LengthBit(attribute.name())) != 0 &&
-          std::ranges::count(selected_, attribute.name()) > 0) {
-        bytes += items.BytesOf(attribute);
-      }
-    }
+  for (const dynamodb::Value item : dynamodb::Sequence<dynamodb::Value>(access.selected)) {
+    bytes += SizeOfItem(item);
   }
   selections_.AddPage(access.returned.size(), bytes, is_last, tally_);
 }
@@ -88,7 +78,7 @@ void PatternWatch::CountResults(const dynamodb::Access& access, ItemWatch& items
   size_t bytes = 0;
   for (const store::Record* row : access.returned) bytes += dynamodb::SizeOfRow(row);
   results_.AddPage(access.returned.size(), bytes, is_last, tally_);
-  if (!selected_.empty()) CountSelection(access, is_last, items);
+  if (is_projected_) CountSelection(access, is_last);
   if (!is_last) return;
 
   if (access.index == nullptr || access.returned.empty()) return;

@@ -62,12 +62,13 @@ class PatternWatch {
   };
 
   void CountResults(const dynamodb::Access& access, ItemWatch& items);
-  void CountSelection(const dynamodb::Access& access, bool is_last, ItemWatch& items);
+  void CountSelection(const dynamodb::Access& access, bool is_last);
   void CountQuestions(const dynamodb::Expression& condition, ItemWatch& items);
 
   const JsonText shape_;
   const bool is_filtered_;
   const bool is_followed_;
+  const bool is_projected_;
   Tally& tally_;
   int64_t& count_ = tally_.Counter("count");
   int64_t& last_seen_ = tally_.Counter("last_seen");
@@ -87,7 +88,6 @@ class PatternWatch {
 
   Histogram results_{"result"};
   Histogram selections_{"selection"};
-  std::vector<std::string> selected_;  // The pattern's projection.
   size_t selected_items_ = 0;
   std::map<std::string, Question, std::less<>> questions_;
 };

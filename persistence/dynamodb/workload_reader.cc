@@ -58,12 +58,6 @@ class DynamoDbRecordReader {
 
   TableWorkload& TableOf(const Json& shape) { return workload_[json_.String(shape, "table")]; }
 
-  std::vector<std::string> Names(const Json& shape, const char* member) {
-    std::vector<std::string> names;
-    for (const Json& name : json_.Array(shape, member)) names.push_back(json_.String(name));
-    return names;
-  }
-
   dynamodb::KeySchema Key(const Json& shape) {
     dynamodb::KeySchema key{.partition_count = json_.Array(shape, "partition_key").Size()};
     if (key.partition_count == 0) json_.Fail();
@@ -75,17 +69,6 @@ class DynamoDbRecordReader {
       }
     }
     return key;
-  }
-
-  // The enumerator up to `last` that `name_of` spells as the member does.
-  template <typename Enum>
-  Enum Choice(const Json& shape, const char* member, Enum last, std::string_view (*name_of)(Enum)) {
-    const std::string name = json_.String(shape, member);
-    for (int i = 0; i <= static_cast<int>(last); ++i) {
-      if (name_of(static_cast<Enum>(i)) == name) return static_cast<Enum>(i);
-    }
-    json_.Fail();
-    return last;
   }
 
   std::vector<dynamodb::AttributeUse> Uses(const Json& shape, const char* member) {
@@ -100,13 +83,13 @@ class DynamoDbRecordReader {
 
   AccessPattern Pattern(const Json& shape) {
     return {.operation = json_.String(shape, "operation"),
-            .kind = Choice(shape, "kind", AccessKind::kCheck, dynamodb::AccessKindName),
+            .kind = json_.Choice(shape, "kind", AccessKind::kCheck, dynamodb::AccessKindName),
             .table = json_.String(shape, "table"),
             .index = json_.String(shape, "index"),
             .key = Uses(shape, "key"),
             .filter = Uses(shape, "filter"),
             .update = Uses(shape, "update"),
-            .projection = Names(shape, "projection"),
+            .projection = json_.Strings(shape, "projection"),
             .consistent = json_.Boolean(shape, "consistent"),
             .descending = json_.Boolean(shape, "descending"),
             .limited = json_.Boolean(shape, "limited"),
@@ -120,11 +103,11 @@ class DynamoDbRecordReader {
                                          .key = Key(shape),
                                          .on_demand = json_.Boolean(shape, "on_demand")};
     for (const Json& index : json_.Array(shape, "indexes")) {
-      definition.indexes.push_back({json_.String(index, "name"), json_.Boolean(index, "global"),
-                                    Key(index),
-                                    Choice(index, "projection", dynamodb::ProjectionType::kKeysOnly,
-                                           dynamodb::ProjectionName),
-                                    Names(index, "included")});
+      definition.indexes.push_back(
+          {json_.String(index, "name"), json_.Boolean(index, "global"), Key(index),
+           json_.Choice(index, "projection", dynamodb::ProjectionType::kKeysOnly,
+                        dynamodb::ProjectionName),
+           json_.Strings(index, "included")});
     }
     TableWorkload& table = TableOf(shape);
     table.exchanges += Get("exchanges");
@@ -174,7 +157,7 @@ class DynamoDbRecordReader {
     if (count == 0) return;
     dynamodb::WriteShape write{count, Get("before") / count, Get("after") / count};
     for (const char* verb : {"added", "removed", "changed", "kept"}) {
-      for (const std::string& name : Names(shape, verb)) {
+      for (const std::string& name : json_.Strings(shape, verb)) {
         write.attributes[name] = {Get("before:" + name) / count, Get("after:" + name) / count,
                                   std::string_view(verb) != "kept"};
       }
@@ -194,7 +177,7 @@ class DynamoDbRecordReader {
   }
 
   void ReadMove(const Json& shape) {
-    TableOf(shape).moves.push_back({Names(shape, "changed"), Get("count"), Get("repeats"),
+    TableOf(shape).moves.push_back({json_.Strings(shape, "changed"), Get("count"), Get("repeats"),
                                     Get("transactions"), Get("half_units") / 2, Get("bytes")});
   }
 

@@ -77,8 +77,7 @@ absl::Status ReadDynamoDbExport(const boost::filesystem::path& manifest, Importe
 }
 
 absl::Status WriteDynamoDbExport(Exporter& exporter) {
-  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables,
-                   dynamodb::DumpTables(exporter.Account(), exporter.transfer.table));
+  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables, exporter.Tables());
   for (const dynamodb::TableDump& table : tables)
     RETURN_IF_ERROR(WriteTableExport(table, exporter));
   return absl::OkStatus();

@@ -126,8 +126,7 @@ absl::Status WriteFixture(Exporter& exporter) {
   }
   if (of_entities && !of_items) return lines.Close();
 
-  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables,
-                   dynamodb::DumpTables(exporter.Account(), transfer.table));
+  ASSIGN_OR_RETURN(const std::vector<dynamodb::TableDump> tables, exporter.Tables());
   for (const dynamodb::TableDump& table : tables) {
     RETURN_IF_ERROR(lines.WriteLine(table.request));
     exporter.moved.Count(&Moved::tables, transfer);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "emulator/dynamodb/dump.h"
 #include "emulator/store/record.h"
 #include "persistence/transfer/importer.h"
 #include "persistence/transfer/transfer.h"
@@ -27,13 +28,14 @@ absl::Status ReadDynamoDbExport(const boost::filesystem::path& manifest, Importe
 struct Exporter {
   const Transfer& transfer;
   const store::Databases& data;
+  absl::Time now;
   Moved moved;
 
   // Visits the selected entities' rows in order, and counts them. Stops at the first error.
   absl::Status ForEachEntity(const std::function<absl::Status(const store::Record&)>& visit);
 
-  // The tables' database.
-  store::Database Account() const;
+  // The selected tables.
+  absl::StatusOr<std::vector<dynamodb::TableDump>> Tables() const;
 };
 
 absl::Status WriteFixture(Exporter& exporter);

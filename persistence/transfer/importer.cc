@@ -22,7 +22,7 @@ class FixedIndexes : public datastore::Observer {
   datastore::DeclaredIndexes Declared() override { return admission_.declared; }
   absl::Status Declare(const datastore::Index&) override { return absl::UnimplementedError(""); }
   absl::Status Withdraw(const datastore::Index&) override { return absl::UnimplementedError(""); }
-  const datastore::Admission& AdmitQuery(const datastore::QueryShape&) override {
+  const datastore::Admission& AdmitQuery(const datastore::QueryShape&, bool) override {
     return admission_;
   }
   void QueryAnswered(const datastore::QueryUsage&) override {}

@@ -111,7 +111,9 @@ absl::Status Exporter::ForEachEntity(
   const datastore::EntitySelection& selection = transfer.entities;
   for (const auto& [name, database] : data) {
     const std::string_view project = datastore::ProjectOf(name);
-    if (project.empty() || (!selection.project.empty() && project != selection.project)) continue;
+    if (project.empty() ||
+        (selection.project.empty() ? IsWorker(project) : project != selection.project))
+      continue;
     for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
       const datastore::TableNameParts parts = datastore::SplitTableName(table->key());
       if (parts.kind.empty() || !selection.Includes(parts.space, parts.kind)) continue;
@@ -124,7 +126,9 @@ absl::Status Exporter::ForEachEntity(
   return absl::OkStatus();
 }
 
-store::Database Exporter::Account() const { return dynamodb::AccountIn(data, transfer.access_key); }
+absl::StatusOr<std::vector<dynamodb::TableDump>> Exporter::Tables() const {
+  return dynamodb::DumpTables(dynamodb::AccountIn(data, transfer.access_key), transfer.table, now);
+}
 
 absl::StatusOr<Moved> Import(const Transfer& transfer, const datastore::DeclaredIndexes& indexes,
                              store::Clock& clock, store::Store& store) {
@@ -137,7 +141,7 @@ absl::StatusOr<Moved> Import(const Transfer& transfer, const datastore::Declared
 }
 
 absl::StatusOr<Moved> Export(const Transfer& transfer, ExportFormat format,
-                             const store::Databases& data) {
+                             const store::Databases& data, absl::Time now) {
   RETURN_IF_ERROR(transfer.CheckReach(transfer.path));
   const bool one_file = format == ExportFormat::kFixture;
   const absl::Status made =
@@ -147,7 +151,7 @@ absl::StatusOr<Moved> Export(const Transfer& transfer, ExportFormat format,
                                     ": it exists already, and an export never overwrites");
   }
   RETURN_IF_ERROR(made);
-  Exporter exporter{transfer, data};
+  Exporter exporter{transfer, data, now};
   const absl::Status written = one_file                             ? WriteFixture(exporter)
                                : format == ExportFormat::kDatastore ? WriteManagedExport(exporter)
                                                                     : WriteDynamoDbExport(exporter);

@@ -60,7 +60,7 @@ absl::StatusOr<Moved> Import(const Transfer& transfer, const datastore::Declared
 
 // The path must not exist. Nothing is left there on error.
 absl::StatusOr<Moved> Export(const Transfer& transfer, ExportFormat format,
-                             const store::Databases& data);
+                             const store::Databases& data, absl::Time now);
 
 // A name for a folder in Datastore's format, which sorts after those of earlier exports.
 std::string NameForExportNow();

@@ -220,3 +220,16 @@ def test_reset_needs_leave_and_then_lasts_as_restore_does(serve, tmp_path):
     assert server.request("POST", "/reset")[0].status == 200
     kill(server)
     assert numbers(serve(*KEEP)) == [1]
+
+
+def test_workers_data_is_not_kept(serve, tmp_path):
+    server = serve(*KEEP)
+    sample.fill(server)
+    stored = contents(tmp_path / "data")
+    server.control("PUT", "checkpoints/c")
+    worker = {"project": "dowser-worker-1", "access_key": "dowser-worker-1"}
+    assert "error" not in server.control("POST", "checkpoints/c/restore", **worker)
+    write = {"upsert": {"key": {"path": [{"kind": "K"}]}}}
+    body = {"mode": "NON_TRANSACTIONAL", "mutations": [write]}
+    assert "error" not in server.datastore("commit", body, worker["project"])
+    assert contents(tmp_path / "data") == stored

@@ -1,12 +1,13 @@
 import gzip
 import json
 import signal
+import time
 
 import pytest
 
-from bench.datastore import google_emulators
 from bench.datastore_data import first_lookup
 from bench.harness import started
+from bench.peers import google_emulators
 from tests.support import sample_data as sample
 from tests.support.program import run
 
@@ -235,3 +236,15 @@ def test_one_page_of_a_scan_is_refused(filled, tmp_path):
 def test_an_export_leaves_a_foreign_folder_alone(tmp_path):
     assert run(tmp_path, "export", "out.jsonl", "--data-dir", ".").returncode == 2
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_export_leaves_out_expired_items_and_workers(filled, tmp_path):
+    expiry = {"Enabled": True, "AttributeName": "until"}
+    sample.dynamodb(filled, "UpdateTimeToLive", TableName="things", TimeToLiveSpecification=expiry)
+    soon = {"id": {"N": "99"}, "until": {"N": str(int(time.time()) + 100)}}
+    sample.dynamodb(filled, "PutItem", TableName="things", Item=soon)
+    filled.control("PUT", "checkpoints/c")
+    filled.control("POST", "checkpoints/c/restore", project="dowser-worker-1")
+    assert "2 entities, 1 table and 3 items" in move(filled, "export", "a.jsonl").stderr
+    filled.control("POST", "clock", advance_seconds=200)
+    assert "2 entities, 1 table and 2 items" in move(filled, "export", "b.jsonl").stderr

@@ -2,6 +2,9 @@
 
 import json
 import os
+import resource
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -143,3 +146,20 @@ def test_the_log_holds_no_data(tmp_path, server):
     server.stop()
     log = (tmp_path / ".dowser" / "shapes.jsonl").read_text()
     assert "datastore.kind" in log and "secret" not in log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
+@pytest.mark.parametrize("asked_again", [True, False])
+def test_an_index_that_could_not_be_written_is_added_later(tmp_path, server, asked_again):
+    # Files, the server's output among them, may not grow past the size of the index file.
+    (tmp_path / "index.yaml").write_text(f"# {'x' * 10_000}\nindexes:\n")
+    unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (10_000, unlimited[1]))
+    for _ in range(2):
+        assert not refused(query(server, "K", "a= t"))
+        time.sleep(0.11)
+    assert server.output().count("cannot add K(a, t)") == 1
+    assert declared(tmp_path) == []
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    query(server, "K", "a= t") if asked_again else server.stop()
+    assert declared(tmp_path) == [index_of("K", "a t")]

@@ -36,15 +36,20 @@ cli::Emulator& TheEmulator() {
   return *kEmulator;
 }
 
-std::string Post(std::string_view path, Headers headers, std::string body) {
+std::string Send(std::string_view method, std::string_view target, Headers headers,
+                 std::string body) {
   web::HttpRequest request{
-      .method = "POST", .path = path, .headers = std::move(headers), .body = std::move(body)};
+      .method = method, .headers = std::move(headers), .body = std::move(body), .http2 = true};
+  request.SetTarget(target);
   web::HttpResponse answer;
   const web::Pending abandoned = TheEmulator().Handle(
       request, [&](web::HttpResponse response) { answer = std::move(response); });
   Require(answer.status != 500, answer.body);
-
   return answer.body;
+}
+
+std::string Post(std::string_view path, Headers headers, std::string body) {
+  return Send("POST", path, std::move(headers), std::move(body));
 }
 
 std::string Rest(const std::string& verb, std::string body) {
@@ -171,6 +176,16 @@ void Grpc(std::string_view input) {
   ReadBackAndReset();
 }
 
+// The method, the path below the control API's, and the body.
+void Controls(std::string_view input) {
+  const auto [method, rest] = SplitFirstWord(input);
+  const auto [path, body] = SplitFirstWord(rest);
+  const Headers headers = {{"Host", "localhost"}, {"Content-Type", "application/json"}};
+  Send(method, "/_dowser/api/" + path, headers, body);
+  Send("DELETE", "/_dowser/api/faults", headers, "");
+  Post("/reset", {}, "");
+}
+
 class DiscardingChannel : public web::Channel {
  public:
   std::string& output() override { return output_; }
@@ -211,6 +226,7 @@ Targets RequestTargets() {
           {"partiql", PartiQl},
           {"numbers", Numbers},
           {"grpc", Grpc},
+          {"controls", Controls},
           {"http", Http}};
 }
 

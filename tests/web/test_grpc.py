@@ -1,5 +1,6 @@
 """gRPC's transport features, through grpcio."""
 
+import queue
 import time
 
 import grpc
@@ -66,3 +67,30 @@ def test_a_parked_call_answers_pings_and_ends_at_its_deadline(serve):
         assert not parked.done()
         server.datastore("rollback", {"transaction": holding["transaction"]})
         assert types.CommitResponse.deserialize(parked.result(timeout=30)).index_updates == 1
+
+
+def test_an_unknown_streaming_call_is_refused_while_its_stream_is_open(server):
+    messages = queue.Queue()
+    messages.put(b"")
+    with grpc.insecure_channel(server.host) as channel:
+        reflect = channel.stream_stream("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo")
+        answers = reflect(iter(messages.get, None), timeout=30)
+        assert code_of(next, answers) == grpc.StatusCode.UNIMPLEMENTED
+    messages.put(None)
+
+
+def test_metadata_may_be_padded_but_not_huge(server):
+    with grpc.insecure_channel(server.host) as channel:
+        lookup = channel.unary_unary(SERVICE + "Lookup")
+        assert lookup(LOOKUP, metadata=[("padded", " a ")])
+        huge = [(f"x-{n}", "x" * 7000) for n in range(10)]
+        assert code_of(lookup, LOOKUP, metadata=huge) == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+@pytest.mark.parametrize("kind", ["application/grpc", "application/grpc-web+proto"])
+def test_a_call_over_http1_is_not_run(server, kind):
+    framed = len(COMMIT).to_bytes(5, "big") + COMMIT
+    assert (
+        server.request("POST", SERVICE + "Commit", framed, {"Content-Type": kind})[0].status == 415
+    )
+    assert "missing" in server.datastore("lookup", {"keys": [KEY]})

@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import select
 import socket
 
 import pytest
@@ -115,14 +116,44 @@ def test_expect_100_continue_is_answered_before_the_body(server):
 
 @pytest.mark.parametrize(
     ("header", "status"),
-    [("Content-Length: 999999999", 413), ("Long: " + "x" * 70_000, 431), ("No colon", 400)],
-    ids=["body", "header", "syntax"],
+    [
+        ("Content-Length: 999999999", 413),
+        ("Long: " + "x" * 70_000, 431),
+        ("No colon", 400),
+        ("Transfer-Encoding: gzip", 400),
+    ],
+    ids=["body", "header", "syntax", "framing"],
 )
 def test_bad_requests_are_refused_and_closed(server, header, status):
     client = Raw(server)
     client.send(LOOKUP, header)
     assert client.receive()[0] == status
     assert client.input.read() == b""
+
+
+def test_headers_that_trickle_in_have_the_same_limit(server):
+    client = Raw(server)
+    client.socket.sendall(b"GET / HTTP/1.1\r\nX")
+    for _ in range(30):
+        client.socket.sendall(b": " + b"a" * 3000 + b"\r\nX")
+        server.request("GET", "/")
+    assert client.receive()[0] == 431
+
+
+def test_half_sent_bodies_share_one_limit_that_spares_small_requests(server):
+    clients = [Raw(server) for _ in range(9)]
+    for client in clients:
+        client.send(LOOKUP, f"Content-Length: {32 << 20}", body=bytes(30 << 20))
+    [refused] = select.select([client.socket for client in clients], [], [], 30)[0]
+    assert refused.recv(12) == b"HTTP/1.1 429"
+    assert server.request("POST", LOOKUP, BODY)[0].status == 200
+
+
+def test_spellings_that_http_allows(server):
+    assert server.request("POST", f"{server.url}{LOOKUP}", BODY)[0].status == 200
+    packed, header = gzip.compress(BODY), {"Content-Encoding": "GZIP"}
+    assert server.request("POST", LOOKUP, packed, header)[0].status == 200
+    assert server.request("POST", LOOKUP, packed * 2, header)[0].status == 400
 
 
 def test_a_body_may_not_expand_without_bound(server):

@@ -195,9 +195,9 @@ def test_answers_do_not_pile_up_for_a_client_that_never_reads(server, requests):
 
 @pytest.mark.parametrize("flags", [0, END_STREAM], ids=["half sent", "whole"])
 def test_reset_streams_leave_nothing_behind(server, flags):
-    """They carry more than a connection may buffer, so each must give back its share."""
+    """They carry more than may be buffered, and are more than nghttp2 allows by default."""
     before = megabytes(server)
-    streams = range(1, 1801, 2)
+    streams = range(1, 2201, 2)
     with connect(server, PREFACE) as client:
         for stream in streams:
             padding = frame(DATA, 0, stream, bytes(16_000)) * 20 + frame(DATA, flags, stream)

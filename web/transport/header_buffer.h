@@ -27,6 +27,7 @@ class HeaderBuffer {
 
   // Points `request` at the fields. HTTP/2's pseudo-headers give its method, target and host.
   void Describe(HttpRequest& request) const {
+    request.method = request.path = request.query = {};
     request.headers.clear();
     request.headers.reserve(sizes_.size());
     const char* next = text_.data();

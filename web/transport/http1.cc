@@ -5,8 +5,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "suggest/limits.h"
 #include "suggest/views.h"
-#include "web/limits.h"
+#include "web/transport/arriving_bytes.h"
 #include "web/transport/header_buffer.h"
 #include "web/transport/session.h"
 
@@ -19,7 +20,8 @@ using ErrorCode = boost::beast::error_code;
 // Reads one request into buffers that outlive it.
 class RequestParser : public http::basic_parser<true> {
  public:
-  RequestParser(HeaderBuffer& headers, std::string& body) : headers_(headers), body_(body) {
+  RequestParser(HeaderBuffer& headers, std::string& body, ArrivingBytes& arriving)
+      : headers_(headers), body_(body), arriving_(arriving) {
     header_limit(limits::kHeaderBytes);
     body_limit(limits::kBodyBytes);
   }
@@ -34,11 +36,17 @@ class RequestParser : public http::basic_parser<true> {
     version_ = version;
   }
   void on_field_impl(http::field, std::string_view name, std::string_view value,
-                     ErrorCode&) override {
+                     ErrorCode& error) override {
     if (!header_read_) headers_.Add(name, value);  // Trailers are of no use here.
+    // Beast's own limit is only on the fields that it has not yet passed on.
+    if (headers_.bytes() > limits::kHeaderBytes) error = http::error::header_limit;
   }
   void on_header_impl(ErrorCode&) override { header_read_ = true; }
-  size_t on_body_impl(std::string_view data, ErrorCode&) override {
+  size_t on_body_impl(std::string_view data, ErrorCode& error) override {
+    if (!arriving_.Take(data.size())) {
+      error = http::error::buffer_overflow;
+      return 0;
+    }
     body_.append(data);
     return data.size();
   }
@@ -52,6 +60,7 @@ class RequestParser : public http::basic_parser<true> {
 
   HeaderBuffer& headers_;
   std::string& body_;
+  ArrivingBytes& arriving_;
   int version_ = 11;
   bool header_read_ = false;
 };
@@ -63,7 +72,7 @@ class Http1Session : public Session {
   size_t Work(std::string_view input) override {
     size_t used = 0;
     while (used < input.size() && !awaiting_ && !closed_ && !channel_.congested()) {
-      if (!parser_) parser_.emplace(headers_, request_.body);
+      if (!parser_) parser_.emplace(headers_, request_.body, arriving_);
       const bool had_header = parser_->is_header_done();
       ErrorCode error;
       used += parser_->put(boost::asio::buffer(input.substr(used)), error);
@@ -86,6 +95,8 @@ class Http1Session : public Session {
   ErrorCode HeaderArrived() {
     if (parser_->content_length().value_or(0) > limits::kBodyBytes) return http::error::body_limit;
     headers_.Describe(request_);
+    if (!parser_->chunked() && !request_.Header("Transfer-Encoding").empty())
+      return http::error::bad_transfer_encoding;
     if (!parser_->is_done() && !parser_->is_http10() &&
         absl::EqualsIgnoreCase(Absl(request_.Header("Expect")), "100-continue")) {
       channel_.output().append("HTTP/1.1 100 Continue\r\n\r\n");
@@ -95,18 +106,23 @@ class Http1Session : public Session {
 
   void Dispatch() {
     awaiting_ = true;
+    arriving_.ReleaseAll();
     pending_ = handler_(request_, [this](const HttpResponse& response) {
-      Send(response, parser_->keep_alive());
+      Send(response, parser_->keep_alive() && !response.closes);
       awaiting_ = false;
       channel_.Wake();
     });
   }
 
   void Refuse(const ErrorCode& error) {
-    const int status = error == http::error::body_limit     ? 413
-                       : error == http::error::header_limit ? 431
-                                                            : 400;
-    Send(TextResponse(status, "Bad HTTP request: " + error.message()), /*keep_alive=*/false);
+    const int status = error == http::error::body_limit        ? 413
+                       : error == http::error::header_limit    ? 431
+                       : error == http::error::buffer_overflow ? 429
+                                                               : 400;
+    arriving_.ReleaseAll();
+    Send(status == 400 ? TextResponse(status, "Bad HTTP request: " + error.message())
+                       : Refusal(status),
+         /*keep_alive=*/false);
   }
 
   void Send(const HttpResponse& response, bool keep_alive) {
@@ -133,6 +149,7 @@ class Http1Session : public Session {
   const Handler& handler_;
   HeaderBuffer headers_;
   HttpRequest request_;
+  ArrivingBytes arriving_;
   std::optional<RequestParser> parser_;
   bool awaiting_ = false;
   bool closed_ = false;

@@ -7,7 +7,9 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/container/node_hash_map.h"
-#include "web/limits.h"
+#include "suggest/limits.h"
+#include "web/datastore_routes.h"
+#include "web/transport/arriving_bytes.h"
 #include "web/transport/header_buffer.h"
 #include "web/transport/session.h"
 
@@ -55,6 +57,8 @@ class Http2Session : public Session {
     nghttp2_option_set_no_closed_streams(options, 1);
     // By default a client that cancels 1,000 calls loses its connection.
     nghttp2_option_set_stream_reset_rate_limit(options, UINT32_MAX, UINT32_MAX);
+    // gRPC's metadata may begin or end with a space.
+    nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
     nghttp2_session_server_new2(&session_, callbacks, this, options);
     nghttp2_option_del(options);
     nghttp2_session_callbacks_del(callbacks);
@@ -91,7 +95,9 @@ class Http2Session : public Session {
   struct Stream {
     HeaderBuffer headers;
     std::string body;
-    int refusal = 0;  // The HTTP status, if it is past a limit.
+    size_t arriving = 0;  // Its share of `arriving_`.
+    int refusal = 0;      // The HTTP status, if it is past a limit.
+    bool complete = false;
     Pending pending;
     HttpResponse response;
     size_t sent = 0;
@@ -101,34 +107,38 @@ class Http2Session : public Session {
 
   static int OnHeader(nghttp2_session*, const nghttp2_frame* frame, const uint8_t* name,
                       size_t name_size, const uint8_t* value, size_t value_size, uint8_t,
-                      void* self) {
+                      void* user_data) {
     if (frame->headers.cat != NGHTTP2_HCAT_REQUEST) return 0;
-    HeaderBuffer& headers = Self(self).streams_[frame->hd.stream_id].headers;
-    headers.Add(TextAt(name, name_size), TextAt(value, value_size));
-    return headers.bytes() > limits::kHeaderBytes ? NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE : 0;
+    Http2Session& self = Self(user_data);
+    Stream& stream = self.streams_[frame->hd.stream_id];
+    const size_t size = name_size + value_size;
+    if (stream.headers.bytes() + size > limits::kHeaderBytes) self.Refuse(stream, 431);
+    if (self.Admit(stream, size))
+      stream.headers.Add(TextAt(name, name_size), TextAt(value, value_size));
+    return 0;
   }
 
   static int OnData(nghttp2_session*, uint8_t, int32_t id, const uint8_t* data, size_t size,
                     void* user_data) {
     Http2Session& self = Self(user_data);
     Stream* stream = self.Find(id);
-    if (stream == nullptr || stream->refusal != 0) return 0;
-    if (stream->body.size() + size > limits::kBodyBytes) stream->refusal = 413;
-    if (self.buffered_bytes_ + size > limits::kBufferedBodyBytes) stream->refusal = 429;
-    if (stream->refusal != 0) {
-      self.TakeBody(*stream);
-    } else {
-      stream->body.append(TextAt(data, size));
-      self.buffered_bytes_ += size;
-    }
+    if (stream == nullptr || stream->complete) return 0;
+    if (stream->body.size() + size > limits::kBodyBytes) self.Refuse(*stream, 413);
+    if (self.Admit(*stream, size)) stream->body.append(TextAt(data, size));
     return 0;
   }
 
-  static int OnFrame(nghttp2_session*, const nghttp2_frame* frame, void* self) {
-    const bool of_request = frame->hd.type == NGHTTP2_DATA || frame->hd.type == NGHTTP2_HEADERS;
-    if (of_request && (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) {
-      Self(self).complete_.push_back(frame->hd.stream_id);
+  static int OnFrame(nghttp2_session*, const nghttp2_frame* frame, void* user_data) {
+    if (frame->hd.type != NGHTTP2_DATA && frame->hd.type != NGHTTP2_HEADERS) return 0;
+    Http2Session& self = Self(user_data);
+    Stream* stream = self.Find(frame->hd.stream_id);
+    if (stream == nullptr || stream->complete) return 0;
+    stream->complete = (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
+    if (!stream->complete && frame->hd.type == NGHTTP2_HEADERS) {
+      stream->headers.Describe(self.request_);
+      stream->complete = IsUnknownGrpcCall(self.request_);
     }
+    if (stream->complete) self.complete_.push_back(frame->hd.stream_id);
     return 0;
   }
 
@@ -166,8 +176,25 @@ class Http2Session : public Session {
   }
 
   std::string TakeBody(Stream& stream) {
-    buffered_bytes_ -= stream.body.size();
+    arriving_.Release(std::exchange(stream.arriving, 0));
     return std::exchange(stream.body, {});
+  }
+
+  void Refuse(Stream& stream, int status) {
+    if (stream.refusal == 0) stream.refusal = status;
+    arriving_.Release(stream.body.size());
+    stream.arriving -= std::exchange(stream.body, {}).size();
+  }
+
+  // Whether the stream may keep so many more bytes.
+  bool Admit(Stream& stream, size_t bytes) {
+    if (stream.refusal != 0) return false;
+    if (!arriving_.Take(bytes)) {
+      Refuse(stream, 429);
+      return false;
+    }
+    stream.arriving += bytes;
+    return true;
   }
 
   void DispatchNext() {
@@ -221,8 +248,8 @@ class Http2Session : public Session {
   nghttp2_session* session_ = nullptr;
   absl::node_hash_map<int32_t, Stream> streams_;
   std::deque<int32_t> complete_;  // Requests that have arrived whole and not yet been handled.
-  HttpRequest request_;
-  size_t buffered_bytes_ = 0;
+  HttpRequest request_{.http2 = true};
+  ArrivingBytes arriving_;
   size_t unsent_bytes_ = 0;
 };
 

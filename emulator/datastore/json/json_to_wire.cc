@@ -1,19 +1,19 @@
 #include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
 
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "emulator/bounded_json.h"
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/wire.h"
-#include "emulator/shallow_json.h"
 #include "google/protobuf/util/time_util.h"
 #include "suggest/status_macros.h"
 #include "suggest/views.h"
@@ -29,8 +29,11 @@ std::string_view StringOf(const JsonValue& json) {
   return {json.GetString(), json.GetStringLength()};
 }
 
-// Numbers are parsed as strings, since RapidJSON's own conversion is inexact or else unsafe. Both
-// point into the text, where only a string follows a quote.
+bool AddNumberAsText(std::string_view text, rapidjson::Document& document) {
+  return document.String(text.data(), text.size(), /*copy=*/false);
+}
+
+// Numbers and strings both point into the text, where only a string follows a quote.
 bool IsString(const JsonValue& json) { return json.IsString() && json.GetString()[-1] == '"'; }
 
 absl::Status BadValue(const FieldDescriptor& field) {
@@ -46,20 +49,32 @@ const FieldDescriptor* FieldNamed(const Descriptor& type, std::string_view name)
   return nullptr;
 }
 
+std::string SignificantDigits(std::string_view number) {
+  std::string digits(number.substr(0, number.find_first_of("eE")));
+  std::erase_if(digits, [](char c) { return !absl::ascii_isdigit(c); });
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits.erase(0, digits.find_first_not_of('0'));
+}
+
 std::optional<double> ToDouble(const JsonValue& json) {
   double number = 0;
   if (!json.IsString() || !absl::SimpleAtod(Absl(StringOf(json)), &number)) return std::nullopt;
   if (std::isinf(number) && !StringOf(json).ends_with("Infinity")) return std::nullopt;
-  return number;
+  // Abseil also reads hexadecimal.
+  return StringOf(json).find_first_of("xX") == std::string_view::npos ? std::optional(number)
+                                                                      : std::nullopt;
 }
 
 std::optional<int64_t> ToInteger(const JsonValue& json) {
   int64_t integer = 0;
   if (json.IsString() && absl::SimpleAtoi(Absl(StringOf(json)), &integer)) return integer;
-  // Such as 1e3, as long as no digit can have been lost.
+  // Such as 1e3, as long as it has the very digits that were written.
   const std::optional<double> real = ToDouble(json);
   if (!real || *real != std::trunc(*real) || std::abs(*real) >= 0x1p53) return std::nullopt;
-  return static_cast<int64_t>(*real);
+  integer = static_cast<int64_t>(*real);
+  return SignificantDigits(StringOf(json)) == SignificantDigits(std::to_string(integer))
+             ? std::optional(integer)
+             : std::nullopt;
 }
 
 std::optional<int64_t> ToVarint(const FieldDescriptor& field, const JsonValue& json) {
@@ -159,7 +174,9 @@ class WireBuilder {
     }
     if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP && json.IsString()) {
       google::protobuf::Timestamp time;
-      if (!google::protobuf::util::TimeUtil::FromString(std::string(StringOf(json)), &time))
+      const std::string text(StringOf(json));
+      if (text.find('\0') != std::string::npos ||
+          !google::protobuf::util::TimeUtil::FromString(text, &time))
         return BadValue(field);
       time.AppendToString(&out_);
       return absl::OkStatus();
@@ -182,21 +199,12 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
 
   alignas(8) std::array<char, 16 << 10> first_block;
   rapidjson::MemoryPoolAllocator<> pool(first_block.data(), first_block.size());
-  ShallowDocument<rapidjson::Document> document(&pool);
-  rapidjson::Reader reader;
+  BoundedDocument<AddNumberAsText> document(&pool);
   rapidjson::InsituStringStream stream(json.data());
   // Protobuf checks that strings are UTF-8 when it parses the result.
-  auto parse = [&](const auto& /*document*/) {
-    constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
-                                rapidjson::kParseNumbersAsStringsFlag;
-    return !reader.Parse<kFlags>(stream, document).IsError();
-  };
-  document.Populate(parse);
-  if (document.too_deep()) return absl::InvalidArgumentError("It is nested too deeply.");
-  if (reader.HasParseError()) {
+  if (const std::optional<JsonError> error = document.Read<rapidjson::kParseInsituFlag>(stream)) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("At byte %d: %s", reader.GetErrorOffset(),
-                        rapidjson::GetParseError_En(reader.GetParseErrorCode())));
+        absl::StrFormat("At byte %d: %s", error->offset, error->cause));
   }
   if (!document.IsObject()) return absl::InvalidArgumentError("It is not a JSON object.");
   RETURN_IF_ERROR(WireBuilder(message).Fields(type, document));

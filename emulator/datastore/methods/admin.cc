@@ -59,8 +59,10 @@ admin::Index ToMessage(const Call& call, const Index& index) {
     property.set_direction(column.direction == Direction::kAscending ? admin::Index::ASCENDING
                                                                      : admin::Index::DESCENDING);
   }
-  const bool failed = call.backend.indexes.ErrorOf(call.store_name, index) != nullptr;
-  message.set_state(failed ? admin::Index::ERROR : admin::Index::READY);
+  const IndexHealth& health = call.backend.indexes;
+  message.set_state(health.ErrorOf(call.store_name, index) != nullptr ? admin::Index::ERROR
+                    : health.IsBeingTried(index)                      ? admin::Index::CREATING
+                                                                      : admin::Index::READY);
   return message;
 }
 

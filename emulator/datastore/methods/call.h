@@ -30,12 +30,14 @@ struct Backend {
           const Options& options)
       : options(options),
         observer(observer),
+        background(store.background()),
         timeline(store, clock),
         indexes(store),
         lag(options.consistency) {}
 
   Options options;
   Observer& observer;
+  const store::Background& background;
   Timeline timeline;
   IndexHealth indexes;
   QueryLag lag;
@@ -48,26 +50,28 @@ struct Backend {
   boost::circular_buffer<std::pair<std::string, std::string>> operations{limits::kOperations};
 };
 
-// One attempt at a request. A method that must wait for locks changes nothing, sets `waits` and is
-// called again later with the same request.
+enum class Awaited { kNothing, kLocks, kBackground };
+
+// One attempt at a request. A method that must wait changes nothing, returns Wait() and is called
+// again later with the same request.
 struct Call {
   Backend& backend;
   uint64_t number = 0;
   bool observed = true;     // Whether its shapes reach the observer.
   bool retried = false;     // Whether it has waited already.
-  bool may_wait = true;     // False once it has waited for as long as it may.
+  bool may_wait = true;     // False once it has waited for locks as long as it may.
   std::string_view method;  // Such as "RunQuery".
   size_t request_bytes = 0;
   int most_results = INT_MAX;  // Lowered by a fault.
   Scope scope;
   std::string store_name;
 
-  bool waits = false;
+  Awaited awaits = Awaited::kNothing;
   uint64_t committing = 0;  // The transaction to end if it is abandoned while waiting.
   std::string response;     // In wire format.
 
-  absl::Status Wait() {
-    waits = true;
+  absl::Status Wait(Awaited what = Awaited::kLocks) {
+    awaits = what;
     return absl::AbortedError("");
   }
 

@@ -145,7 +145,8 @@ absl::Status Commit(Call& call, api::CommitRequest& request) {
     call.committing = transaction->number;
   }
   absl::Status outcome = Write(call, request, transactional, transaction);
-  if (transaction != nullptr && !call.waits) transactions.End(call.committing, !outcome.ok());
+  if (transaction != nullptr && call.awaits == Awaited::kNothing)
+    transactions.End(call.committing, !outcome.ok());
 
   // Scratch space is kept for small commits only.
   constexpr size_t kBytesWorthKeeping = 4096;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <new>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/errors.h"
@@ -17,15 +19,51 @@
 namespace dowser::datastore {
 namespace {
 
+// A few bytes can stand for a message of hundreds, so what a request parses into has a limit.
+class RequestArena {
+ public:
+  RequestArena() : arena_(Options()) {}
+
+  template <typename Request>
+  absl::StatusOr<Request*> Parse(std::string_view bytes) {
+    room = limits::kMessageMemoryBytes;
+    const absl::Cleanup lift = [] { room = SIZE_MAX; };
+    try {
+      Request* request = google::protobuf::Arena::CreateMessage<Request>(&arena_);
+      if (ParseMessage(bytes, *request)) return request;
+    } catch (const std::bad_alloc&) {
+      return errors::kTooManyParts();
+    }
+    return errors::kBadPayload();
+  }
+
+ private:
+  google::protobuf::ArenaOptions Options() {
+    google::protobuf::ArenaOptions options;
+    options.initial_block = first_block_.data();
+    options.initial_block_size = first_block_.size();
+    options.block_alloc = [](size_t bytes) {
+      if (bytes > room) throw std::bad_alloc();
+      room -= bytes;
+      return ::operator new(bytes);
+    };
+    options.block_dealloc = [](void* block, size_t /*bytes*/) { ::operator delete(block); };
+    return options;
+  }
+
+  static inline size_t room = SIZE_MAX;  // Protobuf passes its allocator no context.
+  alignas(8) std::array<char, 16 << 10> first_block_;
+  google::protobuf::Arena arena_;
+};
+
 // What all methods do first.
 template <typename Request, absl::Status (*Handle)(Call&, Request&)>
 absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view bytes) {
   if (bytes.size() > limits::kRequestBytes) return errors::kRequestTooLarge(limits::kRequestBytes);
   call.request_bytes = bytes.size();
-  alignas(8) std::array<char, 16 << 10> first_block;
-  google::protobuf::Arena arena(first_block.data(), first_block.size());
-  Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-  if (!ParseMessage(bytes, request)) return errors::kBadPayload();
+  RequestArena arena;
+  ASSIGN_OR_RETURN(Request* const parsed, arena.Parse<Request>(bytes));
+  Request& request = *parsed;
 
   if constexpr (requires { request.project_id(); }) {
     call.scope.project = project.empty() ? request.project_id() : project;

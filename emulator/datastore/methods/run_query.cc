@@ -43,14 +43,15 @@ Admission Unobserved(DeclaredIndexes declared, const QueryShape& shape) {
 // `own` is room for an admission that is not the observer's.
 absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admission& own) {
   Observer& observer = call.backend.observer;
-  const Admission& admission =
-      call.observed ? observer.AdmitQuery(shape) : own = Unobserved(observer.Declared(), shape);
+  const Admission& admission = call.observed ? observer.AdmitQuery(shape, call.retried)
+                                             : own = Unobserved(observer.Declared(), shape);
   if (admission.refused) return NoMatchingIndex(admission.plan.missing);
 
   IndexHealth& health = call.backend.indexes;
   health.Follow(admission.declared);
   for (const size_t used : admission.plan.used) {
     const Index& index = (*admission.declared)[used];
+    if (health.IsBeingTried(index)) return call.Wait(Awaited::kBackground);
     const std::string* error = health.ErrorOf(call.store_name, index);
     if (error == nullptr) continue;
     auto sound = std::make_shared<std::vector<Index>>(*admission.declared);
@@ -103,7 +104,9 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
   if (!explain || request.explain_options().analyze()) {
     const Snapshot& snapshot = reader.snapshot();
     const store::Database data = DataFor(call, request, query, snapshot);
-    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, data));
+    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, data,
+                                                   call.current(), call.backend.background));
+    if (run.awaits_index()) return call.Wait(Awaited::kBackground);
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
     const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);
 

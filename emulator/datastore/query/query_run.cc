@@ -8,14 +8,16 @@
 namespace dowser::datastore {
 namespace {
 
-std::vector<const store::Table*> TablesOf(const Query& query, const store::Database& database) {
-  std::vector<const store::Table*> tables;
-  for (auto table = database.tables().Seek(query.table); table.valid(); table.Next()) {
+std::vector<KindSource> KindsOf(const Query& query, const store::Database& data,
+                                const store::Database& latest,
+                                const store::Background& background) {
+  std::vector<KindSource> kinds;
+  for (auto table = data.tables().Seek(query.table); table.valid(); table.Next()) {
     const bool kindless = query.shape.kind.empty();
     if (kindless ? !table->key().starts_with(query.table) : table->key() != query.table) break;
-    tables.push_back(&*table);
+    kinds.push_back({*table, latest.FindTable(table->key()), background});
   }
-  return tables;
+  return kinds;
 }
 
 }  // namespace
@@ -39,7 +41,8 @@ QueryRun::QueryRun(const Query& query, std::span<const Sort> order)
       cursors_(query.shape.kind, *layout_) {}
 
 absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sort> order,
-                                         const store::Database& database) {
+                                         const store::Database& data, const store::Database& latest,
+                                         const store::Background& background) {
   QueryRun run(query, order);
   if (!query.start_cursor.empty()) {
     ASSIGN_OR_RETURN(run.gap_, run.cursors_.Read(query.start_cursor));
@@ -49,8 +52,8 @@ absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sor
     ASSIGN_OR_RETURN(const Gap end, run.cursors_.Read(query.end_cursor));
     run.end_ = end.Bound();
   }
-  run.scanner_ =
-      std::make_unique<RowScanner>(TablesOf(query, database), *run.layout_, run.begin_, run.end_);
+  run.scanner_ = std::make_unique<RowScanner>(KindsOf(query, data, latest, background),
+                                              *run.layout_, run.begin_, run.end_);
   return run;
 }
 

@@ -31,9 +31,14 @@ struct ScannedRange {
 // One request's walk over a query's results: applies its cursors, offset and limit.
 class QueryRun {
  public:
-  // `order` is that of the query's plan. `query` and `database` must stay as they are meanwhile.
+  // `order` is that of the query's plan. `query` and `data` must stay as they are meanwhile.
+  // Indexes are built in `latest`, which `data` is a version of.
   static absl::StatusOr<QueryRun> Start(const Query& query, std::span<const Sort> order,
-                                        const store::Database& database);
+                                        const store::Database& data, const store::Database& latest,
+                                        const store::Background& background);
+
+  // Whether an index is being built in the background. If so, nothing else may be called.
+  bool awaits_index() const { return scanner_->awaits_index(); }
 
   const Query& query() const { return *query_; }
   const Layout& layout() const { return *layout_; }

@@ -16,12 +16,12 @@ bool ComesLater(const RowSource* a, const RowSource* b) {
 
 }  // namespace
 
-RowScanner::RowScanner(std::span<const store::Table* const> tables, const Layout& layout,
-                       std::string begin, std::string end)
+RowScanner::RowScanner(std::span<const KindSource> kinds, const Layout& layout, std::string begin,
+                       std::string end)
     : layout_(layout), begin_(std::move(begin)), end_(std::move(end)) {
-  for (const store::Table* table : tables) {
+  for (const KindSource& kind : kinds) {
     for (const BranchLayout& branch : layout.branches) {
-      AddRowSources(*table, layout, branch, sources_);
+      AddRowSources(kind, layout, branch, sources_);
     }
   }
   sources_.repeats &= layout.columns.size() > 1;

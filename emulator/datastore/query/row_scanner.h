@@ -19,8 +19,11 @@ namespace dowser::datastore {
 class RowScanner {
  public:
   // Scans the positions in [begin, end). `layout` must outlive it.
-  RowScanner(std::span<const store::Table* const> tables, const Layout& layout, std::string begin,
+  RowScanner(std::span<const KindSource> kinds, const Layout& layout, std::string begin,
              std::string end);
+
+  // If so, nothing else may be called.
+  bool awaits_index() const { return sources_.awaits_index; }
 
   // Null at the end. Valid until the next call.
   const Row* Next();

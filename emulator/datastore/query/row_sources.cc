@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "emulator/datastore/query/entity_rows.h"
-#include "emulator/datastore/query/shape_index.h"
 #include "emulator/store/ordered_bytes.h"
 
 namespace dowser::datastore {
@@ -149,22 +148,24 @@ class OneEntity : public RowSource {
 
 }  // namespace
 
-void AddRowSources(const store::Table& table, const Layout& layout, const BranchLayout& branch,
+void AddRowSources(const KindSource& kind, const Layout& layout, const BranchLayout& branch,
                    RowSources& sources) {
   const auto add_entity = [&](const store::Record& entity) {
     sources.all.push_back(std::make_unique<OneEntity>(entity, layout, branch));
     sources.repeats = true;
   };
   if (!branch.only_key.empty()) {
-    if (const store::Record* entity = table.rows().Find(branch.only_key)) add_entity(*entity);
+    if (const store::Record* entity = kind.table.rows().Find(branch.only_key)) add_entity(*entity);
     return;
   }
 
   std::vector<IndexScan> scans;
   const auto add_scan = [&](const Equality* equality) {
-    const store::Records& entries = IndexFor(table, equality, layout.columns);
-    scans.emplace_back(entries, equality == nullptr ? std::string_view() : equality->value);
-    auto mark = entries.Seek({});
+    const store::Records* entries = IndexFor(kind, equality, layout.columns);
+    sources.awaits_index |= entries == nullptr;
+    if (entries == nullptr) return;
+    scans.emplace_back(*entries, equality == nullptr ? std::string_view() : equality->value);
+    auto mark = entries->Seek({});
     for (; mark.valid() && mark->key().starts_with(kExplodedMark); mark.Next()) {
       add_entity(mark->row());
     }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "emulator/datastore/query/layout.h"
-#include "emulator/store/table.h"
+#include "emulator/datastore/query/shape_index.h"
 
 namespace dowser::datastore {
 
@@ -42,12 +42,13 @@ class RowSource {
 
 struct RowSources {
   std::vector<std::unique_ptr<RowSource>> all;
-  bool repeats = false;  // Whether an entity can have rows at several positions.
+  bool repeats = false;       // Whether an entity can have rows at several positions.
+  bool awaits_index = false;  // If so, `all` must not be read.
 };
 
-// Adds sources that together have every row of `branch` in `table`. They keep references to all
-// three arguments.
-void AddRowSources(const store::Table& table, const Layout& layout, const BranchLayout& branch,
+// Adds sources that together have every row of `branch` in `kind`. They keep references to its
+// table, and to the next two arguments.
+void AddRowSources(const KindSource& kind, const Layout& layout, const BranchLayout& branch,
                    RowSources& sources);
 
 }  // namespace dowser::datastore

@@ -58,11 +58,11 @@ class ShapeIndexer : public store::Indexer {
 
 }  // namespace
 
-const store::Records& IndexFor(const store::Table& table, const Equality* equality,
+const store::Records* IndexFor(const KindSource& kind, const Equality* equality,
                                std::span<const Column> columns) {
   if (equality == nullptr && columns.size() == 1 &&
       columns[0].sort.direction == Direction::kAscending) {
-    return table.rows();
+    return &kind.table.rows();
   }
   std::string name;
   if (equality != nullptr) store::AppendOrderedString(equality->property, name.append("="));
@@ -70,8 +70,9 @@ const store::Records& IndexFor(const store::Table& table, const Equality* equali
     name.push_back(column.sort.direction == Direction::kAscending ? '+' : '-');
     store::AppendOrderedString(column.sort.property, name);
   }
-  if (const store::Records* entries = table.FindIndex(name)) return *entries;
-  return table.BuildIndex(std::move(name), std::make_shared<ShapeIndexer>(equality, columns));
+  if (const store::Records* entries = kind.table.FindIndex(name)) return entries;
+  return kind.table.NeedIndex(std::move(name), std::make_shared<ShapeIndexer>(equality, columns),
+                              kind.latest, kind.background);
 }
 
 }  // namespace dowser::datastore

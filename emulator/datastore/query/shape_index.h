@@ -19,8 +19,16 @@ namespace dowser::datastore {
 inline constexpr std::string_view kExplodedMark{"\0", 1};
 inline constexpr std::string_view kRepeatedMark = "\x01";
 
+// A kind's entities as a query sees them, and where their indexes are built.
+struct KindSource {
+  const store::Table& table;
+  const store::Table* latest;
+  const store::Background& background;
+};
+
 // Without an equality and with only the ascending key as column, that is the table itself.
-const store::Records& IndexFor(const store::Table& table, const Equality* equality,
+// Null while it is being built in the background.
+const store::Records* IndexFor(const KindSource& kind, const Equality* equality,
                                std::span<const Column> columns);
 
 }  // namespace dowser::datastore

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/timestamps.h"
+#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {
@@ -107,22 +109,16 @@ api::Entity ToEntity(std::string_view kind, const Statistic& statistic, const Su
   return entity;
 }
 
-bool TakePrefix(std::string_view& text, std::string_view prefix) {
-  const bool there = text.starts_with(prefix);
-  if (there) text.remove_prefix(prefix.size());
-  return there;
-}
-
 }  // namespace
 
 void DescribeStatistics(std::string_view kind, const store::Database& data, DescriptionTable& out) {
-  std::string_view name = kind.substr(0, kind.size() - 2);
-  if (!TakePrefix(name, "__Stat_")) return;
+  absl::string_view name = Absl(kind.substr(0, kind.size() - 2));
+  if (!absl::ConsumePrefix(&name, "__Stat_")) return;
   // Those of the whole database live in the default namespace.
-  const bool one_namespace = TakePrefix(name, "Ns_");
+  const bool one_namespace = absl::ConsumePrefix(&name, "Ns_");
   const auto* statistic =
       std::find_if(std::begin(kStatistics), std::end(kStatistics),
-                   [name](const Statistic& known) { return known.name == name; });
+                   [name](const Statistic& known) { return known.name == View(name); });
   if (statistic == std::end(kStatistics) || (!one_namespace && !out.space().empty())) return;
 
   std::map<Subject, Figures> all;

@@ -7,12 +7,16 @@
 #include "absl/strings/str_format.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/tables/rows.h"
+#include "emulator/dynamodb/values/number.h"
 #include "emulator/store/ordered_bytes.h"
 #include "suggest/status_macros.h"
 #include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {
+
+// A smaller table is counted anew when it is next described, which spares its writes the upkeep.
+constexpr int64_t kItemsWorthKeepingCount = 1000;
 
 class SecondaryIndexer : public store::Indexer {
  public:
@@ -42,6 +46,12 @@ class ExpiryIndexer : public store::Indexer {
 
   static std::string NameFor(const std::string& attribute) { return "$expiry/" + attribute; }
 
+  static std::string KeyAt(absl::Time time) {
+    std::string key;
+    AppendOrderedNumber(std::to_string(absl::ToUnixSeconds(time)), key);
+    return key;
+  }
+
   void AppendEntryKeys(const store::Record& row, std::vector<std::string>& keys) const override {
     const Value time = ItemOf(&row).Find(attribute_);
     if (!time.Is(Type::kNumber)) return;
@@ -54,10 +64,27 @@ class ExpiryIndexer : public store::Indexer {
 };
 
 template <typename Indexer, typename Definition>
-const store::Records& IndexOn(const store::Table& rows, const Definition& definition) {
+const store::Records* IndexOn(const store::Table& rows, const Definition& definition,
+                              const store::Table* latest = nullptr,
+                              const store::Background& background = {}) {
   std::string name = Indexer::NameFor(definition);
-  if (const store::Records* entries = rows.FindIndex(name)) return *entries;
-  return rows.BuildIndex(std::move(name), std::make_shared<Indexer>(definition));
+  if (const store::Records* entries = rows.FindIndex(name)) return entries;
+  return rows.NeedIndex(std::move(name), std::make_shared<Indexer>(definition), latest, background);
+}
+
+// Counts a row in, or with a `sign` of -1 out.
+void CountRow(const TableDefinition& definition, const store::Record* row, int64_t sign,
+              TableTotals& totals) {
+  if (row == nullptr) return;
+  const auto count = [sign](size_t bytes, Totals& into) {
+    into.items += sign;
+    into.bytes += sign * static_cast<int64_t>(bytes);
+  };
+  count(SizeOfRow(row), totals.table);
+  for (const IndexDefinition& index : definition.indexes) {
+    if (!IsInIndex(index, ItemOf(row))) continue;
+    count(SizeOfEntry(definition, index, *row), totals.indexes[definition.PositionOf(index)]);
+  }
 }
 
 }  // namespace
@@ -89,48 +116,55 @@ absl::Status Catalogue::Drop(const Table& table) {
                               store::Change{table.name()}};
   RETURN_IF_ERROR(store_.Commit(database_, changes));
   cache_.erase(changes[1].table);
-  if (history_) history_->AddReplacement(now_, database_);
+  if (history_) history_->AddReplacement(database_);
   return absl::OkStatus();
 }
 
-const store::Records& Catalogue::Entries(const Table& table, const IndexDefinition& index) const {
-  const store::Table* rows = store_.Read(database_).FindTable(table.name());
-  return rows == nullptr ? no_rows_ : IndexOn<SecondaryIndexer>(*rows, index);
-}
-
-const store::Records& Catalogue::EntriesAt(const Table& table, const IndexDefinition& index,
-                                           absl::Time time) {
-  const store::Records& present =
-      Entries(table, index);  // Built here, it need not be in each past.
-  if (!history_) return present;
-  past_ = history_->Rewind(database_, store_.Read(database_), absl::ToUnixMicros(time));
-  const store::Table* rows = past_.FindTable(table.name());
-  return rows == nullptr ? no_rows_ : IndexOn<SecondaryIndexer>(*rows, index);
+const store::Records* Catalogue::Entries(const Table& table, const IndexDefinition& index,
+                                         std::optional<absl::Time> time) {
+  const store::Database& present = store_.Read(database_);
+  const bool looks_back = time && history_;
+  if (looks_back) past_ = history_->Rewind(database_, present, absl::ToUnixMicros(*time));
+  const store::Table* rows = (looks_back ? past_ : present).FindTable(table.name());
+  if (rows == nullptr) return &no_rows_;
+  return IndexOn<SecondaryIndexer>(*rows, index, present.FindTable(table.name()),
+                                   store_.background());
 }
 
 void Catalogue::RememberWritesAt(std::optional<absl::Time> now) {
   if (now) {
     now_ = absl::ToUnixMicros(*now);
     if (!history_)
-      history_.emplace(absl::ToInt64Microseconds(limits::kLongestLag), limits::kLagBytes);
+      history_.emplace(absl::ToInt64Microseconds(limits::kLongestLag), limits::kHistoryBytes);
   } else if (history_) {
     history_.reset();
     past_ = {};
   }
 }
 
-const store::Records& Catalogue::Expiries(const Table& table) const {
+std::vector<store::Change> Catalogue::Expired(const Table& table, absl::Time now) const {
+  std::vector<store::Change> removals;
   const store::Table* rows = store_.Read(database_).FindTable(table.name());
-  return rows == nullptr ? no_rows_ : IndexOn<ExpiryIndexer>(*rows, table.expiry_attribute);
+  if (rows == nullptr || table.expiry_attribute.empty()) return removals;
+  const std::string end = store::PrefixEnd(ExpiryIndexer::KeyAt(now));
+  for (auto entry = IndexOn<ExpiryIndexer>(*rows, table.expiry_attribute)
+                        ->Seek(ExpiryIndexer::KeyAt(now - limits::kOldestExpiry));
+       entry.valid() && entry->key() < end; entry.Next()) {
+    removals.push_back({table.name(), &entry->row()});
+  }
+  return removals;
 }
 
 absl::Status Catalogue::Commit(std::span<const store::Change> changes) {
-  for (const store::Change& change : changes) {
-    if (const auto cached = cache_.find(change.table); cached != cache_.end()) {
-      cached->second.totals.reset();
-    }
-  }
   RETURN_IF_ERROR(store_.Commit(database_, changes));
+  for (const store::Change& change : changes) {
+    const auto found = cache_.find(change.table);
+    if (found == cache_.end() || !found->second.totals) continue;
+    Cached& cached = found->second;
+    CountRow(cached.table->definition, change.before.get(), -1, *cached.totals);
+    CountRow(cached.table->definition, change.after.get(), 1, *cached.totals);
+    if (cached.totals->table.items < kItemsWorthKeepingCount) cached.totals.reset();
+  }
   if (history_ && !changes.empty())
     history_->Add(now_, database_, {changes.begin(), changes.end()});
   return absl::OkStatus();
@@ -141,17 +175,7 @@ const TableTotals& Catalogue::TotalsOf(const Table& table) {
   if (totals) return *totals;
   const TableDefinition& definition = table.definition;
   totals.emplace().indexes.resize(definition.indexes.size());
-  const auto count = [](size_t bytes, Totals& into) {
-    ++into.items;
-    into.bytes += static_cast<int64_t>(bytes);
-  };
-  Rows(table).ForEach([&](const store::Record& row) {
-    count(SizeOfRow(&row), totals->table);
-    for (const IndexDefinition& index : definition.indexes) {
-      if (!IsInIndex(index, ItemOf(&row))) continue;
-      count(SizeOfEntry(definition, index, row), totals->indexes[definition.PositionOf(index)]);
-    }
-  });
+  Rows(table).ForEach([&](const store::Record& row) { CountRow(definition, &row, 1, *totals); });
   return *totals;
 }
 

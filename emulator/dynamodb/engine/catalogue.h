@@ -22,6 +22,8 @@ namespace dowser::dynamodb {
 // table of the same name (rows.h).
 class Catalogue {
  public:
+  static constexpr std::string_view kTablesTable = "$tables";
+
   // `observer` may be null.
   Catalogue(store::Store& store, std::string database, Observer* observer)
       : store_(store), database_(std::move(database)), observer_(observer) {}
@@ -36,19 +38,19 @@ class Catalogue {
   absl::StatusOr<const Table*> Save(Table table, std::vector<store::Change> items = {});
   absl::Status Drop(const Table& table);
 
-  // These stay valid until the next commit. An index is built when it is first asked for.
+  // Valid until the next commit.
   const store::Records& Rows(const Table& table) const { return RowsOf(table.name()); }
-  const store::Records& Entries(const Table& table, const IndexDefinition& index) const;
 
-  // The same as of `time`, as far as writes were remembered. Valid until the next call.
-  const store::Records& EntriesAt(const Table& table, const IndexDefinition& index,
-                                  absl::Time time);
+  // Now, or as of `time` as far as writes were remembered. Valid until the next commit or call.
+  // An index is built when it is first asked for, and is null while that goes on in the background.
+  const store::Records* Entries(const Table& table, const IndexDefinition& index,
+                                std::optional<absl::Time> time);
 
   // Has the writes from here on remembered as made at `now`; with none, not remembered.
   void RememberWritesAt(std::optional<absl::Time> now);
 
-  // The rows that have a time to live, under keys that start with it as an ordered number.
-  const store::Records& Expiries(const Table& table) const;
+  // The removal of each item whose time to live has run out.
+  std::vector<store::Change> Expired(const Table& table, absl::Time now) const;
 
   // Writes items.
   absl::Status Commit(std::span<const store::Change> changes);
@@ -59,12 +61,10 @@ class Catalogue {
     return store_.Commit(database_, changes);
   }
 
-  // Counted anew after each change. REQUIRES: `table` came from this catalogue.
+  // REQUIRES: `table` came from this catalogue.
   const TableTotals& TotalsOf(const Table& table);
 
  private:
-  static constexpr std::string_view kTablesTable = "$tables";
-
   struct Cached {
     store::RecordPtr row;
     std::unique_ptr<const Table> table;

@@ -4,28 +4,14 @@
 #include <vector>
 
 #include "emulator/dynamodb/errors.h"
-#include "emulator/dynamodb/limits.h"
-#include "emulator/dynamodb/values/number.h"
-#include "emulator/store/ordered_bytes.h"
 #include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {
 
-std::string ExpiryKey(absl::Time time) {
-  std::string key;
-  AppendOrderedNumber(std::to_string(absl::ToUnixSeconds(time)), key);
-  return key;
-}
-
 // No timer runs: items expire when their table is next used, which nobody can tell apart.
 absl::Status RemoveExpired(const Table& table, absl::Time now, Account& account) {
-  const std::string end = store::PrefixEnd(ExpiryKey(now));
-  std::vector<store::Change> removals;
-  for (auto entry = account.catalogue.Expiries(table).Seek(ExpiryKey(now - limits::kOldestExpiry));
-       entry.valid() && entry->key() < end; entry.Next()) {
-    removals.push_back({table.name(), &entry->row()});
-  }
+  const std::vector<store::Change> removals = account.catalogue.Expired(table, now);
   RETURN_IF_ERROR(account.catalogue.Commit(removals));
   if (table.stream_view.empty()) return absl::OkStatus();
   for (const store::Change& removal : removals) {

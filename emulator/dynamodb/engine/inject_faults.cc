@@ -64,8 +64,7 @@ std::vector<std::string> TablesNamedIn(Json request) {
 }  // namespace
 
 absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json request,
-                          Context& context) {
-  const std::string_view operation = context.operation;
+                          std::string_view operation, Attempts& attempts) {
   const std::vector<std::string> tables = TablesNamedIn(request);
   const Occasion occasion{Api::kDynamoDb, operation, access_key, tables};
   const bool transaction = operation.find("Transact") != std::string_view::npos;
@@ -89,11 +88,11 @@ absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json requ
 
   if (pages || operation == "BatchGetItem" || operation == "BatchWriteItem") {
     const FaultRule* rule = faults.Draw(pages ? Fault::kShortBatch : Fault::kUnprocessed, occasion);
-    if (rule != nullptr) context.most_items = rule->size;
+    if (rule != nullptr) attempts.most_items = rule->size;
   }
   if ((pages && request.Find("IndexName")) || operation == "ExecuteStatement") {
     if (const FaultRule* rule = faults.Draw(Fault::kLag, occasion))
-      context.index_lag = rule->duration;
+      attempts.index_lag = rule->duration;
   }
   return absl::OkStatus();
 }

@@ -9,6 +9,7 @@
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/limits.h"
+#include "suggest/sorted.h"
 
 namespace dowser::dynamodb {
 namespace {
@@ -54,6 +55,7 @@ class PageReader {
         capacity_.AddToIndex(plan_.table->definition.PositionOf(*plan_.index), units);
       }
     }
+    if (plan_.projection) Select();
     Report(context);
     return std::move(page_);
   }
@@ -115,6 +117,20 @@ class PageReader {
     return false;
   }
 
+  void Select() {
+    std::vector<std::string_view> names;
+    plan_.projection.ForEachAttribute([&](std::string_view name) { names.push_back(name); });
+    SortUnique(names);
+    for (const store::Record* row : page_.rows) {
+      const size_t opened = OpenValue(Type::kMap, page_.selected);
+      AttributeFinder attributes(ItemOf(row));
+      for (const std::string_view name : names) {
+        if (attributes.Find(name)) page_.selected += attributes.found().encoded();
+      }
+      CloseValue(opened, page_.selected);
+    }
+  }
+
   void Report(Context& context) {
     Access access{
         .kind = plan_.key_condition.empty() ? AccessKind::kScan : AccessKind::kQuery,
@@ -128,6 +144,7 @@ class PageReader {
         .count_only = plan_.count_only,
         .fetches = fetches_,
         .returned = page_.rows,
+        .selected = page_.selected,
         .items_read = page_.examined,
         .bytes = bytes_,
         .capacity = capacity_,
@@ -184,21 +201,28 @@ absl::Status CheckFilterProjected(const ReadPlan& plan) {
   return names.empty() ? absl::OkStatus() : errors::kUnprojectedFilter(plan.index->name, names);
 }
 
-Page ReadPage(Context& context, const ReadPlan& plan) {
+absl::StatusOr<Page> ReadPage(Context& context, const ReadPlan& plan) {
   Catalogue& catalogue = context.account.catalogue;
   if (plan.index == nullptr) return PageReader(plan, catalogue.Rows(*plan.table)).Read(context);
   const bool lags = plan.index->global && context.index_lag > absl::ZeroDuration();
-  return PageReader(plan, lags ? catalogue.EntriesAt(*plan.table, *plan.index,
-                                                     context.now - context.index_lag)
-                               : catalogue.Entries(*plan.table, *plan.index))
-      .Read(context);
+  const store::Records* entries =
+      catalogue.Entries(*plan.table, *plan.index,
+                        lags ? std::optional(context.now - context.index_lag) : std::nullopt);
+  if (entries == nullptr) return errors::kIndexAwaited();
+  return PageReader(plan, *entries).Read(context);
 }
 
-Value ReturnedItem(const ReadPlan& plan, const store::Record& row, std::string& storage) {
-  const Value item = ItemOf(&row);
-  if (plan.projection) return Project(plan.projection, item, storage);
-  if (plan.index == nullptr || plan.all_attributes) return item;
-  return IndexEntry(plan.table->definition, *plan.index, item, storage);
+void ForEachItem(const ReadPlan& plan, const Page& page, absl::FunctionRef<void(Value)> visit) {
+  if (plan.projection) {
+    for (const Value item : Sequence<Value>(page.selected)) visit(item);
+    return;
+  }
+  std::string storage;
+  for (const store::Record* row : page.rows) {
+    visit(plan.index == nullptr || plan.all_attributes
+              ? ItemOf(row)
+              : IndexEntry(plan.table->definition, *plan.index, ItemOf(row), storage));
+  }
 }
 
 }  // namespace dowser::dynamodb

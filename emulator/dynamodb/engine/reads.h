@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
 #include "emulator/dynamodb/engine/context.h"
 #include "emulator/dynamodb/engine/key_conditions.h"
 #include "emulator/dynamodb/expressions/expression.h"
@@ -61,6 +62,8 @@ absl::Status CheckFilterProjected(const ReadPlan& plan);
 // Valid until the next write.
 struct Page {
   std::vector<const store::Record*> rows;  // Those that passed the filter.
+  // With a projection: those rows' items, one after another, cut down to the attributes it names.
+  std::string selected;
   size_t examined = 0;
 
   // If the limit or the page size ended the read: the last row or entry examined, and its range.
@@ -68,10 +71,11 @@ struct Page {
   size_t last_range = 0;
 };
 
-// Reads and reports one page.
-Page ReadPage(Context& context, const ReadPlan& plan);
+// Reads and reports one page, unless its index is being built.
+absl::StatusOr<Page> ReadPage(Context& context, const ReadPlan& plan);
 
-// What the plan returns of a row, made in `storage` unless that is the whole item.
-Value ReturnedItem(const ReadPlan& plan, const store::Record& row, std::string& storage);
+// Calls `visit(item)` with what the plan returns of each row, apart from a projection's paths into
+// attributes: those attributes come whole.
+void ForEachItem(const ReadPlan& plan, const Page& page, absl::FunctionRef<void(Value)> visit);
 
 }  // namespace dowser::dynamodb

@@ -60,9 +60,12 @@ void ReportWrite(Context& context, const Write& write, bool failed) {
       .capacity = {.table = TableWriteUnits(bytes, write.transactional)},
   };
   const TableDefinition& table = write.table->definition;
+  absl::InlinedVector<EntryChange, 4> entries;
   for (const IndexDefinition& index : table.indexes) {
-    access.capacity.indexes.push_back(IndexWriteUnits(ChangeOfEntry(table, index, before, after)));
+    entries.push_back(ChangeOfEntry(table, index, before, after));
+    access.capacity.indexes.push_back(IndexWriteUnits(entries.back()));
   }
+  access.entries = entries;
   context.Report(*write.table, access);
 }
 

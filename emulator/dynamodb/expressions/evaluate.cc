@@ -81,28 +81,19 @@ bool PredicateHolds(const Expression& predicate, Value item) {
 // Finds the parts of a map or list, which are asked for in order, in one pass.
 class PartFinder {
  public:
-  explicit PartFinder(Value container) : container_(container) {
-    if (container.Is(Type::kMap) || container.Is(Type::kList)) next_ = container.payload().data();
-  }
+  explicit PartFinder(Value container)
+      : attributes_(container), elements_(container.Is(Type::kList) ? container.payload() : "") {}
 
   Value Find(const PathStep& step) {
-    if (!container_.Is(step.name.empty() ? Type::kList : Type::kMap)) return {};
-    const char* const end = container_.end();
-    if (step.name.empty()) {
-      for (; next_ != end && index_ < step.index; ++index_) next_ = Value(next_).end();
-      return next_ == end ? Value() : Value(next_);
-    }
-    for (; next_ != end; next_ = Attribute(next_).end()) {
-      const Attribute attribute(next_);
-      const int order = attribute.name().compare(step.name);
-      if (order >= 0) return order == 0 ? attribute.value : Value();
-    }
-    return {};
+    if (!step.name.empty()) return attributes_.Find(step.name);
+    for (; next_ != elements_.end() && index_ < step.index; ++index_) ++next_;
+    return next_ == elements_.end() ? Value() : *next_;
   }
 
  private:
-  const Value container_;
-  const char* next_ = nullptr;
+  AttributeFinder attributes_;
+  const Sequence<Value> elements_;
+  Sequence<Value>::Iterator next_ = elements_.begin();
   uint32_t index_ = 0;
 };
 

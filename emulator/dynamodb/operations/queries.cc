@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <optional>
 #include <string>
 
 #include "emulator/dynamodb/engine/reads.h"
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/expressions/request_expressions.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/operations/common.h"
@@ -64,12 +66,16 @@ class PagedRead {
     return start ? StartAfter(start) : absl::OkStatus();
   }
 
-  void Answer(JsonWriter& out) const {
-    const Page page = ReadPage(context_, plan);
+  absl::Status Answer(JsonWriter& out) const {
+    ASSIGN_OR_RETURN(const Page page, ReadPage(context_, plan));
     std::string storage;
     if (!plan.count_only) {
       out.Key("Items").BeginList();
-      for (const store::Record* row : page.rows) out.Item(ReturnedItem(plan, *row, storage));
+      const bool has_paths = std::ranges::any_of(
+          plan.projection.operands, [](const Expression& part) { return part.path.size() > 1; });
+      ForEachItem(plan, page, [&](Value item) {
+        out.Item(has_paths ? Project(plan.projection, item, storage) : item);
+      });
       out.EndList();
     }
     out.Key("Count").Integer(std::ssize(page.rows));
@@ -78,6 +84,7 @@ class PagedRead {
       out.Key("LastEvaluatedKey").Item(KeysOf(ItemOf(&page.last->row()), storage));
     }
     capacity_.WriteOne(context_, out);
+    return absl::OkStatus();
   }
 
   std::string_view NameUsed(const ExpressionParameter& parameter) const {
@@ -161,8 +168,7 @@ absl::Status Query(Context& context, const Input& input, JsonWriter& out) {
   RETURN_IF_ERROR(CheckQueryFilter(read));
   plan.ranges.push_back(RangeOf(plan.key(), plan.key_condition));
   RETURN_IF_ERROR(CheckQueryStart(plan));
-  read.Answer(out);
-  return absl::OkStatus();
+  return read.Answer(out);
 }
 
 absl::Status Scan(Context& context, const Input& input, JsonWriter& out) {
@@ -184,8 +190,7 @@ absl::Status Scan(Context& context, const Input& input, JsonWriter& out) {
   if (total && !plan.start_after.empty() && !plan.ranges[0].Contains(plan.start_after)) {
     return errors::kStartKeySegment(*total, *segment);
   }
-  read.Answer(out);
-  return absl::OkStatus();
+  return read.Answer(out);
 }
 
 }  // namespace dowser::dynamodb

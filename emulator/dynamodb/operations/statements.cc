@@ -102,13 +102,11 @@ absl::Status ExecuteSelect(Context& context, const Input& input, const Statement
   if (const auto limit = input.Integer("Limit")) plan.limit = *limit;
   if (const auto token = input.String("NextToken"))
     RETURN_IF_ERROR(Resume(*token, statement, plan));
-  const Page page = ReadPage(context, plan);
+  ASSIGN_OR_RETURN(const Page page, ReadPage(context, plan));
   std::string storage;
   out.Key("Items").BeginList();
-  for (const store::Record* row : page.rows) {
-    out.Item(plan.projection ? SelectedParts(plan.projection, ItemOf(row), storage)
-                             : ReturnedItem(plan, *row, storage));
-  }
+  ForEachItem(plan, page,
+              [&](Value item) { out.Item(SelectedParts(plan.projection, item, storage)); });
   out.EndList();
   WriteNextToken(statement, plan, page, out);
   return absl::OkStatus();

@@ -140,10 +140,17 @@ absl::StatusOr<std::string> SubtractNumbers(std::string_view a, std::string_view
 }
 
 size_t SizeOfNumber(std::string_view number) {
-  const Decimal parts = *ParseDecimal(number);
-  const size_t whole = std::clamp<int64_t>(parts.point(), 0, std::ssize(parts.digits));
-  const size_t fraction = parts.digits.size() - whole;
-  return 1 + (whole + 1) / 2 + (fraction + 1) / 2 + (parts.negative ? 1 : 0);
+  const size_t sign = TakeCharacter(number, '-') ? 1 : 0;
+  size_t whole = std::ranges::find(number, '.') - number.begin();
+  size_t fraction = number.size() - std::min(whole + 1, number.size());
+  // Zeros at either end are not stored.
+  if (fraction == 0) {
+    while (whole > 0 && number[whole - 1] == '0') --whole;
+  } else if (number[0] == '0') {
+    whole = 0;
+    fraction = number.size() - number.find_first_not_of('0', 2);
+  }
+  return 1 + sign + (whole + 1) / 2 + (fraction + 1) / 2;
 }
 
 void AppendOrderedNumber(std::string_view number, std::string& out) {

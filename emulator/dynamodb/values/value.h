@@ -114,6 +114,7 @@ class Sequence {
     Element operator*() const { return Element(at); }
     void operator++() { at = Element(at).end(); }
     bool operator==(const Iterator&) const = default;
+    Element Take() { return Element(std::exchange(at, Element(at).end())); }
 
     const char* at;
   };
@@ -135,6 +136,39 @@ class Sequence {
 
 inline Sequence<Value> Value::elements() const { return Sequence<Value>(payload()); }
 inline Sequence<Attribute> Value::attributes() const { return Sequence<Attribute>(payload()); }
+
+// Negative, zero or positive. Most names differ in their first byte, which saves a call.
+inline int CompareNames(std::string_view a, std::string_view b) {
+  if (a.empty() || b.empty() || a[0] == b[0]) return a.compare(b);
+  return static_cast<uint8_t>(a[0]) - static_cast<uint8_t>(b[0]);
+}
+
+// Finds attributes of a map, which are asked for in the order of their names, in one pass.
+class AttributeFinder {
+ public:
+  // What is not a map has no attributes.
+  explicit AttributeFinder(Value map) {
+    if (!map.Is(Type::kMap)) return;
+    next_ = map.payload().data();
+    end_ = map.end();
+  }
+
+  Value Find(std::string_view name) {
+    for (; next_ != end_; next_ = Attribute(next_).end()) {
+      const Attribute attribute(next_);
+      const int order = CompareNames(attribute.name(), name);
+      if (order >= 0) return order == 0 ? attribute.value : Value();
+    }
+    return {};
+  }
+
+  // REQUIRES: Find() has just returned a value.
+  Attribute found() const { return Attribute(next_); }
+
+ private:
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+};
 
 // Negative, zero or positive. REQUIRES: both have the same ordered type.
 int Compare(Value a, Value b);

@@ -4,31 +4,56 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/locale/utf.hpp>
+#include <charconv>
 #include <cstring>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "emulator/bounded_json.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/wire/json_writer.h"
-#include "emulator/shallow_json.h"
 #include "suggest/utf8.h"
+#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {
 
-using Pool = rapidjson::MemoryPoolAllocator<>;
+constexpr size_t kEscapeBytes = sizeof "\\u0000" - 1;
 
-struct RequestDocument
-    : ShallowDocument<rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool>> {
-  using ShallowDocument::ShallowDocument;
+bool AddClampedNumber(std::string_view text, rapidjson::Document& document) {
+  constexpr double kLarge = 9e18;
+  double number = 0;
+  return absl::SimpleAtod(Absl(text), &number) &&
+         document.Double(std::clamp(number, -kLarge, kLarge));
+}
 
-  // RapidJSON 1.1 overflows on some exponents, so it is not left to convert numbers.
-  bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-    constexpr double kLarge = 9e18;
-    double number = 0;
-    return absl::SimpleAtod({text, length}, &number) && Double(std::clamp(number, -kLarge, kLarge));
+// The UTF-16 code unit that `text` starts by escaping, or 0.
+uint32_t EscapedUnit(std::string_view text) {
+  uint32_t unit = 0;
+  if (!text.starts_with("\\u") || text.size() < kEscapeBytes) return 0;
+  const char* const end = text.data() + kEscapeBytes;
+  return std::from_chars(text.data() + 2, end, unit, 16).ptr == end ? unit : 0;
+}
+
+// JavaScript leaves half a surrogate pair where it cuts an emoji. RapidJSON refuses the escape of a
+// lone first half, so that is replaced by the three bytes that RapidJSON makes of a second half.
+void SpellOutLoneSurrogates(std::string& text) {
+  std::string spelled;
+  size_t copied = 0;
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    const uint32_t unit = EscapedUnit(rest);
+    if (unit >> 10 != 0xD800 >> 10 ||
+        EscapedUnit(rest.substr(kEscapeBytes)) >> 10 == 0xDC00 >> 10) {
+      continue;
+    }
+    spelled.append(text, copied, at - copied);
+    boost::locale::utf::utf_traits<char>::encode(unit, std::back_inserter(spelled));
+    copied = at + kEscapeBytes;
   }
-};
+  if (copied > 0) text = spelled.append(text, copied);
+}
 
 std::string_view TextOf(const rapidjson::Value& value) {
   return {value.GetString(), value.GetStringLength()};
@@ -135,13 +160,12 @@ std::string Json::ToText() const {
 
 struct JsonParser::Memory {
   static constexpr size_t kBufferBytes = 32 * 1024;
-  static constexpr size_t kStackBytes = 2 * 1024;
 
   // Not value-initialised, so that pages no request needs are never touched.
   Memory() {}  // NOLINT(modernize-use-equals-default)
 
   alignas(std::max_align_t) std::array<char, kBufferBytes> buffer;
-  Pool pool{buffer.data(), buffer.size()};
+  rapidjson::MemoryPoolAllocator<> pool{buffer.data(), buffer.size()};
   rapidjson::Value root;
 };
 
@@ -150,20 +174,20 @@ JsonParser::~JsonParser() = default;
 
 absl::StatusOr<Json> JsonParser::ParseObject(std::string& text) {
   // RapidJSON's own check reads past the end of a text that stops inside a character.
-  if (!IsAscii(text) && !IsUtf8(text)) return errors::kUnreadableJson();
-  Pool& pool = memory_->pool;
-  pool.Clear();
-  rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Pool> reader(&pool);
+  if ((!IsAscii(text) && !IsUtf8(text)) || text.find('\0') != std::string::npos) {
+    return errors::kUnreadableJson();
+  }
+  Clear();
+  SpellOutLoneSurrogates(text);
   rapidjson::InsituStringStream stream(text.data());
-  RequestDocument document(&pool, Memory::kStackBytes, &pool);
-  auto parse = [&](const auto& /*document*/) {
-    constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
-                                rapidjson::kParseNumbersAsStringsFlag;
-    return !reader.Parse<kFlags>(stream, document).IsError();
-  };
-  if (!document.Populate(parse).IsObject()) return errors::kUnreadableJson();
+  BoundedDocument<AddClampedNumber> document(&memory_->pool);
+  const std::optional<JsonError> error = document.Read<rapidjson::kParseInsituFlag>(stream);
+  if (error && error->past_limit) return errors::kJsonPastLimit(error->cause);
+  if (!document.IsObject()) return errors::kUnreadableJson();
   memory_->root.Swap(document);
   return Json(memory_->root);
 }
+
+void JsonParser::Clear() { memory_->pool.Clear(); }
 
 }  // namespace dowser::dynamodb

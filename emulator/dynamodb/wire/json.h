@@ -54,6 +54,9 @@ class JsonParser {
   // until the next call.
   absl::StatusOr<Json> ParseObject(std::string& text);
 
+  // Gives back the memory of the last document.
+  void Clear();
+
  private:
   struct Memory;
   std::unique_ptr<Memory> memory_;

@@ -31,6 +31,7 @@ def test_it_greets_and_answers_health_checks_as_dynamodb_local(tmp_path, prefix)
     with start(tmp_path, *prefix, "-inMemory", "-disableTelemetry") as server:
         assert "Initializing DynamoDB Local with the following configuration:\n" in server.output()
         assert [server.request(verb, "/")[0].status for verb in ("GET", "HEAD")] == [400, 400]
+        assert server.request("GET", "/")[0].getheader("Connection") == "close"
 
 
 @pytest.mark.parametrize(

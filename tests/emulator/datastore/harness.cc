@@ -145,7 +145,8 @@ absl::Status FakeObserver::Withdraw(const Index& index) {
   return absl::OkStatus();
 }
 
-const Admission& FakeObserver::AdmitQuery(const QueryShape& shape) {
+const Admission& FakeObserver::AdmitQuery(const QueryShape& shape, bool retried) {
+  if (!retried) ++queries;
   admission_ = {declared_, MakePlan(*declared_, shape)};
   admission_.refused = require_indexes && admission_.plan.verdict == Verdict::kUnserved;
   return admission_;

@@ -56,11 +56,12 @@ class FakeObserver : public Observer {
   DeclaredIndexes Declared() override { return declared_; }
   absl::Status Declare(const Index& index) override;
   absl::Status Withdraw(const Index& index) override;
-  const Admission& AdmitQuery(const QueryShape& shape) override;
+  const Admission& AdmitQuery(const QueryShape& shape, bool retried) override;
   void QueryAnswered(const QueryUsage& answered) override { usage = answered; }
   void EntityWritten(const WriteShape& entity) override { entity_bytes = entity.entity_bytes; }
 
   bool require_indexes = false;
+  int queries = 0;
   QueryUsage usage;
   size_t entity_bytes = 0;
 

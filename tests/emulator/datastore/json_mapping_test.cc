@@ -96,6 +96,7 @@ TEST(JsonMapping, AgreesWithProtobufsOwnInBothDirections) {
 TEST(JsonMapping, TakesEverySpellingThatTheMappingAllows) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {R"({"integerValue": 1e3})", "integer_value: 1000"},
+      {R"({"integerValue": "-1.050e2"})", "integer_value: -105"},
       {R"({"doubleValue": 0.00000000001e-2147483639})", "double_value: 0"},
       {R"({"doubleValue": "NaN"})", "double_value: nan"},
       {R"({"nullValue": "NULL_VALUE"})", "null_value: NULL_VALUE"},
@@ -109,13 +110,27 @@ TEST(JsonMapping, RefusesWhatItCannotReadExactly) {
   std::string deep;
   for (int i = 0; i < 100'000; ++i) deep += R"({"arrayValue":{"values":[)";
   for (int i = 0; i < 100'000; ++i) deep += "]}}";
-  for (const std::string& json : std::vector<std::string>{
-           "[", "[]", R"({"stringValue": 1})", R"({"nonsense": 1})", R"({"integerValue": 1.5})",
-           R"({"integerValue": "9223372036854775808"})", R"({"meaning": 3000000000})",
-           R"({"booleanValue": 1})", R"({"blobValue": "!"})", R"({"doubleValue": "1e999"})",
-           R"({"timestampValue": "now"})", R"({"integerValue": 1, "stringValue": ""})",
-           R"({"stringValue": "\ud800"})", "{\"stringValue\": \"\xff\"}",
-           R"({"arrayValue": {"values": [null]}})", deep}) {
+  for (const std::string& json :
+       std::vector<std::string>{"[",
+                                "[]",
+                                R"({"stringValue": 1})",
+                                R"({"nonsense": 1})",
+                                R"({"integerValue": 1.5})",
+                                R"({"integerValue": "9223372036854775808"})",
+                                R"({"meaning": 3000000000})",
+                                R"({"booleanValue": 1})",
+                                R"({"blobValue": "!"})",
+                                R"({"doubleValue": "1e999"})",
+                                R"({"timestampValue": "now"})",
+                                R"({"integerValue": 1, "stringValue": ""})",
+                                R"({"stringValue": "\ud800"})",
+                                "{\"stringValue\": \"\xff\"}",
+                                R"({"integerValue": "0x10"})",
+                                R"({"integerValue": 1e-400})",
+                                R"({"integerValue": 4503599627370497.5})",
+                                R"({"timestampValue": "1970-01-01T00:00:00Z\u0000x"})",
+                                R"({"arrayValue": {"values": [null]}})",
+                                deep}) {
     EXPECT_THAT(FromJson(json), dowser::testing::FailsWith(absl::StatusCode::kInvalidArgument, ""))
         << json.substr(0, 50);
   }

@@ -71,8 +71,9 @@ std::string Reply::error() const {
 Reply Session::Call(std::string_view operation, std::string_view members) {
   std::string body = "{" + absl::StrReplaceAll(Absl(members), {{"'", "\""}, {"`", "'"}}) + "}";
   std::string reply;
+  Attempts attempts;
   const int status = service_.Handle(absl::StrFormat("DynamoDB_20120810.%s", operation),
-                                     {.host = "localhost:1"}, body, reply);
+                                     {.host = "localhost:1"}, body, reply, attempts);
   return {status, reply};
 }
 

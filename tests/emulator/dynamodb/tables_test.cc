@@ -24,6 +24,21 @@ TEST_F(Tables, AreDescribedWithLiveTotals) {
   EXPECT_EQ(reply["/Table/GlobalSecondaryIndexes/0/IndexSizeBytes"], "4");
 }
 
+TEST_F(Tables, KeepTheTotalsOfManyItemsAsIfCountedAnew) {
+  MakeTable("k:S", {"index g:S KEYS_ONLY"});
+  const auto totals = [this] {
+    const Reply reply = On("DescribeTable", "");
+    return reply["/Table/ItemCount"] + " " + reply["/Table/TableSizeBytes"] + " " +
+           reply["/Table/GlobalSecondaryIndexes/0/IndexSizeBytes"];
+  };
+  for (int i = 1000; i < 2100; ++i) Put(absl::StrFormat("'k':{'S':'%d'},'g':{'S':'x'}", i));
+  EXPECT_EQ(totals(), "1100 7700 7700");
+  Put("'k':{'S':'1000'},'other':{'S':'y'}");
+  Put("'k':{'S':'new'},'g':{'S':'xyz'}");
+  On("DeleteItem", "'Key':{'k':{'S':'1001'}}");
+  EXPECT_EQ(totals(), "1100 7705 7694");
+}
+
 TEST_F(Tables, KeepEverySettingInTheStore) {
   MakeTable("k:S/r:B", {"index g:S,h:N/i:S shown", "local k:S/l:N ALL"},
             ",'StreamSpecification':{'StreamEnabled':true,'StreamViewType':'KEYS_ONLY'},"

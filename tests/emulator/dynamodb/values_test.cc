@@ -66,7 +66,31 @@ TEST(Numbers, AgreeWithIntegersOnOrderAndSums) {
   }
 }
 
+TEST(Numbers, TakeAByteForEachPairOfSignificantDigitsOnEitherSideOfThePoint) {
+  for (const auto& [number, bytes] : std::vector<std::pair<std::string, size_t>>{{"0", 1},
+                                                                                 {"7", 2},
+                                                                                 {"-7", 3},
+                                                                                 {"1200", 2},
+                                                                                 {"1002", 3},
+                                                                                 {"100.5", 4},
+                                                                                 {"1.05", 3},
+                                                                                 {"0.000123", 3},
+                                                                                 {"-0.5", 3}}) {
+    EXPECT_EQ(SizeOfNumber(number), bytes) << number;
+  }
+}
+
 using ItemValues = Session;
+
+TEST_F(ItemValues, MayHoldEitherHalfOfASurrogatePair) {
+  MakeTable("k:S");
+  Put(R"('k':{'S':'a'},'v':{'S':'\ud83d \ude00 \\ud83d \ud83d\ude00\uD83D'})");
+  std::string body = R"({"TableName":"things","Key":{"k":{"S":"a"}}})";
+  std::string reply;
+  Attempts attempts;
+  service_.Handle("DynamoDB_20120810.GetItem", {}, body, reply, attempts);
+  EXPECT_THAT(reply, HasSubstr(R"("\ud83d \ude00 \\ud83d 😀\ud83d")"));
+}
 
 TEST_F(ItemValues, ComeBackInTheirNormalForm) {
   MakeTable("k:S");

@@ -26,7 +26,7 @@ Model Forwards(const Records& tree) {
 
 Model Backwards(const Records& tree) {
   Model seen;
-  for (auto cursor = tree.Last(); cursor.valid(); cursor.Previous()) {
+  for (auto cursor = tree.SeekBefore("~"); cursor.valid(); cursor.Previous()) {
     EXPECT_TRUE(seen.empty() || cursor->key() < seen.begin()->first);
     seen.emplace(cursor->key(), cursor->value());
   }
@@ -96,7 +96,7 @@ TEST(Tree, TakesKeysInOrderAndEmptiesAgain) {
   for (int i = 49'999; i >= 10'000; --i) ASSERT_NE(tree.Erase(std::to_string(i)), nullptr);
   EXPECT_TRUE(tree.empty());
   EXPECT_FALSE(tree.Seek("").valid());
-  EXPECT_FALSE(tree.Last().valid());
+  EXPECT_FALSE(tree.SeekBefore("~").valid());
 }
 
 }  // namespace

@@ -1,0 +1,78 @@
+#include "emulator/datastore/entities/encoding.h"
+#include "tests/emulator/datastore/harness.h"
+#include "tests/support/manual_background.h"
+
+namespace dowser::datastore {
+namespace {
+
+class LargeKind : public ::testing::Test {
+ protected:
+  explicit LargeKind(const Options& options = {.lock_wait = absl::ZeroDuration()}) : db_(options) {
+    db_.store.set_background(worker_.background());
+    db_.Put("K/1", {{"x", Integer(2)}});
+    db_.Put("K/2", {{"x", Integer(1)}});
+  }
+
+  std::string Outcome(const Harness::Ticket& ticket) {
+    worker_.FinishAll();
+    if (!ticket.answer) return "parked";
+    if (!ticket.answer->ok()) return std::string(ticket.answer->status().message());
+    api::RunQueryResponse response;
+    ParseMessage(**ticket.answer, response);
+    return ResultsOf(response.batch());
+  }
+
+  dowser::testing::ManualBackground worker_;
+  Harness db_;
+  api::RunQueryRequest by_x_ = Harness::QueryOf("SELECT * FROM K ORDER BY x");
+};
+
+TEST_F(LargeKind, ANewShapeWaitsAloneAndIsCountedOnce) {
+  const auto waiting = db_.Send("runQuery", by_x_);
+  db_.Put("K/3", {{"x", Integer(0)}});
+  EXPECT_EQ(db_.Get("K/1"), "x: 2");
+  EXPECT_FALSE(waiting->answer);
+  EXPECT_EQ(Outcome(*waiting), "K/3 K/2 K/1");
+  EXPECT_EQ(db_.observer.queries, 1);
+  EXPECT_EQ(db_.Select("SELECT * FROM K ORDER BY x"), "K/3 K/2 K/1");
+}
+
+TEST_F(LargeKind, AWaitingQueryCanBeAbandonedOrTimeOut) {
+  db_.Send("runQuery", by_x_);
+  EXPECT_THAT(*db_.Send("runQuery", by_x_, std::chrono::nanoseconds(0))->answer,
+              FailsWith(absl::StatusCode::kDeadlineExceeded, ""));
+  EXPECT_EQ(Outcome(*db_.Send("runQuery", by_x_)), "K/2 K/1");
+}
+
+TEST_F(LargeKind, AReadOfThePastSeesThePast) {
+  *by_x_.mutable_read_options()->mutable_read_time() =
+      db_.Commit({Upsert("K/3")})->mutation_results(0).update_time();
+  db_.Put("K/1", {{"x", Integer(0)}});
+  const auto waiting = db_.Send("runQuery", by_x_);
+  db_.Put("K/4", {{"x", Integer(0)}});
+  EXPECT_EQ(Outcome(*waiting), "K/2 K/1");
+}
+
+TEST_F(LargeKind, AQueryWaitsForTheTrialOfItsIndex) {
+  api::Value many = List({});
+  for (int i = 0; i < 200; ++i) *many.mutable_array_value()->add_values() = Integer(i);
+  db_.Put("K/3", {{"x", many}, {"y", many}});
+  ASSERT_THAT(db_.observer.Declare({"K", false, {{"x"}, {"y"}}}), IsOk());
+  EXPECT_THAT(Outcome(*db_.Send("runQuery", Harness::QueryOf("SELECT * FROM K ORDER BY x, y"))),
+              ::testing::HasSubstr("state ERROR"));
+}
+
+class LaggingLargeKind : public LargeKind {
+ protected:
+  LaggingLargeKind() : LargeKind({.consistency = 0}) {}
+};
+
+TEST_F(LaggingLargeKind, BuildsAnIndexOnlyOnce) {
+  EXPECT_EQ(db_.Get("K/1"), "x: 2");
+  EXPECT_EQ(Outcome(*db_.Send("runQuery", by_x_)), "K/1");
+  db_.Put("K/1", {{"x", Integer(3)}});
+  EXPECT_EQ(db_.Select("SELECT x FROM K ORDER BY x"), "K/1{x: 2}");
+}
+
+}  // namespace
+}  // namespace dowser::datastore

@@ -1,0 +1,63 @@
+#include "emulator/store/history.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace dowser::store {
+namespace {
+
+std::string RowsIn(const Database& database) {
+  std::string text;
+  if (const Table* table = database.FindTable("t")) {
+    table->rows().ForEach([&](const Record& row) { text.append(row.key()).append(row.value()); });
+  }
+  return text;
+}
+
+TEST(History, RewindsToEachKeptMomentButNotPastAReplacement) {
+  constexpr int64_t kSteps = 6000;
+  std::mt19937 random(1);
+  History history(/*max_age=*/kSteps, /*max_bytes=*/200'000);
+  std::map<std::string, std::vector<Database>> states = {{"a", {{}}}, {"b", {{}}}};  // By time.
+  int rewinds = 0;
+  for (int64_t time = 1; time < kSteps; ++time) {
+    for (auto& [name, past] : states) past.push_back(past.back());
+    const std::string name = random() % 2 == 0 ? "a" : "b";
+    std::vector<Database>& past = states[name];
+    if (random() % 1500 == 0) {
+      const bool all = random() % 2 == 0;
+      history.AddReplacement(all ? "" : name);
+      for (auto& [other, its_past] : states) {
+        if (all || other == name) its_past.assign(its_past.size(), Database(its_past[time / 2]));
+      }
+      continue;
+    }
+    const std::string key = std::to_string(random() % 20);
+    const Change change{"t", past.back().FindRow("t", key), Record::Row(key, std::to_string(time))};
+    past.back().Apply(change);
+    history.Add(time, name, {change});
+    const auto moment = static_cast<int64_t>(random() % (time + 1));
+    if (time % 10 != 0 || !history.ReachesBackTo(moment)) continue;
+    ++rewinds;
+    ASSERT_EQ(RowsIn(history.Rewind(name, past.back(), moment)), RowsIn(past[moment])) << time;
+  }
+  EXPECT_GT(rewinds, 100);
+}
+
+TEST(History, LeavesWhatAReplacementCutOffToBeFreedInSteps) {
+  History history(/*max_age=*/1, /*max_bytes=*/SIZE_MAX);
+  for (int i = 0; i < 5000; ++i) history.Add(0, "a", {{"t", nullptr, Record::Row("k", "")}});
+  history.AddReplacement("a");
+  int steps = 0;
+  for (; history.has_needless(); ++steps) history.FreeSomeNeedless();
+  EXPECT_GT(steps, 5);
+  history.Add(100, "a", {{"t", nullptr, Record::Row("k", "")}});
+  EXPECT_TRUE(history.ReachesBackTo(-1));
+}
+
+}  // namespace
+}  // namespace dowser::store

@@ -1,0 +1,96 @@
+#include "emulator/store/table.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "suggest/limits.h"
+#include "tests/support/manual_background.h"
+
+namespace dowser::store {
+namespace {
+
+// Orders rows by one digit of their value.
+class DigitIndexer : public Indexer {
+ public:
+  explicit DigitIndexer(size_t position) : position_(position) {}
+
+  void AppendEntryKeys(const Record& row, std::vector<std::string>& keys) const override {
+    if (position_ < row.value().size())
+      keys.push_back(row.value()[position_] + std::string(row.key()));
+  }
+
+ private:
+  size_t position_;
+};
+
+const Records* ByDigit(const Table& table, size_t position, const Table* latest,
+                       const Background& background) {
+  return table.NeedIndex(std::to_string(position), std::make_shared<DigitIndexer>(position), latest,
+                         background);
+}
+
+void ExpectEntriesOfItsRows(const Table& table, size_t position, const Records& entries) {
+  std::map<std::string, const Record*> expected;
+  table.rows().ForEach([&](const Record& row) {
+    std::vector<std::string> keys;
+    DigitIndexer(position).AppendEntryKeys(row, keys);
+    for (const std::string& key : keys) expected[key] = &row;
+  });
+  std::map<std::string, const Record*> found;
+  entries.ForEach([&](const Record& entry) { found[std::string(entry.key())] = &entry.row(); });
+  EXPECT_EQ(found, expected);
+}
+
+TEST(Table, EveryVersionGetsTheIndexOfItsOwnRowsWheneverThatIsBuilt) {
+  std::mt19937 random(1);
+  testing::ManualBackground worker;
+  Table latest("t");
+  std::vector<Table> versions(8, latest);
+  int waits = 0;
+  int answers = 0;
+  for (int step = 0; step < 20'000; ++step) {
+    const std::string key = std::to_string(random() % 150);
+    const size_t position = random() % 3;
+    Table& version = versions[random() % versions.size()];
+    const auto action = random() % 40;
+    if (action == 0) {
+      version = latest;
+    } else if (action == 1) {
+      version.AdoptIndexes(latest);
+      latest = version;
+    } else if (action == 2) {
+      latest.DropIndex(std::to_string(position));
+    } else if (action == 3) {
+      worker.FinishOne();
+    } else if (action < 8) {
+      const Table& read = random() % 2 == 0 ? latest : version;
+      const Records* entries = ByDigit(read, position, &latest, worker.background());
+      ++(entries == nullptr ? waits : answers);
+      if (entries != nullptr) ExpectEntriesOfItsRows(read, position, *entries);
+    } else {
+      action < 16 ? latest.Erase(key)
+                  : latest.Put(Record::Row(key, std::to_string(random() % 300)));
+    }
+  }
+  EXPECT_GT(waits, 50);
+  EXPECT_GT(answers, 500);
+}
+
+TEST(Table, AWriteDropsTheIndexesReadLongestAgoPastTheLimit) {
+  Table table("t");
+  for (size_t position = 0; position <= limits::kIndexesKeptUp; ++position)
+    ByDigit(table, position, nullptr, {});
+  EXPECT_NE(table.FindIndex("0"), nullptr);
+  table.Put(Record::Row("a", "12"));
+  EXPECT_NE(table.FindIndex("0"), nullptr);
+  EXPECT_EQ(table.FindIndex("1"), nullptr);
+  EXPECT_EQ(ByDigit(table, 1, nullptr, {})->size(), 1U);
+}
+
+}  // namespace
+}  // namespace dowser::store
