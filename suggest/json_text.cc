@@ -8,7 +8,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "suggest/text.h"
+#include "suggest/views.h"
 
 namespace dowser {
 
@@ -34,7 +36,13 @@ std::string JsonText::Pretty() const {
   writer.SetIndent(' ', 2);
   rapidjson::StringStream stream(text_.c_str());
   rapidjson::Reader().Parse<rapidjson::kParseFullPrecisionFlag>(stream, writer);
-  return std::string(buffer.GetString(), buffer.GetSize()) + "\n";
+  // RapidJSON leaves DEL and the C1 controls bare, which terminals obey.
+  std::string pretty;
+  for (const absl::string_view line :
+       absl::StrSplit(absl::string_view{buffer.GetString(), buffer.GetSize()}, '\n')) {
+    absl::StrAppend(&pretty, Printable(View(line)), "\n");
+  }
+  return pretty;
 }
 
 }  // namespace dowser

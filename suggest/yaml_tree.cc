@@ -11,16 +11,19 @@
 #include <sstream>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "suggest/limits.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
+#include "suggest/utf8.h"
 #include "suggest/views.h"
 
 namespace dowser {
 namespace {
 
-constexpr size_t kMaxYamlDepth = 64;
+constexpr std::string_view kBlanks = " \t\r\n";
 constexpr size_t kMaxQuotedLine = 100;
 
 size_t EndOfQuoted(std::string_view text, size_t offset) {
@@ -50,8 +53,55 @@ std::string LikelyCause(const std::string& message, std::string_view text, int l
   const bool syntax =
       message.starts_with("end of") || message.starts_with("illegal") || message == "unknown token";
   if (!syntax) return message;
+  if (line.content.find('?') != std::string_view::npos &&
+      line.content.find_first_of("[{") != std::string_view::npos) {
+    return "put quotes around a value that has a ? inside brackets";
+  }
   return absl::StrFormat("%s at `%s`; check the indentation and punctuation", message,
                          line.content.size() <= kMaxQuotedLine ? line.content : "this line");
+}
+
+// yaml-cpp keeps some 200 bytes for each open bracket before it reports the first.
+absl::Status CheckSize(std::string_view file, std::string_view text) {
+  if (text.size() > limits::kYamlBytes) {
+    return ErrorAt(file, 1,
+                   absl::StrFormat("the file is larger than %d MiB", limits::kYamlBytes >> 20));
+  }
+  constexpr int kFarTooDeep = 10'000;  // Brackets in strings are counted too.
+  int line = 1;
+  int depth = 0;
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if (c == ']' || c == '}') depth = std::max(depth - 1, 0);
+    if ((c == '[' || c == '{') && ++depth == kFarTooDeep)
+      return ErrorAt(file, line, "nested too deeply");
+  }
+  return absl::OkStatus();
+}
+
+// Takes the word that `source` starts with, and the blanks after it.
+std::string_view TakeWord(std::string_view& source) {
+  const std::string_view word = source.substr(0, source.find_first_of(" \t\r\n[]{},"));
+  source.remove_prefix(std::min(source.find_first_not_of(kBlanks, word.size()), source.size()));
+  return word;
+}
+
+// Takes a node's anchor and tag, at which yaml-cpp's marks point, and returns the tag as written.
+std::string_view TakeTag(std::string_view& source) {
+  if (source.starts_with('&')) TakeWord(source);
+  const std::string_view tag = source.starts_with('!') ? TakeWord(source) : "";
+  if (source.starts_with('&')) TakeWord(source);
+  return tag;
+}
+
+// yaml-cpp 0.7 gives the escapes \_ and \N as the single bytes of Latin-1.
+std::string InUtf8(std::string_view value) {
+  std::string text;
+  for (size_t good = 0; (good = Utf8PrefixSize(value)) < value.size();
+       value.remove_prefix(good + 1)) {
+    text.append(value.substr(0, good)).append({'\xC2', value[good]});
+  }
+  return text.append(value);
 }
 
 // Mistakes that yaml-cpp reports late, as something else, or not at all.
@@ -65,7 +115,7 @@ absl::Status CheckForeignLines(std::string_view file, std::string_view text) {
     const std::string_view opening = bare.substr(0, bare.find_last_not_of("+-123456789") + 1);
     block_indent = opening.ends_with('|') || opening.ends_with('>') ? std::optional(line.indent)
                                                                     : std::nullopt;
-    if (line.content.starts_with("//")) {
+    if (line.content.starts_with(line.indent == 0 ? "//" : "// ")) {
       return ErrorAt(file, line.number, "a YAML comment starts with #, not //");
     }
     if (line.indent == 0 && line.content.starts_with("<<<<<<<")) {
@@ -89,7 +139,14 @@ class YamlTree::Builder final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Finish(mark, anchor, Start(mark, YamlNode::Type::kNull));
+    YamlNode& node = Start(mark, YamlNode::Type::kNull);
+    // As a key it is a word, such as IAM's operator Null.
+    const std::string_view word = text_.substr(node.offset, sizeof "null" - 1);
+    if (AwaitsKey() && absl::EqualsIgnoreCase(Absl(word), "null")) {
+      node.type = YamlNode::Type::kScalar;
+      node.text = word;
+    }
+    Finish(mark, anchor, node);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -101,14 +158,31 @@ class YamlTree::Builder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     YamlNode& node = Start(mark, YamlNode::Type::kScalar);
-    node.text = value;
+    node.text = InUtf8(value);
     node.plain = tag == "?";
-    const std::string_view source = text_.substr(node.offset);
-    if ((source.starts_with('"') || source.starts_with('\'')) &&
-        EndOfQuoted(source, 0) == std::string_view::npos) {
-      throw YAML::ParserException(mark, "this quote is never closed");
+    std::string_view source = text_.substr(node.offset);
+    TakeTag(source);
+    if (source.starts_with('"') || source.starts_with('\'')) {
+      const size_t size = EndOfQuoted(source, 0);
+      if (size == std::string_view::npos)
+        throw YAML::ParserException(mark, "this quote is never closed");
+      LookForTab(text_.size() - source.size(), size);
     }
     Finish(mark, anchor, node);
+  }
+
+  // Looks at the text up to `end`, and passes over the `quoted` bytes after it.
+  void LookForTab(size_t end, size_t quoted) {
+    for (; looked_ < end && tree_.first_tab_line_ == 0; ++looked_) {
+      if (text_[looked_] == '#' &&
+          (looked_ <= bom_size_ || absl::ascii_isspace(text_[looked_ - 1]))) {
+        looked_ = std::min(text_.find('\n', looked_), end);
+      } else if (text_[looked_] == '\t') {
+        tree_.first_tab_line_ =
+            1 + static_cast<int>(std::ranges::count(text_.substr(0, looked_), '\n'));
+      }
+    }
+    looked_ = end + quoted;
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -131,14 +205,22 @@ class YamlTree::Builder final : public YAML::EventHandler {
     std::set<std::string_view> keys;
   };
 
+  bool AwaitsKey() const {
+    return !open_.empty() && open_.back().node->type == YamlNode::Type::kMap &&
+           open_.back().key == nullptr;
+  }
+
   YamlNode& Start(const YAML::Mark& mark, YamlNode::Type type) {
     const size_t offset = std::min(bom_size_ + mark.pos, text_.size());
-    return tree_.nodes_.emplace_back(YamlNode{type, mark.line + 1, offset});
+    std::string_view source = text_.substr(offset);
+    return tree_.nodes_.emplace_back(
+        YamlNode{type, mark.line + 1, offset, std::string(TakeTag(source))});
   }
 
   void Open(const YAML::Mark& mark, YAML::anchor_t anchor, YamlNode::Type type,
             YAML::EmitterStyle::value style) {
-    if (open_.size() == kMaxYamlDepth) throw YAML::ParserException(mark, "nested too deeply");
+    if (open_.size() == limits::kDocumentNesting)
+      throw YAML::ParserException(mark, "nested too deeply");
     YamlNode& node = Start(mark, type);
     node.flow = style == YAML::EmitterStyle::Flow;
     open_.push_back({&node, mark, anchor});
@@ -172,6 +254,7 @@ class YamlTree::Builder final : public YAML::EventHandler {
 
   std::string_view text_;
   size_t bom_size_;
+  size_t looked_ = 0;
   YamlTree& tree_;
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, const YamlNode*> anchors_;
@@ -184,6 +267,7 @@ const YamlNode::Member* YamlNode::Find(std::string_view key) const {
 }
 
 absl::StatusOr<YamlTree> YamlTree::Parse(std::string_view file, std::string_view text) {
+  RETURN_IF_ERROR(CheckSize(file, text));
   RETURN_IF_ERROR(CheckPlainText(file, text));
   RETURN_IF_ERROR(CheckForeignLines(file, text));
   YamlTree tree;
@@ -193,6 +277,7 @@ absl::StatusOr<YamlTree> YamlTree::Parse(std::string_view file, std::string_view
     YAML::Parser parser(stream);
     Builder builder(text, tree);
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
+    builder.LookForTab(text.size(), 0);
   } catch (const YAML::Exception& error) {
     const int line = std::max(error.mark.line + 1, 1);
     return ErrorAt(file, line, LikelyCause(error.msg, text, line));

@@ -23,6 +23,7 @@ struct YamlNode {
   Type type = Type::kNull;
   int line = 1;        // Of a null, this and the offset may be those of whatever follows.
   size_t offset = 0;   // In the text, byte order mark included.
+  std::string tag;     // As written, such as "!Ref".
   bool plain = false;  // A scalar without quotes.
   bool flow = false;   // A list or map in brackets.
   std::string text;
@@ -42,7 +43,9 @@ class YamlTree {
   YamlTree& operator=(YamlTree&&) = default;
 
   const YamlNode& root() const { return nodes_.front(); }
-  int first_anchor_line() const { return first_anchor_line_; }  // 0 if there is none.
+  // Both are 0 if there is none. Tabs in quotes and comments do not count.
+  int first_anchor_line() const { return first_anchor_line_; }
+  int first_tab_line() const { return first_tab_line_; }
 
   absl::Status Error(const YamlNode& node, std::string_view cause) const;
 
@@ -64,6 +67,7 @@ class YamlTree {
   std::string file_;
   std::deque<YamlNode> nodes_;
   int first_anchor_line_ = 0;
+  int first_tab_line_ = 0;
 };
 
 // The offset just past the quoted scalar or bracketed collection that starts at `offset`, or npos

@@ -1,7 +1,6 @@
 #include "persistence/dynamodb/table_files.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "persistence/dynamodb/template_tables.h"
 #include "persistence/dynamodb/workbench.h"
@@ -22,9 +21,6 @@ absl::StatusOr<std::vector<TableSetup>> TablesIn(const std::string& file, std::s
     rapidjson::Document json;
     RETURN_IF_ERROR(ParseJson(file, 1, WithoutBom(text), json));
     if (json.IsObject() && json.HasMember("DataModel")) return WorkbenchTables(file, json);
-    // YAML has no surrogate pairs. Writing them out costs the file its line numbers.
-    if (absl::StrContains(absl::AsciiStrToLower(Absl(text)), "\\ud"))
-      return TemplateTables(file, CompactJson(json), variables, notify);
   }
   return TemplateTables(file, text, variables, notify);
 }

@@ -1,9 +1,11 @@
 #include "persistence/dynamodb/template_node.h"
 
-#include <algorithm>
 #include <map>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
+#include "persistence/json_reader.h"
+#include "suggest/limits.h"
 #include "suggest/status_macros.h"
 #include "suggest/text.h"
 #include "suggest/yaml_tree.h"
@@ -13,8 +15,10 @@ namespace {
 
 class TemplateConverter {
  public:
-  TemplateConverter(std::string_view file, std::string_view text, TemplateNodes& nodes)
-      : file_(file), text_(text), nodes_(nodes) {}
+  TemplateConverter(std::string_view file, TemplateNodes& nodes) : file_(file), nodes_(nodes) {}
+
+  // If so, what Convert() has made is incomplete.
+  bool merges_too_much() const { return merged_members_ > limits::kMergedMembers; }
 
   // An alias gives the node it names, not a copy.
   const TemplateNode* Convert(const YamlNode& yaml) {
@@ -30,17 +34,10 @@ class TemplateConverter {
   }
 
  private:
-  // A node's offset is that of its tag, if it has one.
-  std::string FunctionOf(const YamlNode& yaml) const {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    std::string_view source = text_.substr(yaml.offset);
-    if (source.starts_with('&')) {
-      source.remove_prefix(std::min(
-          source.find_first_not_of(kBlanks, source.find_first_of(kBlanks)), source.size()));
-    }
-    if (!source.starts_with('!') || source.starts_with("!!")) return "";
-    const std::string tag(source.substr(1, source.find_first_of(" \t\r\n[{") - 1));
-    return tag.empty() || tag == "Ref" || tag == "Condition" ? tag : "Fn::" + tag;
+  static std::string FunctionOf(const YamlNode& yaml) {
+    if (yaml.tag.size() < 2 || yaml.tag.starts_with("!!")) return "";
+    const std::string name = yaml.tag.substr(1);
+    return name == "Ref" || name == "Condition" ? name : "Fn::" + name;
   }
 
   const TemplateNode* Untagged(const YamlNode& yaml) {
@@ -50,31 +47,34 @@ class TemplateConverter {
     TemplateNode& node =
         nodes_.Add(is_map ? TemplateNode::Type::kMap : TemplateNode::Type::kList, place);
     for (const YamlNode* item : yaml.items) node.items.push_back(Convert(*item));
+    // In the document's order, so that what an alias names has been converted already.
+    const TemplateNode* merged = nullptr;
     for (const auto& [key, value] : yaml.members) {
-      if (key->text != "<<") node.members.emplace_back(key->text, Convert(*value));
+      const TemplateNode* converted = Convert(*value);
+      key->text == "<<" ? void(merged = converted)
+                        : void(node.members.emplace_back(key->text, converted));
     }
-    if (const YamlNode::Member* merged = yaml.Find("<<")) Merge(Convert(*merged->value), node);
+    if (merged != nullptr) Merge(*merged, node);
     return &node;
   }
 
-  static void Merge(const TemplateNode* from, TemplateNode& into) {
-    if (from == nullptr) return;
-    for (const TemplateNode* map : from->items.empty() ? std::vector{from} : from->items) {
+  void Merge(const TemplateNode& from, TemplateNode& into) {
+    absl::flat_hash_set<std::string> names;
+    for (const auto& [name, value] : into.members) names.insert(name);
+    for (const TemplateNode* map : from.items.empty() ? std::vector{&from} : from.items) {
+      merged_members_ += map == nullptr ? 1 : 1 + map->members.size();
+      if (merges_too_much()) return;
       if (map == nullptr) continue;
       for (const auto& member : map->members) {
-        if (std::ranges::count(into.members, member.first, &Member::first) == 0) {
-          into.members.push_back(member);
-        }
+        if (names.insert(member.first).second) into.members.push_back(member);
       }
     }
   }
 
-  using Member = std::pair<std::string, const TemplateNode*>;
-
   const std::string_view file_;
-  const std::string_view text_;
   TemplateNodes& nodes_;
   std::map<const YamlNode*, const TemplateNode*> converted_;
+  size_t merged_members_ = 0;
 };
 
 }  // namespace
@@ -98,8 +98,17 @@ absl::Status TemplateNode::Unresolved(std::string_view what, std::string_view va
 
 absl::StatusOr<const TemplateNode*> TemplateNodes::Parse(std::string_view file,
                                                          std::string_view text) {
-  ASSIGN_OR_RETURN(const YamlTree tree, YamlTree::Parse(file, text));
-  return TemplateConverter(file, text, *this).Convert(tree.root());
+  absl::StatusOr<YamlTree> tree = YamlTree::Parse(file, text);
+  // Not all JSON is YAML: that has no surrogate pairs, for one. Rewriting it loses line numbers.
+  if (rapidjson::Document json; !tree.ok() && ParseJson(file, 1, WithoutBom(text), json).ok()) {
+    if (auto rewritten = YamlTree::Parse(file, CompactJson(json)); rewritten.ok())
+      tree = std::move(rewritten);
+  }
+  RETURN_IF_ERROR(tree.status());
+  TemplateConverter converter(file, *this);
+  const TemplateNode* root = converter.Convert(tree->root());
+  if (converter.merges_too_much()) return ErrorAt(file, 1, "its merge keys (<<) copy too much");
+  return root;
 }
 
 TemplateNode& TemplateNodes::Add(TemplateNode::Type type, const TemplateNode& place) {

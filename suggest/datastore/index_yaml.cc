@@ -16,6 +16,20 @@ namespace {
 // Far above production's 100, so that such an index is reported, yet aliases cannot blow up.
 constexpr size_t kMaxYamlColumns = 1000;
 
+void ObjectToControls(std::string_view text, std::vector<Objection>& objections) {
+  int line = 1;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') ++line;
+    const std::string_view pair = text.substr(i, 2);
+    const bool is_c1 = pair >= "\u0080" && pair <= "\u009f" && pair != "\u0085";
+    if (is_c1 || (absl::ascii_iscntrl(c) && c != '\t' && c != '\n' && c != '\r')) {
+      objections.push_back({line, "control characters are not allowed; remove them"});
+      return;
+    }
+  }
+}
+
 class YamlIndexReader {
  public:
   YamlIndexReader(const YamlTree& tree, std::vector<Objection>& objections)
@@ -34,6 +48,9 @@ class YamlIndexReader {
     }
     if (tree_.first_anchor_line() > 0) {
       objections_.push_back({tree_.first_anchor_line(), "anchors are not allowed; spell them out"});
+    }
+    if (tree_.first_tab_line() > 0) {
+      objections_.push_back({tree_.first_tab_line(), "tabs are not allowed; type spaces"});
     }
     ASSIGN_OR_RETURN(const auto items, tree_.List(root.Find("indexes")));
     for (const YamlNode* item : items) {
@@ -138,6 +155,7 @@ std::string YamlFlowColumn(const IndexColumn& column) {
 absl::Status ReadIndexYaml(IndexDocument& document) {
   ASSIGN_OR_RETURN(const YamlTree tree, YamlTree::Parse(document.file, document.text));
   ASSIGN_OR_RETURN(document.indexes, YamlIndexReader(tree, document.objections).ReadAll());
+  ObjectToControls(document.text, document.objections);
   ReadYamlLayout(tree.root(), document);
   return absl::OkStatus();
 }

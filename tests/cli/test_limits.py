@@ -77,6 +77,28 @@ def test_requests_past_a_limit_are_refused(server):
         assert status == 400 and "ResourceNotFound" not in reply, name
 
 
+def test_requests_of_countless_tiny_parts_are_refused(server):
+    cap_memory(server.process.pid)
+    numbers = '{"a":[' + "1," * (15 * DEEP) + "1]}"
+    assert b"too many values" in server.request("POST", QUERY, numbers.encode())[1]
+    assert "too many values" in dynamodb(server, "ListTables", numbers)[1]
+    empty_upserts = b"\x32\x02\x32\x00" * (5 << 19)
+    protobuf = {"Content-Type": "application/x-protobuf"}
+    assert (
+        server.request("POST", "/v1/projects/test:commit", empty_upserts, protobuf)[0].status == 429
+    )
+    assert dynamodb(server, "ListTables", {})[0] == 200
+
+
+def test_merge_keys_neither_overflow_the_stack_nor_multiply(tmp_path):
+    chain = "".join(f"  - &a{n + 1} [*a{n}]\n" for n in range(40_000))
+    (tmp_path / "chain").write_text(f"<<:\n  - &a0 []\n{chain}x: *a40000\n")
+    keys = ", ".join(f"k{n}: 1" for n in range(2000))
+    (tmp_path / "square").write_text(f"a: &a {{{keys}}}\nb: [{'{<<: *a}, ' * 2000}]\n")
+    for file, cause in {"chain": "no DynamoDB table", "square": "copy too much"}.items():
+        assert cause in run(tmp_path, "exec", "--tables", file, "--", "true").stderr
+
+
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
 
 

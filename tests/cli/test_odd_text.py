@@ -38,11 +38,20 @@ def test_an_error_sends_the_terminal_no_escape(tmp_path):
     assert "\\u001b[31m" in printed
 
 
+@pytest.mark.parametrize("form", ["json", "sarif"])
+def test_a_report_sends_the_terminal_no_escape(tmp_path, form):
+    (tmp_path / "index.yaml").write_text("indexes:\n" + '- kind: "a\\u009b\\u007f"\n' * 2)
+    printed = run(tmp_path, "check", "--format", form).stdout
+    assert json.loads(printed) and "\\u009b" in printed and printed.isascii()
+
+
 @pytest.mark.parametrize(
     "text",
     [
         json.dumps({"Description": "\U0001f680", "Resources": {"T": TABLE}}),
         f"Code: |-  # inline\n  // handler\n\n  // more\nResources:\n  T: {json.dumps(TABLE)}\n",
+        f"Null: {{NULL: true}}\nUrl:\n  //localhost/x\nResources:\n  T: {json.dumps(TABLE)}\n",
+        json.dumps({"Resources": {"T": TABLE}}, separators=(",", "\n: ")),
     ],
 )
 def test_a_template_may_hold_emoji_and_code(serve, tmp_path, text):

@@ -117,6 +117,24 @@ TEST(IndexYaml, ReadsWhatGcloudRefusesIfItsMeaningIsPlain) {
   EXPECT_THAT(lines, ::testing::UnorderedElementsAre(1, 4, 5, 6, 7));
 }
 
+TEST(IndexYaml, ObjectsToTabsAndControlCharactersWhereGcloudDoes) {
+  const std::vector<std::pair<std::string, int>> cases = {{"- kind: K\t\n", 2},
+                                                          {"- kind:\tK\n", 2},
+                                                          {"- kind: 'K'\t# why\n", 2},
+                                                          {"- kind: a#b\t\n", 2},
+                                                          {"# it's\n- kind: K # \x04\n", 3},
+                                                          {"- kind: 'K\u009b'\n", 2},
+                                                          {"- kind: 'a\tb' #\twhy\n#\t\n", 0}};
+  for (const auto& [items, line] : cases) {
+    const std::vector<Objection> objections = ParsedText("indexes:\n" + items).value().objections;
+    EXPECT_EQ(objections.empty() ? 0 : objections[0].line, line) << items;
+  }
+}
+
+TEST(IndexYaml, ReadsEscapesAsUtf8) {
+  EXPECT_EQ(ParsedText(R"(indexes: [{kind: "é\_\N"}])").value().indexes[0].kind, "é\u00a0\u0085");
+}
+
 TEST(IndexDocument, NamesLineAndCauseOfAnError) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"indexes:\n- kind: K\n  propertes: []\n", "f.yaml:3: unknown key `propertes`"},
@@ -126,6 +144,8 @@ TEST(IndexDocument, NamesLineAndCauseOfAnError) {
       {"indexes:\n  kind: K\n", "f.yaml:1: `indexes` must be a list"},
       {"indexes:\n" + kItemA + "    direction: up\n", "f.yaml:5: `direction` must be asc or desc"},
       {"indexes:\n- kind: \"K\n" + kItemA, "f.yaml:2: this quote is never closed"},
+      {"indexes:\n- kind: !!str \"K\n" + kItemA, "f.yaml:2: this quote is never closed"},
+      {"indexes:\n" + std::string(5 << 20, '#'), "f.yaml:1: the file is larger than 4 MiB"},
       {"indexes:\n- kind: K\n\tproperties:\n", "f.yaml:3: YAML is indented with spaces"},
       {"indexes:\n---\nindexes:\n", "f.yaml:2: text after the document's end"},
       {"indexes:\n<<<<<<< HEAD\n", "f.yaml:2: unresolved merge conflict"},
