@@ -28,6 +28,11 @@ constexpr char kBashCompletion[] = R"(_dowser() {
 complete -o default -F _dowser dowser
 )";
 
+constexpr char kZshOpening[] =
+    R"((( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }
+autoload -U +X bashcompinit && bashcompinit
+)";
+
 std::string BashCompletion(const CLI::App& app) {
   std::vector<std::string> commands;
   std::string cases;
@@ -44,7 +49,7 @@ std::string BashCompletion(const CLI::App& app) {
 }
 
 std::string FishCompletion(const CLI::App& app) {
-  std::string script;
+  std::string script = "complete -c dowser -n __fish_use_subcommand -l help -l version\n";
   for (const CLI::App* command : app.get_subcommands(nullptr)) {
     absl::StrAppendFormat(&script, "complete -c dowser -n __fish_use_subcommand -f -a %s -d %s\n",
                           command->get_name(), ShellWord(command->get_description()));
@@ -68,8 +73,7 @@ void AddCompletionCommand(CLI::App& app, int& exit_status) {
   command.add_option("shell", *shell)->required()->check(CLI::IsMember({"bash", "fish", "zsh"}));
   command.footer("Example:\n  eval \"$(dowser completion bash)\"");
   command.callback([shell, &app, &exit_status] {
-    const std::string opening =
-        *shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "";
+    const std::string opening = *shell == "zsh" ? kZshOpening : "";
     const absl::Status printed =
         PrintResult(*shell == "fish" ? FishCompletion(app) : opening + BashCompletion(app));
     exit_status = printed.ok() ? kExitOk : Fail(printed);
