@@ -32,7 +32,8 @@ target_link_libraries(dowser PRIVATE dowser_cli dowser_warnings)
 target_compile_definitions(dowser PRIVATE DOWSER_VERSION="${PROJECT_VERSION}")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT DOWSER_SANITIZE)
   # Loading shared libraries would take longer than all the rest of start-up.
-  target_link_options(dowser PRIVATE -static -Wl,--gc-sections)
+  # Without the frame table, the first exception would sort all frames.
+  target_link_options(dowser PRIVATE -static -Wl,--gc-sections -Wl,--eh-frame-hdr)
 endif()
 install(TARGETS dowser)
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import statistics
 import tempfile
 from functools import partial
 from pathlib import Path
 
 from bench import datastore_data as data
+from bench.apis import DATASTORE, DYNAMODB, Api
 from bench.harness import (
     CONTROL_API,
     Connection,
     Running,
     dowser,
+    scattered,
     sized,
     start_ms,
     started,
@@ -24,19 +27,21 @@ def first_found(connection: Connection) -> None:
     assert connection.post(f"{data.PROJECT}:lookup", {"keys": [data.key(0)]})["found"]
 
 
-def restore_ms(server: Running, count: int) -> Figure:
+def restore_ms(api: Api, connection: Connection, count: int) -> Figures:
     """With one index to keep up, which was built after the checkpoint."""
-    connection = server.connection
     connection.send(connection.prepare(f"{CONTROL_API}/checkpoints/full", b"", method="PUT"))
     restore = connection.prepare(f"{CONTROL_API}/checkpoints/full/restore", b"")
-    writes = data.upserts(connection, count)
+    numbers = scattered(count, 1500)
     samples = []
-    for first in range(0, 1500, 100):
-        for write in writes[first : first + 100]:
-            connection.send(write)
-        connection.post(f"{data.PROJECT}:runQuery", data.owners_top_20(0, count))
+    for first in range(0, len(numbers), 100):
+        for number in numbers[first : first + 100]:
+            connection.send(api.put(connection, range(count + number, count + number + 1), count))
+        connection.send(api.query_20(connection, 0, count))
         samples.append(wall_ms(partial(connection.send, restore)))
-    return Figure.of(samples)
+    return {
+        f"{api.name}: restore after 100 writes, ms": Figure(statistics.median(samples)),
+        f"{api.name}: the slowest of 15 restores, ms": Figure(max(samples)),
+    }
 
 
 def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
@@ -56,14 +61,17 @@ def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
 
 
 def measure(count: int, folder: Path) -> Figures:
-    figures = {}
+    with started(dowser(), DYNAMODB.first_request) as server:
+        DYNAMODB.load(server.connection, count)
+        figures = restore_ms(DYNAMODB, server.connection, count)
+
     with started(dowser("--allow-files", folder), data.first_lookup) as server:
         post = server.connection.post
         data.load(server.connection, count)
         figures["Upsert in memory, CPU µs"] = server.replay_us(
             data.upserts(server.connection, count)
         )
-        figures["Restore after 100 writes, ms"] = restore_ms(server, count)
+        figures |= restore_ms(DATASTORE, server.connection, count)
         first_copy = partial(post, f"{CONTROL_API}/checkpoints/full/restore", {"project": "worker"})
         figures["First restore into another project, ms"] = Figure(wall_ms(first_copy))
         for form in ("jsonl", "datastore"):
@@ -92,7 +100,7 @@ def main() -> None:
     columns = {}
     for count in (sized(100_000), sized(1_000_000)):
         with tempfile.TemporaryDirectory() as folder:
-            columns[f"{count:,} entities"] = measure(count, Path(folder))
+            columns[f"{count:,} rows"] = measure(count, Path(folder))
     print_columns("Keeping data", columns)
 
 

@@ -6,7 +6,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import grpc
@@ -14,6 +14,7 @@ from google.cloud.datastore_v1 import types
 from google.protobuf import json_format
 
 from bench.datastore_data import PROJECT, PROJECT_ID
+from bench.grpc_connection import GrpcConnection
 from bench.harness import Connection, Json, Running
 
 OWN_CONNECTION = [("grpc.use_local_subchannel_pool", 1)]  # Channels otherwise share one.
@@ -77,13 +78,19 @@ class HttpProtobuf(Transport):
 
 
 class Grpc(Transport):
+    """Answers are checked through grpcio, and timed through a client as lean as the others."""
+
     name = "gRPC"
 
-    def __init__(self, channel: grpc.Channel) -> None:
+    def __init__(self, channel: grpc.Channel, port: int) -> None:
         self._channel = channel
+        self._connection_for = cache(lambda verb: GrpcConnection(port, grpc_method(verb)))
 
     def prepare(self, verb: str, body: Json) -> Callable[[], bytes]:
-        return partial(self._channel.unary_unary(grpc_method(verb)), encode(verb, body))
+        return partial(self._connection_for(verb).call, encode(verb, body))
+
+    def ask(self, verb: str, body: Json) -> Any:
+        return decode(verb, self._channel.unary_unary(grpc_method(verb))(encode(verb, body)))
 
 
 def open_channel(server: Running) -> grpc.Channel:
@@ -93,4 +100,4 @@ def open_channel(server: Running) -> grpc.Channel:
 @contextmanager
 def transports(server: Running) -> Iterator[list[Transport]]:
     with open_channel(server) as channel:
-        yield [Rest(server.connection), HttpProtobuf(server.connection), Grpc(channel)]
+        yield [Rest(server.connection), HttpProtobuf(server.connection), Grpc(channel, server.port)]

@@ -77,7 +77,10 @@ configure_file(persistence/transfer/managed_export.proto ${proto_folder} COPYONL
 list(APPEND proto_files ${proto_folder}/managed_export.proto)
 list(APPEND proto_outputs ${proto_folder}/managed_export.pb.cc ${proto_folder}/managed_export.pb.h)
 add_custom_command(OUTPUT ${proto_outputs} DEPENDS ${proto_files}
-  COMMAND ${PROTOC} --proto_path=${proto_folder} --cpp_out=${proto_folder} ${proto_files})
+  COMMAND ${PROTOC} --proto_path=${proto_folder} --cpp_out=${proto_folder} ${proto_files}
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${proto_outputs}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/defer_descriptors.cmake
+  VERBATIM)
 add_custom_target(dowser_proto_sources DEPENDS ${proto_outputs})
 
 add_library(dowser_protos STATIC ${proto_outputs})

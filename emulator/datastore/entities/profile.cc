@@ -1,7 +1,6 @@
 #include "emulator/datastore/entities/profile.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "absl/strings/str_format.h"
 #include "emulator/datastore/entities/index_value.h"
@@ -68,11 +67,9 @@ void EntityProfile::Read(const store::Record& row, bool id_allocated) {
     if (values_[i].nested) values_[i].name = TextOf(offsets_[i].name);
     values_[i].ordered = TextOf(offsets_[i].ordered);
   }
-  const auto in_order = [](const Value& a, const Value& b) {
-    return std::tie(a.name, a.ordered) < std::tie(b.name, b.ordered);
-  };
+  const auto in_order = [](const Value& a, const Value& b) { return Compare(a, b) < 0; };
   if (!std::is_sorted(values_.begin(), values_.end(), in_order)) {
-    std::sort(values_.begin(), values_.end(), in_order);
+    std::stable_sort(values_.begin(), values_.end(), in_order);
   }
   Summarise();
 }

@@ -25,6 +25,14 @@ class EntityProfile {
     size_t bytes = 0;  // As production counts them.
   };
 
+  // By name, then by ordered value.
+  static int Compare(const Value& a, const Value& b) {
+    // An array's values share the very bytes of their name.
+    const bool shared = a.name.data() == b.name.data() && a.name.size() == b.name.size();
+    const int order = shared ? 0 : a.name.compare(b.name);
+    return order != 0 ? order : a.ordered.compare(b.ordered);
+  }
+
   EntityProfile() = default;
   EntityProfile(EntityProfile&&) = default;
   EntityProfile& operator=(EntityProfile&&) = default;
@@ -33,7 +41,7 @@ class EntityProfile {
 
   const WriteShape& shape() const { return shape_; }
 
-  // By name, then by ordered value.
+  // In the order of Compare().
   std::span<const Value> values() const { return values_; }
 
   // The number of distinct indexed values.

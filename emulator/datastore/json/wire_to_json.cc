@@ -1,3 +1,6 @@
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -11,7 +14,6 @@
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/util/json_util.h"
-#include "suggest/text.h"
 #include "suggest/views.h"
 
 namespace dowser::datastore {
@@ -124,7 +126,10 @@ class JsonBuilder {
   void String(std::string_view text) {
     bool special = false;
     for (const unsigned char c : text) special |= c < ' ' || c == '"' || c == '\\';
-    special ? void(out_.append(DoubleQuoted(text))) : Quoted(text);
+    if (!special) return Quoted(text);
+    rapidjson::StringBuffer escaped;
+    rapidjson::Writer(escaped).String(text.data(), text.size());
+    out_.append(escaped.GetString(), escaped.GetSize());
   }
 
   void Quoted(std::string_view safe) {

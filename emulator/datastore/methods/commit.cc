@@ -16,18 +16,18 @@ using ProfileValues = std::span<const EntityProfile::Value>;
 
 // How many distinct indexed values only one of the two has.
 int64_t CountDifferences(ProfileValues a, ProfileValues b) {
-  const auto identity = [](const EntityProfile::Value& v) { return std::pair(v.name, v.ordered); };
+  const auto take = [](ProfileValues& values) {
+    const EntityProfile::Value& first = values.front();
+    do {
+      values = values.subspan(1);
+    } while (!values.empty() && EntityProfile::Compare(values.front(), first) == 0);
+    return first.ordered.empty() ? 0 : 1;
+  };
   int64_t differences = 0;
   while (!a.empty() || !b.empty()) {
-    const bool from_a = b.empty() || (!a.empty() && identity(a[0]) < identity(b[0]));
-    const auto least = identity(from_a ? a[0] : b[0]);
-    int holders = 0;
-    for (ProfileValues* values : {&a, &b}) {
-      const size_t before = values->size();
-      while (!values->empty() && identity(values->front()) == least) *values = values->subspan(1);
-      holders += values->size() < before ? 1 : 0;
-    }
-    if (holders == 1 && !least.second.empty()) ++differences;
+    const int order = a.empty() ? 1 : b.empty() ? -1 : EntityProfile::Compare(a.front(), b.front());
+    const int indexed = take(order <= 0 ? a : b);
+    order == 0 ? void(take(b)) : void(differences += indexed);
   }
   return differences;
 }
