@@ -19,7 +19,8 @@ void HttpRequest::SetTarget(std::string_view target) {
 
 std::string_view HttpRequest::Header(std::string_view name) const {
   for (const auto& [field, value] : headers) {
-    if (absl::EqualsIgnoreCase(Absl(field), Absl(name))) return value;
+    if (field.size() == name.size() && absl::EqualsIgnoreCase(Absl(field), Absl(name)))
+      return value;
   }
   return {};
 }

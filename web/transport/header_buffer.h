@@ -13,6 +13,11 @@ namespace dowser::web {
 // A request's header fields as they arrive, in one buffer.
 class HeaderBuffer {
  public:
+  HeaderBuffer() {
+    text_.reserve(kUsualBytes);
+    sizes_.reserve(kUsualFields);
+  }
+
   void Add(std::string_view name, std::string_view value) {
     text_.append(name).append(value);
     sizes_.emplace_back(name.size(), value.size());
@@ -46,6 +51,9 @@ class HeaderBuffer {
   }
 
  private:
+  static constexpr size_t kUsualBytes = 512;
+  static constexpr size_t kUsualFields = 16;
+
   std::string text_;
   std::vector<std::pair<size_t, size_t>> sizes_;
 };
