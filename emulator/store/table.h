@@ -4,27 +4,13 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "emulator/store/background.h"
-#include "emulator/store/record.h"
-#include "emulator/store/tree.h"
+#include "emulator/store/derivation.h"
 
 namespace dowser::store {
 
-using Records = Tree<const Record>;
-
-// Defines an index by saying which entries a row has in it.
-class Indexer {
- public:
-  virtual ~Indexer() = default;
-
-  // Appends the row's entry keys, which depend on nothing but the row. No two rows may share one.
-  // Any thread may call it.
-  virtual void AppendEntryKeys(const Record& row, std::vector<std::string>& keys) const = 0;
-};
-
-// Rows in key order, and the indexes that readers have asked for so far. Copying takes time in the
+// Rows in key order, and the indexes, sums among them, that readers have asked for so far. Copying takes time in the
 // number of indexes, not of rows.
 class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_counter> {
  public:
@@ -46,7 +32,7 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
   // For an index that FindIndex() does not give. It is built in `latest`, the version of this table
   // that later ones will come from, and adopted from there; with none, here and now. Null while it
   // is being built in the `background`.
-  const Records* NeedIndex(std::string name, std::shared_ptr<const Indexer> indexer,
+  const Records* NeedIndex(std::string name, std::shared_ptr<const Derivation> derivation,
                            const Table* latest, const Background& background) const;
 
   // Adds the indexes that only `other`, a version of this table, has. Takes time in the number of
@@ -62,13 +48,13 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
 
   struct Index {
     std::string name;
-    std::shared_ptr<const Indexer> indexer;
+    std::shared_ptr<const Derivation> derivation;
     Records entries;
     std::shared_ptr<Build> build;  // Until it is taken in, the index has no entries.
   };
 
   std::list<Index>::iterator Locate(std::string_view name) const;
-  void StartIndex(std::string name, std::shared_ptr<const Indexer> indexer,
+  void StartIndex(std::string name, std::shared_ptr<const Derivation> derivation,
                   const Background& background) const;
   void Adopt(Index index, const Records& its_rows) const;
   // Whether the index has its entries. Takes in a finished build.

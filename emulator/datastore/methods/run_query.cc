@@ -65,13 +65,14 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
   return &admission;
 }
 
-// What the query runs on.
+// What the query runs on. None while that is being made in the background.
 template <typename Request>
-store::Database DataFor(Call& call, const Request& request, const Query& query,
+std::optional<store::Database> DataFor(Call& call, const Request& request, const Query& query,
                         const Snapshot& snapshot) {
   if (IsReserved(query.shape.kind)) {
     DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
-    DescribeData(query.shape.kind, query.ancestor, snapshot.data, description);
+    const DataSource data{snapshot.data, call.current(), call.backend.background};
+    if (!DescribeData(query.shape.kind, query.ancestor, data, description)) return std::nullopt;
     return description.database();
   }
   QueryLag& lag = call.backend.lag;
@@ -103,9 +104,9 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
   QueryUsage usage{.offset = query.offset};
   if (!explain || request.explain_options().analyze()) {
     const Snapshot& snapshot = reader.snapshot();
-    const store::Database data = DataFor(call, request, query, snapshot);
-    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, data,
-                                                   call.current(), call.backend.background));
+    const std::optional<store::Database> data = DataFor(call, request, query, snapshot);
+    if (!data) return call.Wait(Awaited::kBackground);
+    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, {*data, call.current(), call.backend.background}));
     if (run.awaits_index()) return call.Wait(Awaited::kBackground);
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
     const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);

@@ -1,13 +1,12 @@
 #include "emulator/datastore/query/metadata.h"
 
 #include <map>
-#include <set>
 #include <string>
 
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/index_value.h"
-#include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/query/kind_summary.h"
 #include "emulator/datastore/query/statistics.h"
 
 namespace dowser::datastore {
@@ -34,18 +33,10 @@ api::Entity Named(std::string_view kind, std::string_view name) {
   return entity;
 }
 
-void DescribeProperties(const store::Table& table, const api::Entity& parent,
-                        DescriptionTable& out) {
-  std::map<std::string, ValueTypes, std::less<>> types;
-  EntityProfile profile;
-  table.rows().ForEach([&](const store::Record& row) {
-    profile.Read(row);
-    for (const PropertyShape& property : profile.shape().properties) {
-      if (property.indexed_values == 0) continue;
-      auto known = types.find(property.name);
-      if (known == types.end()) known = types.emplace(property.name, 0).first;
-      known->second |= property.indexed_types;
-    }
+bool DescribeProperties(const KindSource& kind, const api::Entity& parent, DescriptionTable& out) {
+  std::map<std::string_view, ValueTypes> types;
+  const bool ready = ForEachSummaryLine(kind, [&](const SummaryLine& line) {
+    if (line.type && line.figures.index_count > 0) types[line.property] |= TypeBit(*line.type);
   });
   for (const auto& [name, seen] : types) {
     api::Entity entity = parent;
@@ -57,6 +48,7 @@ void DescribeProperties(const store::Table& table, const api::Entity& parent,
     }
     out.Add(std::move(entity));
   }
+  return ready;
 }
 
 }  // namespace
@@ -80,10 +72,11 @@ void AddPathElement(std::string_view kind, std::string_view name, api::Entity& e
   name.empty() ? element.set_id(1) : element.set_name(std::string(name));
 }
 
-void DescribeData(std::string_view kind, std::string_view ancestor, const store::Database& data,
+bool DescribeData(std::string_view kind, std::string_view ancestor, const DataSource& data,
                   DescriptionTable& out) {
   if (!IsMetadataKind(kind)) return DescribeStatistics(kind, data, out);
-  data.tables().ForEach([&](const store::Table& table) {
+  bool ready = true;
+  data.seen.tables().ForEach([&](const store::Table& table) {
     const TableNameParts name = SplitTableName(table.key());
     if (name.kind.empty() || name.database != out.scope().database) return;
     if (kind == kNamespaceKind) return out.Add(Named(kNamespaceKind, name.space));
@@ -92,9 +85,10 @@ void DescribeData(std::string_view kind, std::string_view ancestor, const store:
     if (kind == kKindKind) return out.Add(described);
     const std::string row_key = Locate(described.key(), out.scope()).row_key;
     if (ancestor.empty() || ancestor.starts_with(DescendantPrefix(row_key))) {
-      DescribeProperties(table, described, out);
+      ready &= DescribeProperties(data.Of(table), described, out);
     }
   });
+  return ready;
 }
 
 }  // namespace dowser::datastore

@@ -8,6 +8,7 @@
 
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/query/query.h"
+#include "emulator/datastore/query/shape_index.h"
 #include "emulator/store/database.h"
 
 namespace dowser::datastore {
@@ -41,8 +42,9 @@ class DescriptionTable {
 void AddPathElement(std::string_view kind, std::string_view name, api::Entity& entity);
 
 // Adds the entities of the reserved `kind` that describe `data`: none if it is no such kind. Those
-// outside `ancestor`, a row key that may be empty, can be left out.
-void DescribeData(std::string_view kind, std::string_view ancestor, const store::Database& data,
+// outside `ancestor`, a row key that may be empty, can be left out. False while a kind's summary
+// is being made in the background.
+bool DescribeData(std::string_view kind, std::string_view ancestor, const DataSource& data,
                   DescriptionTable& out);
 
 }  // namespace dowser::datastore

@@ -8,14 +8,12 @@
 namespace dowser::datastore {
 namespace {
 
-std::vector<KindSource> KindsOf(const Query& query, const store::Database& data,
-                                const store::Database& latest,
-                                const store::Background& background) {
+std::vector<KindSource> KindsOf(const Query& query, const DataSource& data) {
   std::vector<KindSource> kinds;
-  for (auto table = data.tables().Seek(query.table); table.valid(); table.Next()) {
+  for (auto table = data.seen.tables().Seek(query.table); table.valid(); table.Next()) {
     const bool kindless = query.shape.kind.empty();
     if (kindless ? !table->key().starts_with(query.table) : table->key() != query.table) break;
-    kinds.push_back({*table, latest.FindTable(table->key()), background});
+    kinds.push_back(data.Of(*table));
   }
   return kinds;
 }
@@ -41,8 +39,7 @@ QueryRun::QueryRun(const Query& query, std::span<const Sort> order)
       cursors_(query.shape.kind, *layout_) {}
 
 absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sort> order,
-                                         const store::Database& data, const store::Database& latest,
-                                         const store::Background& background) {
+                                         const DataSource& data) {
   QueryRun run(query, order);
   if (!query.start_cursor.empty()) {
     ASSIGN_OR_RETURN(run.gap_, run.cursors_.Read(query.start_cursor));
@@ -52,7 +49,7 @@ absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sor
     ASSIGN_OR_RETURN(const Gap end, run.cursors_.Read(query.end_cursor));
     run.end_ = end.Bound();
   }
-  run.scanner_ = std::make_unique<RowScanner>(KindsOf(query, data, latest, background),
+  run.scanner_ = std::make_unique<RowScanner>(KindsOf(query, data),
                                               *run.layout_, run.begin_, run.end_);
   return run;
 }

@@ -32,10 +32,8 @@ struct ScannedRange {
 class QueryRun {
  public:
   // `order` is that of the query's plan. `query` and `data` must stay as they are meanwhile.
-  // Indexes are built in `latest`, which `data` is a version of.
   static absl::StatusOr<QueryRun> Start(const Query& query, std::span<const Sort> order,
-                                        const store::Database& data, const store::Database& latest,
-                                        const store::Background& background);
+                                        const DataSource& data);
 
   // Whether an index is being built in the background. If so, nothing else may be called.
   bool awaits_index() const { return scanner_->awaits_index(); }

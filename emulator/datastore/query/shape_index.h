@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "emulator/datastore/query/layout.h"
-#include "emulator/store/table.h"
+#include "emulator/store/database.h"
 
 namespace dowser::datastore {
 
@@ -24,6 +24,17 @@ struct KindSource {
   const store::Table& table;
   const store::Table* latest;
   const store::Background& background;
+};
+
+// A project's data, likewise. `seen` is a version of `latest`.
+struct DataSource {
+  const store::Database& seen;
+  const store::Database& latest;
+  const store::Background& background;
+
+  KindSource Of(const store::Table& table) const {
+    return {table, latest.FindTable(table.key()), background};
+  }
 };
 
 // Without an equality and with only the ascending key as column, that is the table itself.

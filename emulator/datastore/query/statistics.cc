@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "emulator/datastore/entities/profile.h"
+#include "emulator/datastore/query/kind_summary.h"
 #include "emulator/datastore/timestamps.h"
 #include "suggest/views.h"
 
@@ -39,54 +39,27 @@ constexpr Statistic kStatistics[] = {
     {"PropertyType_PropertyName_Kind", {true, true, true}},
 };
 
-constexpr size_t kBuiltInEntryOverhead = 32;
-
-struct Figures {
-  int64_t count = 0;
-  int64_t entity_bytes = 0;
-  int64_t index_count = 0;
-  int64_t index_bytes = 0;
-};
-
 using Subject = std::array<std::string, kDimensions>;
 
-std::string_view TypeName(const EntityProfile::Value& value) {
+std::string_view TypeName(ValueType type, bool excluded) {
   constexpr std::array<std::string_view, 11> kNames = {
       "NULL",  "Integer", "Date/Time", "Boolean",        "String", "ShortBlob",
       "Float", "GeoPt",   "Key",       "EmbeddedEntity", "Vector"};
-  if (value.excluded && value.type == ValueType::kString) return "Text";
-  if (value.excluded && value.type == ValueType::kBlob) return "Blob";
-  return kNames[static_cast<size_t>(value.type)];
+  if (excluded && type == ValueType::kString) return "Text";
+  if (excluded && type == ValueType::kBlob) return "Blob";
+  return kNames[static_cast<size_t>(type)];
 }
 
-// Each indexed value has an ascending and a descending entry.
-void AddBuiltInEntries(const WriteShape& entity, const EntityProfile::Value& value,
-                       Figures& figures) {
-  if (value.ordered.empty()) return;
-  figures.index_count += 2;
-  figures.index_bytes += 2 * (entity.key_bytes + entity.kind.size() + 1 + value.name.size() + 1 +
-                              value.bytes + kBuiltInEntryOverhead);
-}
-
-void AddEntity(const Statistic& statistic, const EntityProfile& profile, Subject& subject,
-               std::map<Subject, Figures>& all) {
-  const WriteShape& entity = profile.shape();
-  if (statistic.roots && *statistic.roots != (entity.path_length == 1)) return;
-  if (!statistic.by[kByType] && !statistic.by[kByName]) {
-    Figures& figures = all[subject];
-    ++figures.count;
-    figures.entity_bytes += entity.entity_bytes;
-    for (const auto& value : profile.values()) AddBuiltInEntries(entity, value, figures);
-    return;
-  }
-  for (const EntityProfile::Value& value : profile.values()) {
-    if (statistic.by[kByType]) subject[kByType] = TypeName(value);
-    if (statistic.by[kByName]) subject[kByName] = value.name;
-    Figures& figures = all[subject];
-    ++figures.count;
-    figures.entity_bytes += value.name.size() + 1 + value.bytes;
-    AddBuiltInEntries(entity, value, figures);
-  }
+void AddLine(const Statistic& statistic, const SummaryLine& line, Subject& subject, std::map<Subject, Figures>& all) {
+  const bool of_values = statistic.by[kByType] || statistic.by[kByName];
+  if (of_values != line.type.has_value() || statistic.roots.value_or(line.roots) != line.roots) return;
+  if (statistic.by[kByType]) subject[kByType] = TypeName(*line.type, line.excluded);
+  if (statistic.by[kByName]) subject[kByName] = line.property;
+  Figures& figures = all[subject];
+  figures.count += line.figures.count;
+  figures.entity_bytes += line.figures.entity_bytes;
+  figures.index_count += line.figures.index_count;
+  figures.index_bytes += line.figures.index_bytes;
 }
 
 api::Entity ToEntity(std::string_view kind, const Statistic& statistic, const Subject& subject,
@@ -111,33 +84,31 @@ api::Entity ToEntity(std::string_view kind, const Statistic& statistic, const Su
 
 }  // namespace
 
-void DescribeStatistics(std::string_view kind, const store::Database& data, DescriptionTable& out) {
+bool DescribeStatistics(std::string_view kind, const DataSource& data, DescriptionTable& out) {
   absl::string_view name = Absl(kind.substr(0, kind.size() - 2));
-  if (!absl::ConsumePrefix(&name, "__Stat_")) return;
+  if (!absl::ConsumePrefix(&name, "__Stat_")) return true;
   // Those of the whole database live in the default namespace.
   const bool one_namespace = absl::ConsumePrefix(&name, "Ns_");
   const auto* statistic =
       std::find_if(std::begin(kStatistics), std::end(kStatistics),
                    [name](const Statistic& known) { return known.name == View(name); });
-  if (statistic == std::end(kStatistics) || (!one_namespace && !out.space().empty())) return;
+  if (statistic == std::end(kStatistics) || (!one_namespace && !out.space().empty())) return true;
 
   std::map<Subject, Figures> all;
-  EntityProfile profile;
-  data.tables().ForEach([&](const store::Table& table) {
+  bool ready = true;
+  data.seen.tables().ForEach([&](const store::Table& table) {
     const TableNameParts parts = SplitTableName(table.key());
     if (parts.kind.empty() || parts.database != out.scope().database) return;
     if (one_namespace && parts.space != out.space()) return;
     Subject subject;
     if (statistic->by[kByKind]) subject[kByKind] = parts.kind;
     if (statistic->by[kByNamespace]) subject[kByNamespace] = parts.space;
-    table.rows().ForEach([&](const store::Record& row) {
-      profile.Read(row);
-      AddEntity(*statistic, profile, subject, all);
-    });
+    ready &= ForEachSummaryLine(data.Of(table), [&](const SummaryLine& line) { AddLine(*statistic, line, subject, all); });
   });
   for (const auto& [subject, figures] : all) {
     out.Add(ToEntity(kind, *statistic, subject, figures, out.now()));
   }
+  return ready;
 }
 
 }  // namespace dowser::datastore

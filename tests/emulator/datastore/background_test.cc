@@ -62,6 +62,17 @@ TEST_F(LargeKind, AQueryWaitsForTheTrialOfItsIndex) {
               ::testing::HasSubstr("state ERROR"));
 }
 
+TEST_F(LargeKind, ItsSummaryIsMadeOnceAndFollowsWrites) {
+  const std::string properties = "SELECT __key__ FROM __property__";
+  const auto waiting = db_.Send("runQuery", Harness::QueryOf(properties));
+  db_.Put("K/3", {{"y", Text("a")}, {"z", Unindexed(Integer(1))}});
+  EXPECT_FALSE(waiting->answer);
+  EXPECT_EQ(Outcome(*waiting), "__kind__/K/__property__/x __kind__/K/__property__/y");
+  ASSERT_THAT(db_.Commit({Delete("K/1"), Upsert("K/2")}), IsOk());
+  EXPECT_EQ(db_.Select(properties), "__kind__/K/__property__/y");
+  EXPECT_EQ(db_.Select("SELECT builtin_index_count FROM __Stat_Kind__"), "__Stat_Kind__/K{builtin_index_count: 2}");
+}
+
 class LaggingLargeKind : public LargeKind {
  protected:
   LaggingLargeKind() : LargeKind({.consistency = 0}) {}

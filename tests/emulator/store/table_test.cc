@@ -81,6 +81,35 @@ TEST(Table, EveryVersionGetsTheIndexOfItsOwnRowsWheneverThatIsBuilt) {
   EXPECT_GT(answers, 500);
 }
 
+// Counts the rows, and adds up their values' lengths, by their values' first digit.
+class DigitSummer : public Summer {
+ public:
+  void AppendShares(const Record& row, std::vector<Share>& shares) const override {
+    shares.push_back({{row.value()[0]}, {1, std::ssize(row.value())}});
+  }
+};
+
+TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
+  std::mt19937 random(2);
+  Table table("t");
+  for (int step = 0; step < 3000; ++step) {
+    const std::string key = std::to_string(random() % 12);
+    random() % 2 == 0 ? table.Erase(key) : table.Put(Record::Row(key, std::to_string(random() % 150)));
+    if (step % 100 == 0) table.DropIndex("sums");
+    std::map<std::string, Summer::Amounts> expected;
+    table.rows().ForEach([&](const Record& row) {
+      Summer::Amounts& sums = expected[{row.value()[0]}];
+      ++sums[0];
+      sums[1] += std::ssize(row.value());
+    });
+    std::map<std::string, Summer::Amounts> found;
+    table.NeedIndex("sums", std::make_shared<DigitSummer>(), nullptr, {})->ForEach([&](const Record& entry) {
+      found[std::string(entry.key())] = Summer::AmountsOf(entry);
+    });
+    ASSERT_EQ(found, expected);
+  }
+}
+
 TEST(Table, AWriteDropsTheIndexesReadLongestAgoPastTheLimit) {
   Table table("t");
   for (size_t position = 0; position <= limits::kIndexesKeptUp; ++position)

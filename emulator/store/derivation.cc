@@ -1,0 +1,83 @@
+#include "emulator/store/derivation.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+
+namespace dowser::store {
+namespace {
+
+void AddAmounts(const Summer::Amounts& amounts, int64_t sign, Summer::Amounts& sums) {
+  for (size_t i = 0; i < sums.size(); ++i) sums[i] += sign * amounts[i];
+}
+
+void AddToEntry(std::string_view key, const Summer::Amounts& amounts, int64_t sign, Records& entries) {
+  const Record* entry = entries.Find(key);
+  Summer::Amounts sums = entry == nullptr ? Summer::Amounts() : Summer::AmountsOf(*entry);
+  AddAmounts(amounts, sign, sums);
+  sums == Summer::Amounts()
+      ? entries.Erase(key)
+      : entries.Put(Record::Row(key, {reinterpret_cast<const char*>(sums.data()), sizeof sums}));
+}
+
+}  // namespace
+
+Records Indexer::EntriesOf(const Records& rows) const {
+  std::vector<RecordPtr> sorted;
+  sorted.reserve(rows.size());
+  std::vector<std::string> keys;
+  rows.ForEach([&](const Record& row) {
+    keys.clear();
+    AppendEntryKeys(row, keys);
+    for (const std::string& key : keys) sorted.push_back(Record::Entry(key, row));
+  });
+  std::sort(sorted.begin(), sorted.end(),
+            [](const RecordPtr& a, const RecordPtr& b) { return a->key() < b->key(); });
+  Records entries;
+  for (RecordPtr& entry : sorted) entries.Put(std::move(entry));
+  return entries;
+}
+
+void Indexer::Update(const Record* before, const Record* after, Records& entries) const {
+  std::vector<std::string> old_keys;
+  std::vector<std::string> new_keys;
+  if (before != nullptr) AppendEntryKeys(*before, old_keys);
+  if (after != nullptr) AppendEntryKeys(*after, new_keys);
+  if (old_keys != new_keys) {
+    for (const std::string& key : old_keys) entries.Erase(key);
+  }
+  for (const std::string& key : new_keys) entries.Put(Record::Entry(key, *after));
+}
+
+Summer::Amounts Summer::AmountsOf(const Record& entry) {
+  Amounts amounts;
+  std::memcpy(amounts.data(), entry.value().data(), sizeof amounts);
+  return amounts;
+}
+
+Records Summer::EntriesOf(const Records& rows) const {
+  absl::flat_hash_map<std::string, Amounts> sums;
+  std::vector<Share> shares;
+  rows.ForEach([&](const Record& row) {
+    shares.clear();
+    AppendShares(row, shares);
+    for (const Share& share : shares) AddAmounts(share.amounts, 1, sums[share.key]);
+  });
+  Records entries;
+  for (const auto& [key, amounts] : sums) AddToEntry(key, amounts, 1, entries);
+  return entries;
+}
+
+void Summer::Update(const Record* before, const Record* after, Records& entries) const {
+  std::vector<Share> old_shares;
+  std::vector<Share> new_shares;
+  if (before != nullptr) AppendShares(*before, old_shares);
+  if (after != nullptr) AppendShares(*after, new_shares);
+  if (old_shares == new_shares) return;
+  for (const Share& share : old_shares) AddToEntry(share.key, share.amounts, -1, entries);
+  for (const Share& share : new_shares) AddToEntry(share.key, share.amounts, 1, entries);
+}
+
+}  // namespace dowser::store
