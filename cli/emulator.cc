@@ -7,6 +7,7 @@
 #include "cli/process.h"
 #include "emulator/store/memory_ceiling.h"
 #include "suggest/status_macros.h"
+#include "web/datastore_routes.h"
 #include "web/fault_rules.h"
 
 namespace dowser::cli {
@@ -32,12 +33,13 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
 
 absl::Status Emulator::Open() {
   // The port comes first: a server that cannot have it must not touch the files of one that has.
-  const web::Handler handler = [this](web::HttpRequest& request, web::Respond respond) {
-    return Handle(request, std::move(respond));
-  };
-  auto listening = web::Server::Listen(loop_, address_.host, address_.port, handler);
+  const web::Site site{[this](web::HttpRequest& request, web::Respond respond) {
+                         return Handle(request, std::move(respond));
+                       },
+                       web::IsUnknownGrpcCall};
+  auto listening = web::Server::Listen(loop_, address_.host, address_.port, site);
   if (!listening.ok() && address_.or_any_port)
-    listening = web::Server::Listen(loop_, address_.host, 0, handler);
+    listening = web::Server::Listen(loop_, address_.host, 0, site);
   ASSIGN_OR_RETURN(server_, std::move(listening));
   address_.port = server_->port();
   if (!server_->loopback_only()) {

@@ -55,9 +55,7 @@ class Emulator final : private web::Controls {
   Faults& faults() override { return faults_; }
   const store::Clock& clock() const override { return clock_; }
   void AdvanceClock(absl::Duration by) override;
-  bool replaces_dynamodb_local() const override {
-    return options_.replaces_dynamodb_local || address_.port == kDynamoDbLocalPort;
-  }
+  bool replaces_dynamodb_local() const override { return options_.replaces_dynamodb_local; }
   bool may_reset() const override { return !directory_ || options_.data.allow_reset; }
   bool isolates_access_keys() const override {
     return options_.dynamodb.service.isolate_access_keys;

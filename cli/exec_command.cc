@@ -34,7 +34,9 @@ int Summarise(const std::vector<std::shared_ptr<Recording>>& recordings) {
 
 int RunExec(const ExecOptions& options) {
   web::EventLoop loop;
-  const auto emulator = Emulator::Start(options.server, loop, [] {});
+  ServerOptions own = options.server;
+  own.replaces_dynamodb_local = own.address.port == kDynamoDbLocalPort;
+  const auto emulator = Emulator::Start(own, loop, [] {});
   if (!emulator.ok()) return Fail(emulator.status());
 
   Environment environment = EnvironmentForClients((*emulator)->address());

@@ -23,7 +23,9 @@ using datastore::QueryShape;
 using datastore::Verdict;
 
 constexpr size_t kMaxRememberedShapes = 100'000;
-constexpr auto kRetryPause = std::chrono::milliseconds(100);
+// After a write has failed, trying again may take no more than a twentieth of the time.
+constexpr int kRetryPauseFactor = 20;
+constexpr auto kLeastRetryPause = std::chrono::milliseconds(100);
 constexpr size_t kMissingIndexesListed = 20;
 
 std::vector<size_t> PositionsOf(const Index& index, const std::vector<Index>& indexes) {
@@ -143,8 +145,7 @@ const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape, boo
     ++shapes_seen_;
   }
   SeenQuery& query = found->second;
-  if (query.retry_at && std::chrono::steady_clock::now() >= *query.retry_at)
-    AddIndexesFor(shape, query);
+  if (query.unwritten && std::chrono::steady_clock::now() >= retry_at_) AddIndexesFor(shape, query);
   if (query.admission.declared == nullptr) Replan(shape, query);
   if (!retried) query.tally.Asked(query.admission.refused);
   if (query.admission.refused) ++refused_queries_;
@@ -176,6 +177,7 @@ void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
 }
 
 void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
+  const auto start = std::chrono::steady_clock::now();
   bool created = false;
   datastore::Plan plan;
   const absl::StatusOr<IndexChange> change = file_.Update([&](const IndexDocument& now) {
@@ -185,9 +187,10 @@ void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
     return IndexChange{.add = IndexesToAdd(plan, planner, recorder_.SizesOf(shape.kind))};
   });
   if (file_.document() != document_) TakeDeclared();
-  const bool failed_before = std::exchange(query.retry_at, std::nullopt).has_value();
+  const bool failed_before = std::exchange(query.unwritten, !change.ok());
   if (!change.ok()) {
-    query.retry_at = std::chrono::steady_clock::now() + kRetryPause;
+    retry_at_ =
+        start + kLeastRetryPause + kRetryPauseFactor * (std::chrono::steady_clock::now() - start);
     if (failed_before) return;
     Say(absl::StrFormat("warning: cannot add %s: %s\n  for %s",
                         Describe(MakePlan(*declared_, shape).missing), change.status().message(),
@@ -218,7 +221,8 @@ void IndexKeeper::EntityWritten(const datastore::WriteShape& entity) {
 std::string IndexKeeper::Finish() {
   CatchUp();
   for (auto& [shape, query] : queries_) {
-    if (query.retry_at) AddIndexesFor(shape, query);
+    if (query.unwritten) AddIndexesFor(shape, query);
+    if (query.unwritten) break;
   }
   const std::string file = Printable(options_.index_file);
   std::string summary =

@@ -62,8 +62,7 @@ class IndexKeeper final : public datastore::Observer {
     persistence::QueryTally tally;
     datastore::Admission admission;
     std::optional<datastore::Verdict> told;  // What was last said of it on stderr.
-    // When to try again to add its indexes, if that has failed.
-    std::optional<std::chrono::steady_clock::time_point> retry_at;
+    bool unwritten = false;                  // Adding its indexes has failed.
   };
 
   IndexKeeper(Options options, persistence::ShapeLog& log, persistence::IndexFile file);
@@ -89,6 +88,7 @@ class IndexKeeper final : public datastore::Observer {
   absl::node_hash_map<datastore::QueryShape, SeenQuery> queries_;
   std::vector<SeenQuery*> planned_;  // Those whose admission is up to date.
   SeenQuery* admitted_ = nullptr;
+  std::chrono::steady_clock::time_point retry_at_;  // For the shapes that are unwritten.
   int64_t shapes_seen_ = 0;
   int64_t indexes_added_ = 0;
   int64_t refused_queries_ = 0;

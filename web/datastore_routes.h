@@ -10,7 +10,7 @@ namespace dowser::web {
 
 bool IsGrpc(const HttpRequest& request);
 
-// Such a call is refused whatever its body, which a streaming client would never end.
+// Such a call is refused whatever its body.
 bool IsUnknownGrpcCall(const HttpRequest& request);
 
 // Both are handlers in the sense of http_message.h.

@@ -56,4 +56,11 @@ using Pending = std::shared_ptr<void>;
 // Calls `respond` once: at once, or else later, when `request` may be gone.
 using Handler = std::function<Pending(HttpRequest& request, Respond respond)>;
 
+// What a port serves.
+struct Site {
+  Handler handle;
+  // Whether a request is answered whatever its body, which a streaming client would never end.
+  bool (*ignores_body)(const HttpRequest& request);
+};
+
 }  // namespace dowser::web

@@ -91,16 +91,16 @@ void IndexHealth::Follow(const DeclaredIndexes& declared) {
   }
   std::erase_if(errors_, [&seen](const auto& entry) { return !seen.contains(entry.first.second); });
 
-  std::set<std::string, std::less<>> kinds;
+  std::map<std::string, std::vector<Index>, std::less<>> kinds;
   for (const Index* index : added) {
     by_kind_[index->kind].push_back(index);
-    kinds.insert(index->kind);
+    kinds[index->kind].push_back(*index);
   }
   for (const auto& [name, database] : store_.databases()) {
     if (ProjectOf(name).empty()) continue;
     for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
       const auto kind = kinds.find(SplitTableName(table->key()).kind);
-      if (kind != kinds.end()) Try(name, *table, *kind);
+      if (kind != kinds.end()) Try(name, *table, kind->second);
     }
   }
 }
@@ -113,21 +113,22 @@ void IndexHealth::Recheck() {
 }
 
 void IndexHealth::Try(const std::string& store_name, const store::Table& table,
-                      const std::string& kind) {
+                      const std::vector<Index>& added) {
+  const std::string& kind = added.front().kind;
   const auto keys = std::make_shared<std::vector<std::string>>();
   const auto find = [keys, rows = table.rows(), indexes = by_kind_[kind], keeps_them = declared_] {
     *keys = Overloaded(rows, indexes);
   };
   // Entities written meanwhile have been held to the new indexes, and may have replaced those
   // found.
-  const auto judge = [this, keys, store_name, kind, name = std::string(table.key())] {
+  const auto judge = [this, keys, store_name, kind, added, name = std::string(table.key())] {
     for (const std::string& key : *keys) {
       if (const store::Record* row = store_.Read(store_name).FindRow(name, key))
         Judge(store_name, kind, *row);
     }
-    kinds_being_tried_.extract(kind);
+    for (const Index& index : added) trials_.extract({store_name, index});
   };
-  kinds_being_tried_.insert(kind);
+  for (const Index& index : added) trials_.emplace(store_name, index);
   if (store_.background().TakesOn(table.rows().size())) return store_.background().Run(find, judge);
   find();
   judge();

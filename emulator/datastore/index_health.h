@@ -26,7 +26,11 @@ class IndexHealth {
   // of a large kind in the background.
   void Follow(const DeclaredIndexes& declared);
 
-  bool IsBeingTried(const Index& index) const { return kinds_being_tried_.contains(index.kind); }
+  // Whether it is not yet known if any index, or this one, is in state ERROR.
+  bool IsTrying() const { return !trials_.empty(); }
+  bool IsTrying(std::string_view store_name, const Index& index) const {
+    return IsTrying() && trials_.contains({std::string(store_name), index});
+  }
 
   // After data was replaced: gives the indexes in state ERROR, if any, another try.
   void Recheck();
@@ -39,13 +43,14 @@ class IndexHealth {
   const std::string* ErrorOf(std::string_view store_name, const Index& index) const;
 
  private:
-  void Try(const std::string& store_name, const store::Table& table, const std::string& kind);
+  void Try(const std::string& store_name, const store::Table& table,
+           const std::vector<Index>& added);
   void Judge(const std::string& store_name, const std::string& kind, const store::Record& row);
 
   const store::Store& store_;
   DeclaredIndexes declared_;
   absl::flat_hash_map<std::string, std::vector<const Index*>> by_kind_;  // Without duplicates.
-  std::multiset<std::string> kinds_being_tried_;
+  std::multiset<std::pair<std::string, Index>> trials_;
   std::map<std::pair<std::string, Index>, std::string> errors_;
 };
 

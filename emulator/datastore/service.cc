@@ -50,7 +50,7 @@ std::shared_ptr<void> Service::Handle(const Request& request, std::function<void
                           request.timeout ? now + *request.timeout : Instant::max(),
                           call.committing, call.most_results, std::move(reply)})
           .first;
-  if (call.awaits == Awaited::kBackground) AwaitBackground(call.number, entry->second);
+  Await(call.awaits, call.number, entry->second);
   SetAlarm();
   return {this,
           [number = call.number](void* self) { static_cast<Service*>(self)->Abandon(number); }};
@@ -96,7 +96,7 @@ std::optional<Service::Answer> Service::Retry(uint64_t number, Parked& parked, I
   Call call{.backend = *backend_,
             .number = number,
             .observed = parked.observed,
-            .retried = true,
+            .waited = parked.waited,
             .may_wait = now < parked.patience,
             .most_results = parked.most_results};
   absl::Status outcome = errors::kDeadlinePassed();
@@ -105,13 +105,20 @@ std::optional<Service::Answer> Service::Retry(uint64_t number, Parked& parked, I
   } else {
     backend_->transactions.End(parked.committing, /*failed=*/true);
   }
-  if (call.awaits == Awaited::kBackground) AwaitBackground(number, parked);
-  if (call.awaits != Awaited::kNothing) return std::nullopt;
+  if (call.awaits != Awaited::kNothing) {
+    Await(call.awaits, number, parked);
+    return std::nullopt;
+  }
   waiter_left_ |= was_writing;
   return AnswerOf(outcome, call);
 }
 
-void Service::AwaitBackground(uint64_t number, Parked& parked) {
+void Service::Await(Awaited what, uint64_t number, Parked& parked) {
+  if (what == Awaited::kLocks) {
+    parked.waited.for_locks = true;
+    return;
+  }
+  ++parked.waited.for_background;
   parked.patience = Instant::max();
   backend_->background.AfterEarlierWork([this, number] {
     const auto found = parked_.find(number);

@@ -13,6 +13,7 @@
 #include "emulator/datastore/methods/method_table.h"
 #include "emulator/datastore/observer.h"
 #include "emulator/datastore/options.h"
+#include "emulator/datastore/waits.h"
 #include "emulator/faults.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
@@ -77,10 +78,11 @@ class Service {
     uint64_t committing;
     int most_results;
     std::function<void(Answer)> reply;
+    Waits waited;
   };
 
   std::optional<Answer> Retry(uint64_t number, Parked& parked, Instant now);
-  void AwaitBackground(uint64_t number, Parked& parked);
+  void Await(Awaited what, uint64_t number, Parked& parked);
   Instant PatienceFromNow() const;
   void Abandon(uint64_t number);
 

@@ -13,7 +13,8 @@ void AddAmounts(const Summer::Amounts& amounts, int64_t sign, Summer::Amounts& s
   for (size_t i = 0; i < sums.size(); ++i) sums[i] += sign * amounts[i];
 }
 
-void AddToEntry(std::string_view key, const Summer::Amounts& amounts, int64_t sign, Records& entries) {
+void AddToEntry(std::string_view key, const Summer::Amounts& amounts, int64_t sign,
+                Records& entries) {
   const Record* entry = entries.Find(key);
   Summer::Amounts sums = entry == nullptr ? Summer::Amounts() : Summer::AmountsOf(*entry);
   AddAmounts(amounts, sign, sums);

@@ -19,26 +19,24 @@ RecordPtr Table::Erase(std::string_view key) {
   return before;
 }
 
-const Records* Table::FindIndex(std::string_view name) const {
-  const auto found = Locate(name);
-  if (found == indexes_.end()) return nullptr;
-  indexes_.splice(indexes_.begin(), indexes_, found);
-  return Completes(*found) ? &found->entries : nullptr;
-}
-
 void Table::DropIndex(std::string_view name) const {
   indexes_.remove_if([name](const Index& index) { return index.name == name; });
 }
 
-const Records* Table::NeedIndex(std::string name, std::shared_ptr<const Derivation> derivation,
+const Records* Table::NeedIndex(std::string_view name,
+                                absl::FunctionRef<std::shared_ptr<const Derivation>()> define,
                                 const Table* latest, const Background& background) const {
-  if (Locate(name) != indexes_.end()) return FindIndex(name);
-  const Table& origin = latest == nullptr ? *this : *latest;
-  if (origin.Locate(name) == origin.indexes_.end()) {
-    origin.StartIndex(name, std::move(derivation), latest == nullptr ? Background() : background);
+  auto found = Locate(name);
+  if (found == indexes_.end()) {
+    const Table& origin = latest == nullptr ? *this : *latest;
+    if (origin.Locate(name) == origin.indexes_.end()) {
+      origin.StartIndex(name, define(), latest == nullptr ? Background() : background);
+    }
+    if (&origin != this) Adopt(*origin.Locate(name), origin.rows_);
+    found = Locate(name);
   }
-  if (&origin != this) Adopt(*origin.Locate(name), origin.rows_);
-  return FindIndex(name);
+  indexes_.splice(indexes_.begin(), indexes_, found);
+  return Completes(*found) ? &found->entries : nullptr;
 }
 
 void Table::AdoptIndexes(const Table& other) const {
@@ -51,17 +49,19 @@ std::list<Table::Index>::iterator Table::Locate(std::string_view name) const {
   return std::ranges::find(indexes_, name, &Index::name);
 }
 
-void Table::StartIndex(std::string name, std::shared_ptr<const Derivation> derivation,
+void Table::StartIndex(std::string_view name, std::shared_ptr<const Derivation> derivation,
                        const Background& background) const {
-  Index& index = indexes_.emplace_front(Index{std::move(name), std::move(derivation)});
+  Index& index = indexes_.emplace_front(Index{std::string(name), std::move(derivation)});
   if (!background.TakesOn(rows_.size())) {
     index.entries = index.derivation->EntriesOf(rows_);
     return;
   }
   index.build = std::make_shared<Build>(Build{rows_});
-  background.Run([build = index.build,
-                  derivation = index.derivation] { build->entries = derivation->EntriesOf(build->rows); },
-                 [build = index.build] { build->done = true; });
+  background.Run(
+      [build = index.build, derivation = index.derivation] {
+        build->entries = derivation->EntriesOf(build->rows);
+      },
+      [build = index.build] { build->done = true; });
 }
 
 void Table::Adopt(Index index, const Records& its_rows) const {
@@ -86,8 +86,11 @@ void Table::CatchUp(Index& index, const Records& its_rows) const {
 void Table::Reindex(const Record* before, const Record* after) {
   while (indexes_.size() > limits::kIndexesKeptUp) indexes_.pop_back();
   for (Index& index : indexes_) {
-    // A build that is taken in now catches up with this change too.
-    index.build ? void(Completes(index)) : index.derivation->Update(before, after, index.entries);
+    if (index.build) {
+      Completes(index);  // If so, it has caught up with this change too.
+    } else {
+      index.derivation->Update(before, after, index.entries);
+    }
   }
 }
 

@@ -5,13 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "emulator/store/background.h"
 #include "emulator/store/derivation.h"
 
 namespace dowser::store {
 
-// Rows in key order, and the indexes, sums among them, that readers have asked for so far. Copying takes time in the
-// number of indexes, not of rows.
+// Rows in key order, and the indexes, sums among them, that readers have asked for so far. Copying
+// takes time in the number of indexes, not of rows.
 class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_counter> {
  public:
   explicit Table(std::string name) : name_(std::move(name)) {}
@@ -25,15 +26,14 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
 
   // Indexes are a cache over the rows, so readers of a const table may add and drop them.
   // A name must always mean the same definition. The entries stay valid until the table changes.
-  // They are null if there is no such index, or if it is still being built.
-  const Records* FindIndex(std::string_view name) const;
+  //
+  // An index that is missing is built in `latest`, the version of this table that later ones will
+  // come from, and adopted from there; with none, here and now. Null while it is being built in the
+  // `background`.
+  const Records* NeedIndex(std::string_view name,
+                           absl::FunctionRef<std::shared_ptr<const Derivation>()> define,
+                           const Table* latest = nullptr, const Background& background = {}) const;
   void DropIndex(std::string_view name) const;
-
-  // For an index that FindIndex() does not give. It is built in `latest`, the version of this table
-  // that later ones will come from, and adopted from there; with none, here and now. Null while it
-  // is being built in the `background`.
-  const Records* NeedIndex(std::string name, std::shared_ptr<const Derivation> derivation,
-                           const Table* latest, const Background& background) const;
 
   // Adds the indexes that only `other`, a version of this table, has. Takes time in the number of
   // rows that differ.
@@ -54,7 +54,7 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
   };
 
   std::list<Index>::iterator Locate(std::string_view name) const;
-  void StartIndex(std::string name, std::shared_ptr<const Derivation> derivation,
+  void StartIndex(std::string_view name, std::shared_ptr<const Derivation> derivation,
                   const Background& background) const;
   void Adopt(Index index, const Records& its_rows) const;
   // Whether the index has its entries. Takes in a finished build.

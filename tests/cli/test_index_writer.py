@@ -161,5 +161,8 @@ def test_an_index_that_could_not_be_written_is_added_later(tmp_path, server, ask
     assert server.output().count("cannot add K(a, t)") == 1
     assert declared(tmp_path) == []
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
-    query(server, "K", "a= t") if asked_again else server.stop()
+    deadline = time.monotonic() + 30
+    while asked_again and "added K(a, t)" not in server.output():
+        assert not refused(query(server, "K", "a= t")) and time.monotonic() < deadline
+    server.stop()
     assert declared(tmp_path) == [index_of("K", "a t")]

@@ -11,6 +11,7 @@
 #include "suggest/json_text.h"
 #include "suggest/views.h"
 #include "tests/fuzz/targets.h"
+#include "web/datastore_routes.h"
 #include "web/transport/session.h"
 
 namespace dowser::fuzz {
@@ -206,9 +207,10 @@ void Http(std::string_view input) {
         200, std::string(request.path) + std::string(request.Header("Host")) + request.body));
     return web::Pending();
   };
+  const web::Site site{echo, web::IsUnknownGrpcCall};
   for (const bool http2 : {false, true}) {
     DiscardingChannel channel;
-    const auto session = (http2 ? web::StartHttp2 : web::StartHttp1)(channel, echo);
+    const auto session = (http2 ? web::StartHttp2 : web::StartHttp1)(channel, site);
     if (http2) session->Work("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
     const size_t used = session->Work(std::string(input.substr(0, input.size() / 2)));
     if (!channel.finished) session->Work(input.substr(used));

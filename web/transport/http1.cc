@@ -67,7 +67,7 @@ class RequestParser : public http::basic_parser<true> {
 
 class Http1Session : public Session {
  public:
-  Http1Session(Channel& channel, const Handler& handler) : channel_(channel), handler_(handler) {}
+  Http1Session(Channel& channel, const Site& site) : channel_(channel), site_(site) {}
 
   size_t Work(std::string_view input) override {
     size_t used = 0;
@@ -107,7 +107,7 @@ class Http1Session : public Session {
   void Dispatch() {
     awaiting_ = true;
     arriving_.ReleaseAll();
-    pending_ = handler_(request_, [this](const HttpResponse& response) {
+    pending_ = site_.handle(request_, [this](const HttpResponse& response) {
       Send(response, parser_->keep_alive() && !response.closes);
       awaiting_ = false;
       channel_.Wake();
@@ -146,7 +146,7 @@ class Http1Session : public Session {
   }
 
   Channel& channel_;
-  const Handler& handler_;
+  const Site& site_;
   HeaderBuffer headers_;
   HttpRequest request_;
   ArrivingBytes arriving_;
@@ -158,8 +158,8 @@ class Http1Session : public Session {
 
 }  // namespace
 
-std::unique_ptr<Session> StartHttp1(Channel& channel, const Handler& handler) {
-  return std::make_unique<Http1Session>(channel, handler);
+std::unique_ptr<Session> StartHttp1(Channel& channel, const Site& site) {
+  return std::make_unique<Http1Session>(channel, site);
 }
 
 }  // namespace dowser::web

@@ -8,7 +8,6 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/container/node_hash_map.h"
 #include "suggest/limits.h"
-#include "web/datastore_routes.h"
 #include "web/transport/arriving_bytes.h"
 #include "web/transport/header_buffer.h"
 #include "web/transport/session.h"
@@ -45,7 +44,7 @@ std::string_view TextAt(const uint8_t* data, size_t size) {
 
 class Http2Session : public Session {
  public:
-  Http2Session(Channel& channel, const Handler& handler) : channel_(channel), handler_(handler) {
+  Http2Session(Channel& channel, const Site& site) : channel_(channel), site_(site) {
     nghttp2_session_callbacks* callbacks = nullptr;
     nghttp2_session_callbacks_new(&callbacks);
     nghttp2_session_callbacks_set_on_header_callback(callbacks, OnHeader);
@@ -136,7 +135,7 @@ class Http2Session : public Session {
     stream->complete = (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0;
     if (!stream->complete && frame->hd.type == NGHTTP2_HEADERS) {
       stream->headers.Describe(self.request_);
-      stream->complete = IsUnknownGrpcCall(self.request_);
+      stream->complete = self.site_.ignores_body(self.request_);
     }
     if (stream->complete) self.complete_.push_back(frame->hd.stream_id);
     return 0;
@@ -206,7 +205,7 @@ class Http2Session : public Session {
     request_.body = TakeBody(*stream);
     request_.refusal = stream->refusal;
     stream->pending =
-        handler_(request_, [this, id, head = request_.method == "HEAD"](HttpResponse response) {
+        site_.handle(request_, [this, id, head = request_.method == "HEAD"](HttpResponse response) {
           if (head) response.body.clear();
           Submit(id, std::move(response));
         });
@@ -244,7 +243,7 @@ class Http2Session : public Session {
   }
 
   Channel& channel_;
-  const Handler& handler_;
+  const Site& site_;
   nghttp2_session* session_ = nullptr;
   absl::node_hash_map<int32_t, Stream> streams_;
   std::deque<int32_t> complete_;  // Requests that have arrived whole and not yet been handled.
@@ -255,8 +254,8 @@ class Http2Session : public Session {
 
 }  // namespace
 
-std::unique_ptr<Session> StartHttp2(Channel& channel, const Handler& handler) {
-  return std::make_unique<Http2Session>(channel, handler);
+std::unique_ptr<Session> StartHttp2(Channel& channel, const Site& site) {
+  return std::make_unique<Http2Session>(channel, site);
 }
 
 }  // namespace dowser::web

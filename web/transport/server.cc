@@ -46,8 +46,8 @@ using Connections = absl::flat_hash_set<std::shared_ptr<Connection>>;
 // a client that leaves while its request is parked.
 class Connection : public Channel, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Socket socket, const Handler& handler, Connections& all)
-      : socket_(std::move(socket)), handler_(handler), all_(all) {}
+  Connection(Socket socket, const Site& site, Connections& all)
+      : socket_(std::move(socket)), site_(site), all_(all) {}
 
   void Start() {
     SocketError ignored;
@@ -126,9 +126,9 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
       output_ = kTooManyConnections;
       finishing_ = true;
     } else if (input.starts_with(kHttp2Preface)) {
-      session_ = StartHttp2(*this, handler_);
+      session_ = StartHttp2(*this, site_);
     } else if (!kHttp2Preface.starts_with(input)) {
-      session_ = StartHttp1(*this, handler_);
+      session_ = StartHttp1(*this, site_);
     }
   }
 
@@ -154,7 +154,7 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
   }
 
   Socket socket_;
-  const Handler& handler_;
+  const Site& site_;
   Connections& all_;
   std::unique_ptr<Session> session_;
   std::vector<char> input_ = std::vector<char>(kSmallBuffer);
@@ -213,7 +213,7 @@ struct Server::State : std::enable_shared_from_this<State> {
         [this, alive = shared_from_this(), &listener](const SocketError& error, Socket socket) {
           if (!listener.acceptor.is_open()) return;
           if (!error) {
-            std::make_shared<Connection>(std::move(socket), handler, connections)->Start();
+            std::make_shared<Connection>(std::move(socket), site, connections)->Start();
             return Accept(listener);
           }
           // Out of descriptors, most likely: trying again at once would spin.
@@ -224,7 +224,7 @@ struct Server::State : std::enable_shared_from_this<State> {
         });
   }
 
-  Handler handler;
+  Site site;
   std::list<Listener> listeners;
   Connections connections;
   uint16_t port = 0;
@@ -232,11 +232,11 @@ struct Server::State : std::enable_shared_from_this<State> {
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Listen(EventLoop& loop, const std::string& host,
-                                                       uint16_t port, Handler handler) {
+                                                       uint16_t port, Site site) {
   ASSIGN_OR_RETURN(const std::vector<asio::ip::address> addresses,
                    AddressesOf(loop.context(), host));
   auto state = std::make_shared<State>();
-  state->handler = std::move(handler);
+  state->site = std::move(site);
   for (const asio::ip::address& address : addresses) {
     Acceptor& acceptor = state->listeners.emplace_back(loop.context()).acceptor;
     if (const SocketError error = Bind(acceptor, {address, port})) {

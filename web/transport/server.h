@@ -15,7 +15,7 @@ class Server {
  public:
   // Listens on every address of `host`. Port 0 picks a free one.
   static absl::StatusOr<std::unique_ptr<Server>> Listen(EventLoop& loop, const std::string& host,
-                                                        uint16_t port, Handler handler);
+                                                        uint16_t port, Site site);
   ~Server();
 
   // Stops listening, closes all connections and abandons their requests.

@@ -37,8 +37,8 @@ class Session {
   virtual size_t Work(std::string_view input) = 0;
 };
 
-// `channel` and `handler` must outlive the session.
-std::unique_ptr<Session> StartHttp1(Channel& channel, const Handler& handler);
-std::unique_ptr<Session> StartHttp2(Channel& channel, const Handler& handler);
+// `channel` and `site` must outlive the session.
+std::unique_ptr<Session> StartHttp1(Channel& channel, const Site& site);
+std::unique_ptr<Session> StartHttp2(Channel& channel, const Site& site);
 
 }  // namespace dowser::web

@@ -61,7 +61,7 @@ admin::Index ToMessage(const Call& call, const Index& index) {
   }
   const IndexHealth& health = call.backend.indexes;
   message.set_state(health.ErrorOf(call.store_name, index) != nullptr ? admin::Index::ERROR
-                    : health.IsBeingTried(index)                      ? admin::Index::CREATING
+                    : health.IsTrying(call.store_name, index)         ? admin::Index::CREATING
                                                                       : admin::Index::READY);
   return message;
 }
@@ -158,9 +158,12 @@ absl::Status GetIndex(Call& call, admin::GetIndexRequest& request) {
 
 absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request) {
   ASSIGN_OR_RETURN(const Index index, FromMessage(request.index()));
-  if (FindIndex(call, IdOf(index)).ok()) return errors::kDuplicateIndex();
-  RETURN_IF_ERROR(call.backend.observer.Declare(index));
+  if (!call.retried()) {
+    if (FindIndex(call, IdOf(index)).ok()) return errors::kDuplicateIndex();
+    RETURN_IF_ERROR(call.backend.observer.Declare(index));
+  }
   call.backend.indexes.Follow(call.backend.observer.Declared());
+  if (call.backend.indexes.IsTrying(call.store_name, index)) return call.Wait(Awaited::kBackground);
   AnswerWithOperation(call, admin::CREATE_INDEX, MetadataOf(index), ToMessage(call, index),
                       call.backend.indexes.ErrorOf(call.store_name, index));
   return absl::OkStatus();

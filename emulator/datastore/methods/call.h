@@ -18,6 +18,7 @@
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/locks.h"
 #include "emulator/datastore/transactions/transactions.h"
+#include "emulator/datastore/waits.h"
 #include "emulator/faults.h"
 
 namespace dowser::datastore {
@@ -50,15 +51,13 @@ struct Backend {
   boost::circular_buffer<std::pair<std::string, std::string>> operations{limits::kOperations};
 };
 
-enum class Awaited { kNothing, kLocks, kBackground };
-
-// One attempt at a request. A method that must wait changes nothing, returns Wait() and is called
+// One attempt at a request. A method that must wait changes no data, returns Wait() and is called
 // again later with the same request.
 struct Call {
   Backend& backend;
   uint64_t number = 0;
-  bool observed = true;     // Whether its shapes reach the observer.
-  bool retried = false;     // Whether it has waited already.
+  bool observed = true;  // Whether its shapes reach the observer.
+  Waits waited;
   bool may_wait = true;     // False once it has waited for locks as long as it may.
   std::string_view method;  // Such as "RunQuery".
   size_t request_bytes = 0;
@@ -73,6 +72,15 @@ struct Call {
   absl::Status Wait(Awaited what = Awaited::kLocks) {
     awaits = what;
     return absl::AbortedError("");
+  }
+
+  bool retried() const { return waited.for_locks || waited.for_background > 0; }
+
+  // Writes can push an index out before its query has run again, so in the end it builds its own.
+  const store::Background& background() const {
+    static const store::Background kNone;
+    constexpr int kMostWaits = 3;
+    return waited.for_background < kMostWaits ? backend.background : kNone;
   }
 
   const store::Database& current() const { return backend.timeline.Current(store_name); }

@@ -50,7 +50,11 @@ absl::StatusOr<int64_t> CheckEntities(Call& call, const MutationBatch& batch) {
       if (profile.shape().key_bytes > limits::kKeyBytes)
         return errors::kKeyTooLarge(limits::kKeyBytes);
       if (profile.shape().entity_bytes > limits::kEntityBytes) return errors::kEntityTooBig();
-      ASSIGN_OR_RETURN(composite, backend.indexes.CountEntries(call.store_name, *after, profile));
+      const absl::StatusOr<uint64_t> entries =
+          backend.indexes.CountEntries(call.store_name, *after, profile);
+      // An index that turns out to be in state ERROR refuses nothing.
+      if (!entries.ok() && backend.indexes.IsTrying()) return call.Wait(Awaited::kBackground);
+      ASSIGN_OR_RETURN(composite, entries);
     }
     if (before == after) continue;
     if (before) {
@@ -95,16 +99,18 @@ absl::StatusOr<std::vector<store::Change>> PassLocks(Call& call,
 absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
                    Transaction* transaction) {
   Backend& backend = call.backend;
-  if (transaction != nullptr && !request.mutations().empty()) {
+  const bool writes_in_transaction = transaction != nullptr && !request.mutations().empty();
+  if (writes_in_transaction) {
     if (transaction->read_only) return errors::kReadOnlyTransaction();
     if (ReadsAreStale(call, *transaction)) return errors::kContention();
-    transaction->snapshot.reset();  // Trees that it no longer shares change in place.
   }
   const int64_t time = backend.timeline.NextCommitTime();
   MutationBatch batch(call, transactional, time);
   RETURN_IF_ERROR(batch.Apply(*request.mutable_mutations(), call.response));
   ASSIGN_OR_RETURN(const int64_t index_updates, CheckEntities(call, batch));
   ASSIGN_OR_RETURN(std::vector<store::Change> changes, PassLocks(call, batch.Changes()));
+  // Trees that it no longer shares change in place.
+  if (writes_in_transaction) transaction->snapshot.reset();
   RETURN_IF_ERROR(backend.timeline.Commit(call.store_name, time, std::move(changes)));
 
   for (size_t i = 0; call.observed && i < batch.targets().size(); ++i) {

@@ -71,7 +71,7 @@ absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view 
     RETURN_IF_ERROR(CheckScope(call.scope));
     call.store_name = StoreNameOf(call.scope.project);
   }
-  if (call.observed && !call.retried && call.backend.faults != nullptr &&
+  if (call.observed && !call.retried() && call.backend.faults != nullptr &&
       call.backend.faults->any()) {
     RETURN_IF_ERROR(InjectFaults(call, request));
   }

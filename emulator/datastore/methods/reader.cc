@@ -35,7 +35,7 @@ absl::Status Reader::Finish(int id_field) {
     transaction->snapshot = snapshot_;
   } else if (transaction->reads.empty() && call_->may_wait) {
     if (backend.locks.ShouldYield(call_->store_name, reads_)) return call_->Wait();
-    transaction->contending = call_->retried;
+    transaction->contending = call_->waited.for_locks;
   }
   transaction->reads.Add(std::move(reads_));
   if (fresh_) {

@@ -43,7 +43,7 @@ Admission Unobserved(DeclaredIndexes declared, const QueryShape& shape) {
 // `own` is room for an admission that is not the observer's.
 absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admission& own) {
   Observer& observer = call.backend.observer;
-  const Admission& admission = call.observed ? observer.AdmitQuery(shape, call.retried)
+  const Admission& admission = call.observed ? observer.AdmitQuery(shape, call.retried())
                                              : own = Unobserved(observer.Declared(), shape);
   if (admission.refused) return NoMatchingIndex(admission.plan.missing);
 
@@ -51,7 +51,7 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
   health.Follow(admission.declared);
   for (const size_t used : admission.plan.used) {
     const Index& index = (*admission.declared)[used];
-    if (health.IsBeingTried(index)) return call.Wait(Awaited::kBackground);
+    if (health.IsTrying(call.store_name, index)) return call.Wait(Awaited::kBackground);
     const std::string* error = health.ErrorOf(call.store_name, index);
     if (error == nullptr) continue;
     auto sound = std::make_shared<std::vector<Index>>(*admission.declared);
@@ -68,10 +68,10 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
 // What the query runs on. None while that is being made in the background.
 template <typename Request>
 std::optional<store::Database> DataFor(Call& call, const Request& request, const Query& query,
-                        const Snapshot& snapshot) {
+                                       const Snapshot& snapshot) {
   if (IsReserved(query.shape.kind)) {
     DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
-    const DataSource data{snapshot.data, call.current(), call.backend.background};
+    const DataSource data{snapshot.data, call.current(), call.background()};
     if (!DescribeData(query.shape.kind, query.ancestor, data, description)) return std::nullopt;
     return description.database();
   }
@@ -106,7 +106,8 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
     const Snapshot& snapshot = reader.snapshot();
     const std::optional<store::Database> data = DataFor(call, request, query, snapshot);
     if (!data) return call.Wait(Awaited::kBackground);
-    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order, {*data, call.current(), call.backend.background}));
+    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order,
+                                                   {*data, call.current(), call.background()}));
     if (run.awaits_index()) return call.Wait(Awaited::kBackground);
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
     const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);

@@ -26,7 +26,9 @@ class KindSummer : public store::Summer {
       const auto bytes = static_cast<int64_t>(value.name.size() + 1 + value.bytes);
       // Each indexed value has an ascending and a descending entry.
       const int64_t entries = value.ordered.empty() ? 0 : 2;
-      const int64_t entry_bytes = entries * (bytes + static_cast<int64_t>(entity.key_bytes + entity.kind.size() + 1 + kBuiltInEntryOverhead));
+      const int64_t entry_bytes =
+          entries * (bytes + static_cast<int64_t>(entity.key_bytes + entity.kind.size() + 1 +
+                                                  kBuiltInEntryOverhead));
       std::string key = {roots, static_cast<char>(value.type), static_cast<char>(value.excluded)};
       shares.push_back({std::move(key.append(value.name)), {1, bytes, entries, entry_bytes}});
       whole[2] += entries;
@@ -39,8 +41,8 @@ class KindSummer : public store::Summer {
 }  // namespace
 
 bool ForEachSummaryLine(const KindSource& kind, absl::FunctionRef<void(const SummaryLine&)> visit) {
-  const store::Records* sums =
-      kind.table.NeedIndex("summary", std::make_shared<KindSummer>(), kind.latest, kind.background);
+  const store::Records* sums = kind.table.NeedIndex(
+      "summary", [] { return std::make_shared<KindSummer>(); }, kind.latest, kind.background);
   if (sums == nullptr) return false;
   sums->ForEach([&](const store::Record& entry) {
     const std::string_view key = entry.key();

@@ -49,8 +49,8 @@ absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sor
     ASSIGN_OR_RETURN(const Gap end, run.cursors_.Read(query.end_cursor));
     run.end_ = end.Bound();
   }
-  run.scanner_ = std::make_unique<RowScanner>(KindsOf(query, data),
-                                              *run.layout_, run.begin_, run.end_);
+  run.scanner_ =
+      std::make_unique<RowScanner>(KindsOf(query, data), *run.layout_, run.begin_, run.end_);
   return run;
 }
 

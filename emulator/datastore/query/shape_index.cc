@@ -70,9 +70,8 @@ const store::Records* IndexFor(const KindSource& kind, const Equality* equality,
     name.push_back(column.sort.direction == Direction::kAscending ? '+' : '-');
     store::AppendOrderedString(column.sort.property, name);
   }
-  if (const store::Records* entries = kind.table.FindIndex(name)) return entries;
-  return kind.table.NeedIndex(std::move(name), std::make_shared<ShapeIndexer>(equality, columns),
-                              kind.latest, kind.background);
+  const auto define = [&] { return std::make_shared<ShapeIndexer>(equality, columns); };
+  return kind.table.NeedIndex(name, define, kind.latest, kind.background);
 }
 
 }  // namespace dowser::datastore

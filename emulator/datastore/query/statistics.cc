@@ -50,9 +50,11 @@ std::string_view TypeName(ValueType type, bool excluded) {
   return kNames[static_cast<size_t>(type)];
 }
 
-void AddLine(const Statistic& statistic, const SummaryLine& line, Subject& subject, std::map<Subject, Figures>& all) {
+void AddLine(const Statistic& statistic, const SummaryLine& line, Subject& subject,
+             std::map<Subject, Figures>& all) {
   const bool of_values = statistic.by[kByType] || statistic.by[kByName];
-  if (of_values != line.type.has_value() || statistic.roots.value_or(line.roots) != line.roots) return;
+  if (of_values != line.type.has_value() || statistic.roots.value_or(line.roots) != line.roots)
+    return;
   if (statistic.by[kByType]) subject[kByType] = TypeName(*line.type, line.excluded);
   if (statistic.by[kByName]) subject[kByName] = line.property;
   Figures& figures = all[subject];
@@ -103,7 +105,8 @@ bool DescribeStatistics(std::string_view kind, const DataSource& data, Descripti
     Subject subject;
     if (statistic->by[kByKind]) subject[kByKind] = parts.kind;
     if (statistic->by[kByNamespace]) subject[kByNamespace] = parts.space;
-    ready &= ForEachSummaryLine(data.Of(table), [&](const SummaryLine& line) { AddLine(*statistic, line, subject, all); });
+    ready &= ForEachSummaryLine(
+        data.Of(table), [&](const SummaryLine& line) { AddLine(*statistic, line, subject, all); });
   });
   for (const auto& [subject, figures] : all) {
     out.Add(ToEntity(kind, *statistic, subject, figures, out.now()));

@@ -67,9 +67,8 @@ template <typename Indexer, typename Definition>
 const store::Records* IndexOn(const store::Table& rows, const Definition& definition,
                               const store::Table* latest = nullptr,
                               const store::Background& background = {}) {
-  std::string name = Indexer::NameFor(definition);
-  if (const store::Records* entries = rows.FindIndex(name)) return entries;
-  return rows.NeedIndex(std::move(name), std::make_shared<Indexer>(definition), latest, background);
+  const auto define = [&] { return std::make_shared<Indexer>(definition); };
+  return rows.NeedIndex(Indexer::NameFor(definition), define, latest, background);
 }
 
 // Counts a row in, or with a `sign` of -1 out.

@@ -1,4 +1,5 @@
 #include "emulator/datastore/entities/encoding.h"
+#include "emulator/datastore/methods/admin.h"
 #include "tests/emulator/datastore/harness.h"
 #include "tests/support/manual_background.h"
 
@@ -53,13 +54,44 @@ TEST_F(LargeKind, AReadOfThePastSeesThePast) {
   EXPECT_EQ(Outcome(*waiting), "K/2 K/1");
 }
 
-TEST_F(LargeKind, AQueryWaitsForTheTrialOfItsIndex) {
+TEST_F(LargeKind, OnlyWhatDependsOnTheTrialOfAnIndexWaitsForIt) {
+  const std::string admin_api = "/google.datastore.admin.v1.DatastoreAdmin/";
+  ASSERT_THAT(db_.observer.Declare({"K", false, {{"a"}, {"b"}}}), IsOk());
   api::Value many = List({});
   for (int i = 0; i < 200; ++i) *many.mutable_array_value()->add_values() = Integer(i);
-  db_.Put("K/3", {{"x", many}, {"y", many}});
-  ASSERT_THAT(db_.observer.Declare({"K", false, {{"x"}, {"y"}}}), IsOk());
-  EXPECT_THAT(Outcome(*db_.Send("runQuery", Harness::QueryOf("SELECT * FROM K ORDER BY x, y"))),
-              ::testing::HasSubstr("state ERROR"));
+  const auto exploding = Harness::CommitOf({Upsert("K/3", {{"x", many}, {"y", many}})});
+  db_.Send("commit", exploding);
+  worker_.FinishAll();
+
+  const auto create =
+      db_.Send(admin_api + "CreateIndex",
+               FromText<admin::CreateIndexRequest>(
+                   "index { kind: 'K' ancestor: NONE properties [{ name: 'x' direction: ASCENDING "
+                   "}, { name: 'y' direction: ASCENDING }] }"));
+  const auto query = db_.Send("runQuery", Harness::QueryOf("SELECT * FROM K ORDER BY x, y"));
+  const auto write = db_.Send("commit", exploding);
+  const auto listed =
+      db_.Ask<admin::ListIndexesResponse>(admin_api + "ListIndexes", admin::ListIndexesRequest());
+  EXPECT_EQ(listed->indexes(0).state(), admin::Index::READY);
+  EXPECT_EQ(listed->indexes(1).state(), admin::Index::CREATING);
+  db_.Put("K/4");
+
+  EXPECT_THAT(Outcome(*query), ::testing::HasSubstr("state ERROR"));
+  EXPECT_THAT(write->answer.value(), IsOk());
+  google::longrunning::Operation operation;
+  ParseMessage(create->answer.value().value(), operation);
+  EXPECT_TRUE(operation.has_error());
+}
+
+TEST_F(LargeKind, AQueryWhoseIndexKeepsBeingDroppedIsAnsweredInTheEnd) {
+  const auto waiting = db_.Send("runQuery", by_x_);
+  for (int round = 0; round < 10 && !waiting->answer; ++round) {
+    ASSERT_THAT(db_.Commit({Delete("K/1"), Delete("K/2")}), IsOk());
+    db_.Put("K/1", {{"x", Integer(1)}});
+    worker_.FinishOne();
+    worker_.FinishOne();
+  }
+  EXPECT_TRUE(waiting->answer);
 }
 
 TEST_F(LargeKind, ItsSummaryIsMadeOnceAndFollowsWrites) {
@@ -70,7 +102,18 @@ TEST_F(LargeKind, ItsSummaryIsMadeOnceAndFollowsWrites) {
   EXPECT_EQ(Outcome(*waiting), "__kind__/K/__property__/x __kind__/K/__property__/y");
   ASSERT_THAT(db_.Commit({Delete("K/1"), Upsert("K/2")}), IsOk());
   EXPECT_EQ(db_.Select(properties), "__kind__/K/__property__/y");
-  EXPECT_EQ(db_.Select("SELECT builtin_index_count FROM __Stat_Kind__"), "__Stat_Kind__/K{builtin_index_count: 2}");
+  EXPECT_EQ(db_.Select("SELECT builtin_index_count FROM __Stat_Kind__"),
+            "__Stat_Kind__/K{builtin_index_count: 2}");
+}
+
+TEST_F(LargeKind, WaitingForAnIndexIsNotContention) {
+  Harness db;
+  db.store.set_background(worker_.background());
+  db.Put("K/1", {{"x", Integer(1)}});
+  const auto waiting =
+      db.Send("runQuery", Harness::QueryOf("SELECT * FROM K ORDER BY x", db.Begin()));
+  EXPECT_EQ(Outcome(*waiting), "K/1");
+  EXPECT_EQ(db.Get("K/1", db.Begin()), "x: 1");
 }
 
 class LaggingLargeKind : public LargeKind {

@@ -30,8 +30,9 @@ class DigitIndexer : public Indexer {
 
 const Records* ByDigit(const Table& table, size_t position, const Table* latest,
                        const Background& background) {
-  return table.NeedIndex(std::to_string(position), std::make_shared<DigitIndexer>(position), latest,
-                         background);
+  return table.NeedIndex(
+      std::to_string(position), [position] { return std::make_shared<DigitIndexer>(position); },
+      latest, background);
 }
 
 void ExpectEntriesOfItsRows(const Table& table, size_t position, const Records& entries) {
@@ -94,7 +95,8 @@ TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
   Table table("t");
   for (int step = 0; step < 3000; ++step) {
     const std::string key = std::to_string(random() % 12);
-    random() % 2 == 0 ? table.Erase(key) : table.Put(Record::Row(key, std::to_string(random() % 150)));
+    random() % 2 == 0 ? table.Erase(key)
+                      : table.Put(Record::Row(key, std::to_string(random() % 150)));
     if (step % 100 == 0) table.DropIndex("sums");
     std::map<std::string, Summer::Amounts> expected;
     table.rows().ForEach([&](const Record& row) {
@@ -103,22 +105,29 @@ TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
       sums[1] += std::ssize(row.value());
     });
     std::map<std::string, Summer::Amounts> found;
-    table.NeedIndex("sums", std::make_shared<DigitSummer>(), nullptr, {})->ForEach([&](const Record& entry) {
-      found[std::string(entry.key())] = Summer::AmountsOf(entry);
-    });
+    table.NeedIndex("sums", [] { return std::make_shared<DigitSummer>(); })
+        ->ForEach([&](const Record& entry) {
+          found[std::string(entry.key())] = Summer::AmountsOf(entry);
+        });
     ASSERT_EQ(found, expected);
   }
 }
 
 TEST(Table, AWriteDropsTheIndexesReadLongestAgoPastTheLimit) {
   Table table("t");
-  for (size_t position = 0; position <= limits::kIndexesKeptUp; ++position)
-    ByDigit(table, position, nullptr, {});
-  EXPECT_NE(table.FindIndex("0"), nullptr);
+  const auto is_built_anew = [&table](size_t name) {
+    bool built = false;
+    table.NeedIndex(std::to_string(name), [&built] {
+      built = true;
+      return std::make_shared<DigitIndexer>(0);
+    });
+    return built;
+  };
+  for (size_t name = 0; name <= limits::kIndexesKeptUp; ++name) EXPECT_TRUE(is_built_anew(name));
+  EXPECT_FALSE(is_built_anew(0));
   table.Put(Record::Row("a", "12"));
-  EXPECT_NE(table.FindIndex("0"), nullptr);
-  EXPECT_EQ(table.FindIndex("1"), nullptr);
-  EXPECT_EQ(ByDigit(table, 1, nullptr, {})->size(), 1U);
+  EXPECT_FALSE(is_built_anew(0));
+  EXPECT_TRUE(is_built_anew(1));
 }
 
 }  // namespace
