@@ -21,7 +21,7 @@ struct Operation {
   std::string_view name;
   Handler* handler = nullptr;  // Null for one that only makes sense in the cloud.
   Wording wording = Wording::kOlder;
-  bool may_wait = false;  // For an index.
+  bool may_wait = false;  // For the background.
 };
 
 // The busiest come first.
@@ -40,7 +40,7 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"BatchExecuteStatement", BatchExecuteStatement},
     {"ExecuteTransaction", ExecuteTransaction},
     {"CreateTable", CreateTable},
-    {"DescribeTable", DescribeTable},
+    {"DescribeTable", DescribeTable, Wording::kOlder, /*may_wait=*/true},
     {"UpdateTable", UpdateTable},
     {"DeleteTable", DeleteTable},
     {"ListTables", ListTables},
@@ -57,7 +57,7 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"DescribeContinuousBackups", DescribeContinuousBackups},
     {"DescribeLimits", DescribeLimits},
     {"DescribeEndpoints", DescribeEndpoints},
-    {"CreateBackup", CreateBackup},
+    {"CreateBackup", CreateBackup, Wording::kOlder, /*may_wait=*/true},
     {"DescribeBackup", DescribeBackup},
     {"DeleteBackup", DeleteBackup},
     {"ListBackups", ListBackups},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -18,7 +19,7 @@ void AddToEntry(std::string_view key, const Summer::Amounts& amounts, int64_t si
   const Record* entry = entries.Find(key);
   Summer::Amounts sums = entry == nullptr ? Summer::Amounts() : Summer::AmountsOf(*entry);
   AddAmounts(amounts, sign, sums);
-  sums == Summer::Amounts()
+  std::ranges::all_of(sums, std::logical_not())
       ? entries.Erase(key)
       : entries.Put(Record::Row(key, {reinterpret_cast<const char*>(sums.data()), sizeof sums}));
 }

@@ -51,3 +51,8 @@ def test_a_read_of_a_new_index_meets_its_fault_once(server):
         return sample.dynamodb(server, "Scan", TableName="things", IndexName="by-rank")["Count"]
 
     assert (count(), count()) == (3, COUNT)
+
+
+def test_a_table_is_described_with_all_its_items(server):
+    table = sample.dynamodb(server, "DescribeTable", TableName="things")["Table"]
+    assert [part["ItemCount"] for part in (table, *table["GlobalSecondaryIndexes"])] == [COUNT] * 2

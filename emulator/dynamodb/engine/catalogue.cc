@@ -1,92 +1,16 @@
 #include "emulator/dynamodb/engine/catalogue.h"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "emulator/dynamodb/engine/derivations.h"
 #include "emulator/dynamodb/limits.h"
-#include "emulator/dynamodb/tables/rows.h"
-#include "emulator/dynamodb/values/number.h"
 #include "emulator/store/ordered_bytes.h"
 #include "suggest/status_macros.h"
 #include "suggest/views.h"
 
 namespace dowser::dynamodb {
-namespace {
-
-// A smaller table is counted anew when it is next described, which spares its writes the upkeep.
-constexpr int64_t kItemsWorthKeepingCount = 1000;
-
-class SecondaryIndexer : public store::Indexer {
- public:
-  explicit SecondaryIndexer(IndexDefinition index) : index_(std::move(index)) {}
-
-  // In the store a name must always mean the same entries, so it spells out the key.
-  static std::string NameFor(const IndexDefinition& index) {
-    std::string name = index.name + "/" + std::to_string(index.key.partition_count);
-    for (const KeyAttribute& key : index.key.attributes) {
-      store::AppendOrderedString(key.name, name += key.type);
-    }
-    return name;
-  }
-
-  void AppendEntryKeys(const store::Record& row, std::vector<std::string>& keys) const override {
-    std::string key = EncodeEntryKey(index_, ItemOf(&row), row.key());
-    if (!key.empty()) keys.push_back(std::move(key));
-  }
-
- private:
-  const IndexDefinition index_;
-};
-
-class ExpiryIndexer : public store::Indexer {
- public:
-  explicit ExpiryIndexer(std::string attribute) : attribute_(std::move(attribute)) {}
-
-  static std::string NameFor(const std::string& attribute) { return "$expiry/" + attribute; }
-
-  static std::string KeyAt(absl::Time time) {
-    std::string key;
-    AppendOrderedNumber(std::to_string(absl::ToUnixSeconds(time)), key);
-    return key;
-  }
-
-  void AppendEntryKeys(const store::Record& row, std::vector<std::string>& keys) const override {
-    const Value time = ItemOf(&row).Find(attribute_);
-    if (!time.Is(Type::kNumber)) return;
-    AppendKeyPiece(time, keys.emplace_back());
-    keys.back() += row.key();
-  }
-
- private:
-  const std::string attribute_;
-};
-
-template <typename Indexer, typename Definition>
-const store::Records* IndexOn(const store::Table& rows, const Definition& definition,
-                              const store::Table* latest = nullptr,
-                              const store::Background& background = {}) {
-  const auto define = [&] { return std::make_shared<Indexer>(definition); };
-  return rows.NeedIndex(Indexer::NameFor(definition), define, latest, background);
-}
-
-// Counts a row in, or with a `sign` of -1 out.
-void CountRow(const TableDefinition& definition, const store::Record* row, int64_t sign,
-              TableTotals& totals) {
-  if (row == nullptr) return;
-  const auto count = [sign](size_t bytes, Totals& into) {
-    into.items += sign;
-    into.bytes += sign * static_cast<int64_t>(bytes);
-  };
-  count(SizeOfRow(row), totals.table);
-  for (const IndexDefinition& index : definition.indexes) {
-    if (!IsInIndex(index, ItemOf(row))) continue;
-    count(SizeOfEntry(definition, index, *row), totals.indexes[definition.PositionOf(index)]);
-  }
-}
-
-}  // namespace
 
 absl::StatusOr<const Table*> Catalogue::Find(std::string_view name) {
   const store::Record* row = names().Find(name);
@@ -106,7 +30,8 @@ absl::StatusOr<const Table*> Catalogue::Save(Table table, std::vector<store::Cha
   items.push_back({std::string(kTablesTable), names().Find(table.name()),
                    store::Record::Row(table.name(), StoredForm(table))});
   RETURN_IF_ERROR(store_.Commit(database_, items));
-  if (old != nullptr) DropStaleIndexes(*old, table);
+  if (const store::Table* rows = FindRows(table.name()); rows != nullptr && old != nullptr)
+    DropStaleDerivations(*rows, *old, table);
   return Remember(items.back().after, std::move(table));
 }
 
@@ -126,8 +51,7 @@ const store::Records* Catalogue::Entries(const Table& table, const IndexDefiniti
   if (looks_back) past_ = history_->Rewind(database_, present, absl::ToUnixMicros(*time));
   const store::Table* rows = (looks_back ? past_ : present).FindTable(table.name());
   if (rows == nullptr) return &no_rows_;
-  return IndexOn<SecondaryIndexer>(*rows, index, present.FindTable(table.name()),
-                                   store_.background());
+  return EntriesOf(*rows, index, present.FindTable(table.name()), store_.background());
 }
 
 void Catalogue::RememberWritesAt(std::optional<absl::Time> now) {
@@ -143,11 +67,11 @@ void Catalogue::RememberWritesAt(std::optional<absl::Time> now) {
 
 std::vector<store::Change> Catalogue::Expired(const Table& table, absl::Time now) const {
   std::vector<store::Change> removals;
-  const store::Table* rows = store_.Read(database_).FindTable(table.name());
+  const store::Table* rows = FindRows(table.name());
   if (rows == nullptr || table.expiry_attribute.empty()) return removals;
-  const std::string end = store::PrefixEnd(ExpiryIndexer::KeyAt(now));
-  for (auto entry = IndexOn<ExpiryIndexer>(*rows, table.expiry_attribute)
-                        ->Seek(ExpiryIndexer::KeyAt(now - limits::kOldestExpiry));
+  const std::string end = store::PrefixEnd(ExpiryKey(now));
+  for (auto entry =
+           ExpiriesOf(*rows, table.expiry_attribute).Seek(ExpiryKey(now - limits::kOldestExpiry));
        entry.valid() && entry->key() < end; entry.Next()) {
     removals.push_back({table.name(), &entry->row()});
   }
@@ -156,30 +80,28 @@ std::vector<store::Change> Catalogue::Expired(const Table& table, absl::Time now
 
 absl::Status Catalogue::Commit(std::span<const store::Change> changes) {
   RETURN_IF_ERROR(store_.Commit(database_, changes));
-  for (const store::Change& change : changes) {
-    const auto found = cache_.find(change.table);
-    if (found == cache_.end() || !found->second.totals) continue;
-    Cached& cached = found->second;
-    CountRow(cached.table->definition, change.before.get(), -1, *cached.totals);
-    CountRow(cached.table->definition, change.after.get(), 1, *cached.totals);
-    if (cached.totals->table.items < kItemsWorthKeepingCount) cached.totals.reset();
-  }
   if (history_ && !changes.empty())
     history_->Add(now_, database_, {changes.begin(), changes.end()});
   return absl::OkStatus();
 }
 
-const TableTotals& Catalogue::TotalsOf(const Table& table) {
-  std::optional<TableTotals>& totals = cache_[table.name()].totals;
-  if (totals) return *totals;
-  const TableDefinition& definition = table.definition;
-  totals.emplace().indexes.resize(definition.indexes.size());
-  Rows(table).ForEach([&](const store::Record& row) { CountRow(definition, &row, 1, *totals); });
-  return *totals;
+TableTotals Catalogue::TotalsOf(const Table& table) const {
+  const store::Table* rows = FindRows(table.name());
+  TableTotals totals;
+  const auto count = [&](const IndexDefinition* index) {
+    if (rows == nullptr) return Totals();
+    const auto counted = dynamodb::TotalsOf(*rows, table.definition, index, store_.background());
+    totals.complete &= counted.has_value();
+    return counted.value_or(Totals());
+  };
+  totals.table = count(nullptr);
+  for (const IndexDefinition& index : table.definition.indexes)
+    totals.indexes.push_back(count(&index));
+  return totals;
 }
 
 const store::Records& Catalogue::RowsOf(std::string_view name) const {
-  const store::Table* table = store_.Read(database_).FindTable(name);
+  const store::Table* table = FindRows(name);
   return table == nullptr ? no_rows_ : table->rows();
 }
 
@@ -188,18 +110,6 @@ const Table* Catalogue::Remember(store::RecordPtr row, Table table) {
   cached = {std::move(row), std::make_unique<const Table>(std::move(table))};
   if (observer_ != nullptr) observer_->TableDefined(cached.table->definition);
   return cached.table.get();
-}
-
-void Catalogue::DropStaleIndexes(const Table& old, const Table& current) const {
-  const store::Table* rows = store_.Read(database_).FindTable(old.name());
-  if (rows == nullptr) return;
-  for (const IndexDefinition& index : old.definition.indexes) {
-    if (current.definition.FindIndex(index.name) != nullptr) continue;
-    rows->DropIndex(SecondaryIndexer::NameFor(index));
-  }
-  if (old.expiry_attribute != current.expiry_attribute) {
-    rows->DropIndex(ExpiryIndexer::NameFor(old.expiry_attribute));
-  }
 }
 
 }  // namespace dowser::dynamodb

@@ -61,18 +61,18 @@ class Catalogue {
     return store_.Commit(database_, changes);
   }
 
-  // REQUIRES: `table` came from this catalogue.
-  const TableTotals& TotalsOf(const Table& table);
+  TableTotals TotalsOf(const Table& table) const;
 
  private:
   struct Cached {
     store::RecordPtr row;
     std::unique_ptr<const Table> table;
-    std::optional<TableTotals> totals;
   };
 
   const Table* Remember(store::RecordPtr row, Table table);
-  void DropStaleIndexes(const Table& old, const Table& current) const;
+  const store::Table* FindRows(std::string_view name) const {
+    return store_.Read(database_).FindTable(name);
+  }
 
   store::Store& store_;
   const std::string database_;

@@ -183,7 +183,9 @@ absl::Status CreateBackup(Context& context, const Input& input, JsonWriter& out)
   RETURN_IF_ERROR(input.Check());
   ASSIGN_OR_RETURN(const Table* table, OpenBackedUpTable(context, table_name));
   Catalogue& catalogue = context.account.catalogue;
-  const Totals totals = catalogue.TotalsOf(*table).table;
+  const TableTotals counted = catalogue.TotalsOf(*table);
+  if (!counted.complete) return errors::kIndexAwaited();
+  const Totals& totals = counted.table;
   const int64_t millis = absl::ToUnixMillis(context.now);
   std::string key;
   for (int serial = 0; key.empty() || catalogue.RowsOf(kBackupsTable).Find(key) != nullptr;

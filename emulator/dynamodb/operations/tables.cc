@@ -128,7 +128,9 @@ absl::Status CreateTable(Context& context, const Input& input, JsonWriter& out) 
 
 absl::Status DescribeTable(Context& context, const Input& input, JsonWriter& out) {
   ASSIGN_OR_RETURN(const Table* table, OpenNamedTable(context, input));
-  Describe(context, *table, "ACTIVE", out.Key("Table"));
+  const TableTotals totals = context.account.catalogue.TotalsOf(*table);
+  if (!totals.complete) return errors::kIndexAwaited();
+  WriteDescription(*table, totals, "ACTIVE", out.Key("Table"));
   return absl::OkStatus();
 }
 

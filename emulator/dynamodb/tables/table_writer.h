@@ -29,6 +29,7 @@ struct Totals {
 struct TableTotals {
   Totals table;
   std::vector<Totals> indexes;  // One for each of the definition's.
+  bool complete = true;         // If not, those still being counted in the background are zero.
 };
 
 // A TableDescription. While `status` is CREATING or DELETING, so is each index's.
