@@ -60,12 +60,53 @@ class EntryLoad {
   Share largest_{};
 };
 
+// A generous bound on an entity's load, which clears most in a quarter of the time of counting it.
+class RoughLoad {
+ public:
+  explicit RoughLoad(const std::vector<const Index*>& indexes) : indexes_(indexes.size()) {
+    for (const Index* index : indexes) {
+      most_columns_ = std::max(most_columns_, index->columns.size());
+      for (const IndexColumn& column : index->columns) {
+        vector_bytes_ = std::max(vector_bytes_, sizeof(double) * column.vector_dimension);
+      }
+    }
+  }
+
+  bool IsWithinLimits(const store::Record& row) const {
+    const std::string_view entity = EntityOf(row);
+    double entries = 0;
+    ForEachPathElement(KeyOf(entity), [&](const PathElementView&) { entries += indexes_; });
+    size_t longest = 1;
+    bool plain = true;
+    ForEachProperty(entity, [&](std::string_view /*name*/, std::string_view property) {
+      size_t values = 0;
+      ForEachValue(property, [&](const ValueView& value) {
+        ++values;
+        plain &= value.type != ValueType::kEntity;
+      });
+      longest = std::max(longest, values);
+    });
+    for (size_t column = 0; column < most_columns_; ++column) entries *= longest;
+    // Production counts no key or value as more than this, and each value takes a byte or more.
+    const double part_bytes = 2 * entity.size() + 64 + vector_bytes_;
+    return plain && entries + entity.size() <= limits::kIndexEntries &&
+           entries * (most_columns_ + 1) * part_bytes <= limits::kCompositeIndexBytes;
+  }
+
+ private:
+  size_t indexes_;
+  size_t most_columns_ = 0;
+  size_t vector_bytes_ = 0;
+};
+
 // The keys of the rows that are past a limit with all of `indexes`. Any thread may call it.
 std::vector<std::string> Overloaded(const store::Records& rows,
                                     const std::vector<const Index*>& indexes) {
   std::vector<std::string> keys;
   EntityProfile profile;
+  const RoughLoad rough(indexes);
   rows.ForEach([&](const store::Record& row) {
+    if (rough.IsWithinLimits(row)) return;
     profile.Read(row);
     EntryLoad load(row, profile);
     for (const Index* index : indexes) load.Add(*index);

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "emulator/datastore/methods/admin.h"
 #include "tests/emulator/datastore/harness.h"
 
@@ -52,6 +54,36 @@ TEST(IndexLimits, AnIndexAddedOverSuchEntitiesIsInErrorUntilItIsAddedAgain) {
   ASSERT_THAT(db.observer.Declare(kPair), IsOk());
   EXPECT_EQ(state(), admin::Index::READY);
   EXPECT_THAT(db.Run(query), IsOk());
+}
+
+TEST(IndexLimits, AnAddedIndexIsInErrorExactlyIfItWouldRefuseAStoredEntity) {
+  std::mt19937 random(1);
+  int errors = 0;
+  for (int round = 0; round < 150; ++round) {
+    const Index index{"K", random() % 2 == 0, {{"x"}, {random() % 2 == 0 ? "y" : "e.y"}, {"z"}}};
+    const auto list = [&] {
+      return Strings(1 + static_cast<int>(random() % 14), random() % 4 * 150);
+    };
+    const api::Mutation write =
+        Upsert(random() % 2 == 0 ? "K/1" : "A/1/B/2/C/3/K/1",
+               {{"x", list()},
+                {"z", list()},
+                round % 3 == 0 ? Properties::value_type("e", Embedded({{"y", list()}}))
+                               : Properties::value_type("y", list())});
+    Harness index_first;
+    ASSERT_THAT(index_first.observer.Declare(index), IsOk());
+    const bool refused = !index_first.Commit({write}).ok();
+    errors += refused ? 1 : 0;
+
+    Harness entity_first;
+    ASSERT_THAT(entity_first.Commit({write}), IsOk());
+    ASSERT_THAT(entity_first.observer.Declare(index), IsOk());
+    const auto listed = entity_first.Ask<admin::ListIndexesResponse>(kAdminService + "ListIndexes",
+                                                                     admin::ListIndexesRequest());
+    ASSERT_EQ(listed->indexes(0).state(), refused ? admin::Index::ERROR : admin::Index::READY)
+        << round;
+  }
+  EXPECT_GT(errors, 3);
 }
 
 TEST(IndexAdmin, CreatesGetsAndDeletes) {
