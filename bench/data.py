@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import datastore_data as data
+from bench import dynamodb_data
 from bench.apis import DATASTORE, DYNAMODB, Api
 from bench.harness import (
     CONTROL_API,
@@ -44,6 +45,20 @@ def restore_ms(api: Api, connection: Connection, count: int) -> Figures:
     }
 
 
+def transfer_ms(connection: Connection, count: int, form: str, scope: str, name: str) -> Figures:
+    """Exports the project or table `name`, and imports that into another."""
+    calls = {
+        f"Export as {form}, ms": ("export", {scope: name, "format": form}),
+        f"Import of {form}, ms": ("import", {scope: f"from-{form}"}),
+    }
+
+    def move(verb: str, arguments: dict[str, str]) -> None:
+        moved = connection.post(f"{CONTROL_API}/{verb}", arguments | {"path": form})
+        assert moved["entities"] + moved["items"] == count
+
+    return {label: Figure(wall_ms(partial(move, *call))) for label, call in calls.items()}
+
+
 def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
     """Of single writes, sent until a whole snapshot has been written meanwhile."""
     writes = data.upserts(server.connection, count)
@@ -61,9 +76,11 @@ def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
 
 
 def measure(count: int, folder: Path) -> Figures:
-    with started(dowser(), DYNAMODB.first_request) as server:
+    with started(dowser("--allow-files", folder), DYNAMODB.first_request) as server:
         DYNAMODB.load(server.connection, count)
         figures = restore_ms(DYNAMODB, server.connection, count)
+        dynamodb_data.load(server.connection, 0, "from-dynamodb")
+        figures |= transfer_ms(server.connection, count, "dynamodb", "table", dynamodb_data.TABLE)
 
     with started(dowser("--allow-files", folder), data.first_lookup) as server:
         post = server.connection.post
@@ -75,13 +92,7 @@ def measure(count: int, folder: Path) -> Figures:
         first_copy = partial(post, f"{CONTROL_API}/checkpoints/full/restore", {"project": "worker"})
         figures["First restore into another project, ms"] = Figure(wall_ms(first_copy))
         for form in ("jsonl", "datastore"):
-            where = {"path": form, "project": data.PROJECT_ID}
-            figures[f"Export as {form}, ms"] = Figure(
-                wall_ms(partial(post, f"{CONTROL_API}/export", where | {"format": form}))
-            )
-            figures[f"Import of {form}, ms"] = Figure(
-                wall_ms(partial(post, f"{CONTROL_API}/import", where | {"project": form}))
-            )
+            figures |= transfer_ms(server.connection, count, form, "project", data.PROJECT_ID)
 
     durable = dowser("--data-dir", folder / "data")
     with started(durable, data.first_lookup) as server:

@@ -1,4 +1,4 @@
-"""Streams, hundreds of tables, and wide and nested items, beside dynoxide and dynalite."""
+"""Streams, PartiQL, hundreds of tables, and wide and nested items, beside the peers."""
 
 from __future__ import annotations
 
@@ -122,6 +122,33 @@ def measure_items(server: Running) -> Figures:
     return figures
 
 
+def measure_statements(server: Running) -> Figures:
+    connection = server.connection
+    data.load(connection, STREAMED)
+    where = f'FROM "{TABLE}" WHERE pk = ?'
+    update = f'UPDATE "{TABLE}" SET bucket_id = bucket_id + 1 WHERE pk = ? AND sk = ?'
+
+    def of_items(text: str, count: int) -> list[Json]:
+        return [{"Statement": text, "Parameters": list(key(n).values())} for n in range(count)]
+
+    collection = {"Statement": f"SELECT sk, price {where}", "Parameters": [key(0)["pk"]]}
+    if not data.supports(connection, ("ExecuteStatement", collection)):
+        return {}
+    batch = {"Statements": of_items(f"SELECT * {where} AND sk = ?", 25)}
+    calls: dict[str, Call] = {
+        "SELECT of two attributes of 50": ("ExecuteStatement", collection),
+        "batch of 25 SELECTs": ("BatchExecuteStatement", batch),
+        "UPDATE": ("ExecuteStatement", of_items(update, 1)[0]),
+        "transaction of 4": ("ExecuteTransaction", {"TransactStatements": of_items(update, 4)}),
+    }
+    selected, batched, _, _ = (send(connection, call) for call in calls.values())
+    assert len(selected["Items"]) == COLLECTION
+    assert [one["Item"]["sk"] for one in batched["Responses"]] == [key(n)["sk"] for n in range(25)]
+    updated = send(connection, ("GetItem", {"TableName": TABLE, "Key": key(0)}))["Item"]
+    assert updated["bucket_id"] == {"N": "2"}
+    return {f"PartiQL {label}": calls_us(server, [call]) for label, call in calls.items()}
+
+
 def measure_large_table(server: Running) -> Figures:
     """A write comes before each DescribeTable, so that no server can repeat its last answer."""
     connection = server.connection
@@ -138,7 +165,13 @@ def measure_large_table(server: Running) -> Figures:
 
 def measure(peer: Peer) -> Figures:
     figures: Figures = {}
-    for part in (measure_streams, measure_tables, measure_items, measure_large_table):
+    for part in (
+        measure_streams,
+        measure_tables,
+        measure_items,
+        measure_statements,
+        measure_large_table,
+    ):
         with started(peer, data.first_request) as server:
             figures |= part(server)
     return figures
