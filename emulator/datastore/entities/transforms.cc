@@ -65,10 +65,9 @@ absl::Status Calculate(const Transform& transform, api::Value& target) {
   if (IsNumber(target) && transform.has_increment()) {
     Increment(operand, target);
     target.set_exclude_from_indexes(operand.exclude_from_indexes());
-  } else if (!IsNumber(target) ||
+  } else if (!IsNumber(target) || std::isnan(AsDouble(operand)) ||
              (!std::isnan(AsDouble(target)) &&
-              (std::isnan(AsDouble(operand)) ||
-               (transform.has_maximum() ? IsLess(target, operand) : IsLess(operand, target))))) {
+              (transform.has_maximum() ? IsLess(target, operand) : IsLess(operand, target)))) {
     target = operand;
   }
   return absl::OkStatus();

@@ -234,6 +234,8 @@ TEST_F(Commits, ATransformedNumberIsIndexedAsItsOperandIs) {
     Transformed(before, transform);
     return db.Run(Harness::QueryOf("SELECT p FROM K"))->batch().entity_results_size() == 1;
   };
+  Transformed(Unindexed(Real(NAN)), "minimum { double_value: nan }");
+  EXPECT_EQ(db.Select("SELECT p FROM K"), "K/1{p: nan}");
   EXPECT_TRUE(indexed_after(true, "increment { integer_value: 1 }"));
   EXPECT_TRUE(indexed_after(true, "maximum { integer_value: 2 }"));
   EXPECT_FALSE(indexed_after(true, "maximum { integer_value: 0 }"));
