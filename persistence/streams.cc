@@ -65,9 +65,10 @@ absl::StatusOr<OutputFile> OutputFile::Create(const fs::path& file) {
   return Open(file, O_CREAT | O_EXCL);
 }
 
-absl::StatusOr<OutputFile> OutputFile::Draft(const fs::path& file, const fs::path& draft) {
-  ASSIGN_OR_RETURN(Descriptor opened,
-                   Descriptor::Open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, file));
+absl::StatusOr<OutputFile> OutputFile::Draft(const fs::path& file, const fs::path& draft,
+                                             IfThere if_there) {
+  const int flags = if_there == IfThere::kRefuse ? O_EXCL : O_TRUNC | O_NOFOLLOW;
+  ASSIGN_OR_RETURN(Descriptor opened, Descriptor::Open(draft, O_WRONLY | O_CREAT | flags, file));
   OutputFile output(file, std::move(opened), 0);
   output.draft_.reset(new fs::path(draft));
   return output;

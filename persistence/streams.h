@@ -53,10 +53,13 @@ class OutputFile {
   static absl::StatusOr<OutputFile> Append(const boost::filesystem::path& file);
   static absl::StatusOr<OutputFile> Create(const boost::filesystem::path& file);
 
-  // Makes or empties `draft`, which is deleted with this object unless it has been put in the place
-  // of `file`. Errors name `file`.
+  enum class IfThere { kRefuse, kEmpty };
+
+  // Makes `draft`, which is deleted with this object unless it has been put in the place of `file`.
+  // Errors name `file`.
   static absl::StatusOr<OutputFile> Draft(const boost::filesystem::path& file,
-                                          const boost::filesystem::path& draft);
+                                          const boost::filesystem::path& draft,
+                                          IfThere if_there = IfThere::kRefuse);
   absl::Status PutInPlace();
 
   absl::Status Write(std::string_view bytes);

@@ -108,7 +108,8 @@ absl::StatusOr<StoredData> ReadDataFiles(const fs::path& folder, OnDamage on_dam
 
 absl::Status CreateLog(const fs::path& folder, uint64_t generation) {
   ASSIGN_OR_RETURN(OutputFile draft,
-                   OutputFile::Draft(LogPath(folder, generation), folder / kLogDraft));
+                   OutputFile::Draft(LogPath(folder, generation), folder / kLogDraft,
+                                     OutputFile::IfThere::kEmpty));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
   return draft.PutInPlace();
 }
@@ -116,9 +117,9 @@ absl::Status CreateLog(const fs::path& folder, uint64_t generation) {
 absl::StatusOr<size_t> WriteSnapshot(const fs::path& folder, uint64_t generation,
                                      const store::Databases& databases,
                                      const std::atomic<bool>& cancelled) {
-  ASSIGN_OR_RETURN(
-      OutputFile draft,
-      OutputFile::Draft(DataPath(folder, generation, kSnapshotEnding), folder / kSnapshotDraft));
+  ASSIGN_OR_RETURN(OutputFile draft,
+                   OutputFile::Draft(DataPath(folder, generation, kSnapshotEnding),
+                                     folder / kSnapshotDraft, OutputFile::IfThere::kEmpty));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
   FrameWriter frames([&draft](std::string_view frame) { return draft.Write(frame); });
   for (const auto& [name, database] : databases) {
