@@ -325,3 +325,28 @@ test('the editor explains PartiQL, and an address never runs a write', async (t)
   await visit('data?table=Orders');
   await see('50 items', page.locator('footer'));
 });
+
+for (const [from, shown] of [
+  ['data', 'Task'],
+  ['data?kind=Task&where=[', 'This address cannot be shown'],
+]) {
+  test(`leaving ${from} the moment that it appears leads where the user asked`, async (t) => {
+    const { dowser, page, visit, see } = await openConsole(t, browser);
+    await dowser.put({ key: key('Task', 1) }, { key: key('Wanted', 1) });
+    await visit('queries');
+    await see('No queries yet');
+    await page.evaluate(
+      ([address, sign]) => {
+        const main = document.querySelector('main');
+        new MutationObserver((_, observer) => {
+          if (!main.textContent.includes(sign)) return;
+          observer.disconnect();
+          location.assign('#/data?kind=Wanted');
+        }).observe(main, { childList: true, subtree: true });
+        location.assign(`#/${address}`);
+      },
+      [from, shown],
+    );
+    await see('Wanted 1', page.getByRole('table'));
+  });
+}

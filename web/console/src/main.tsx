@@ -1,5 +1,5 @@
 import { type FunctionComponent, render } from 'preact';
-import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { useEffect, useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import { words } from './lib/format';
 import { messageOf } from './lib/load';
 import { href, type Params, useRoute } from './lib/route';
@@ -45,10 +45,7 @@ function focusSearch(event: KeyboardEvent): void {
 /** A mistyped address can hold anything, so a page may fail to render. */
 function Guarded({ view: Content, params }: { view: View; params: Params }) {
   const [error, retry] = useErrorBoundary();
-  useEffect(() => {
-    addEventListener('hashchange', retry);
-    return () => removeEventListener('hashchange', retry);
-  }, [retry]);
+  useLayoutEffect(retry, [params]);
   if (!error) return <Content params={params} />;
   return <Outcome of={{ error: `This address cannot be shown: ${messageOf(error)}` }} />;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
 import { amend, href, type Params } from '../../lib/route';
@@ -34,8 +34,9 @@ function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): v
   const place = placeOf(params, catalogue);
   const partition = partitionFrom(place);
   const address = href('data', place);
-  // Pins the place, since what comes first changes as the app writes.
-  useEffect(() => {
+  // Pins the place, since what comes first changes as the app writes. It does so at once, or it
+  // could undo the user's next step.
+  useLayoutEffect(() => {
     if (!params.kind && !params.table && (place.kind || place.table)) amend(place);
   }, [address, params]);
   const [changes, setChanges] = useState(0);
