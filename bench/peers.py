@@ -29,14 +29,21 @@ def java_command(jar: Path, main_class: str, options: list[str], port: int) -> l
     return ["java", "-cp", jar, f"{GOOGLE_PACKAGE}.{main_class}", *start, *options]
 
 
+def google_jars() -> dict[str, Path]:
+    """By the emulators' names: those of the Cloud SDK that has `gcloud` on PATH."""
+    if not (gcloud := shutil.which("gcloud")):
+        return {}
+    platform = Path(gcloud).resolve().parents[1] / "platform"
+    jars = {name: platform / jar for name, (jar, _, _) in GOOGLE_EMULATORS.items()}
+    return {name: jar for name, jar in jars.items() if jar.exists()}
+
+
 def google_emulators() -> list[Peer]:
-    """Those of the Cloud SDK that has `gcloud` on PATH."""
-    gcloud = shutil.which("gcloud")
+    jars = google_jars()
     peers = []
-    for name, (jar_name, main_class, options) in GOOGLE_EMULATORS.items():
-        jar = Path(gcloud).resolve().parents[1] / "platform" / jar_name if gcloud else None
-        if jar and jar.exists() and shutil.which("java"):
-            peers.append(Peer(name, partial(java_command, jar, main_class, options)))
+    for name, (_, main_class, options) in GOOGLE_EMULATORS.items():
+        if name in jars and shutil.which("java"):
+            peers.append(Peer(name, partial(java_command, jars[name], main_class, options)))
         else:
             print(f"Skipped: {name} is not installed.\n")
     return peers

@@ -95,19 +95,20 @@ bool IsUnknownGrpcCall(const HttpRequest& request) {
 }
 
 Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond) {
+  const datastore::Method* method = datastore::FindGrpcMethod(request.path);
   const absl::StatusOr<std::string_view> message = Unframe(request);
   const std::string_view subtype = request.Header("Content-Type").substr(kGrpcType.size());
   if (!request.http2 || !(subtype.empty() || subtype == "+proto" || subtype.starts_with(';'))) {
     respond(TextResponse(
         415, "gRPC is served over HTTP/2 with protobuf messages, and gRPC-Web is not."));
-  } else if (IsUnknownGrpcCall(request)) {
+  } else if (method == nullptr && request.path != kHealthCheck) {
     respond(GrpcResponse(datastore::errors::kNoSuchMethod(request.path)));
   } else if (!message.ok()) {
     respond(GrpcResponse(message.status()));
   } else if (request.path == kHealthCheck) {
     respond(GrpcResponse(std::string(kServing)));
   } else {
-    return service.Handle({.method = datastore::FindGrpcMethod(request.path),
+    return service.Handle({.method = method,
                            .message = *message,
                            .observed = request.observed(),
                            .timeout = TimeoutOf(request.Header("grpc-timeout"))},

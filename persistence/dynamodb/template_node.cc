@@ -51,8 +51,11 @@ class TemplateConverter {
     const TemplateNode* merged = nullptr;
     for (const auto& [key, value] : yaml.members) {
       const TemplateNode* converted = Convert(*value);
-      key->text == "<<" ? void(merged = converted)
-                        : void(node.members.emplace_back(key->text, converted));
+      if (key->text == "<<") {
+        merged = converted;
+      } else {
+        node.members.emplace_back(key->text, converted);
+      }
     }
     if (merged != nullptr) Merge(*merged, node);
     return &node;

@@ -13,6 +13,17 @@ from pathlib import Path
 import pytest
 from google.cloud.datastore_v1 import types
 
+from bench.grpc_connection import (
+    ACK,
+    DATA,
+    END_HEADERS,
+    END_STREAM,
+    HEADERS,
+    PING,
+    RST_STREAM,
+    SETTINGS,
+    frame,
+)
 from tests.support.program import SANITIZED
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -22,15 +33,7 @@ UPSERT = {"mode": "NON_TRANSACTIONAL", "mutations": [{"upsert": {"key": KEY}}]}
 LOOKUP = types.LookupRequest.serialize(types.LookupRequest(project_id="test", keys=[KEY]))
 COMMIT = types.CommitRequest.serialize(types.CommitRequest(project_id="test", **UPSERT))
 
-DATA, HEADERS, RST_STREAM, SETTINGS, PING = 0, 1, 3, 4, 6
-END_STREAM, END_HEADERS, ACK = 1, 4, 1
 CANCEL = struct.pack(">I", 8)
-
-
-def frame(kind, flags, stream, payload=b""):
-    return len(payload).to_bytes(3, "big") + struct.pack(">BBI", kind, flags, stream) + payload
-
-
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(SETTINGS, 0, 0)
 
 

@@ -26,8 +26,12 @@ int64_t CountDifferences(ProfileValues a, ProfileValues b) {
   int64_t differences = 0;
   while (!a.empty() || !b.empty()) {
     const int order = a.empty() ? 1 : b.empty() ? -1 : EntityProfile::Compare(a.front(), b.front());
-    const int indexed = take(order <= 0 ? a : b);
-    order == 0 ? void(take(b)) : void(differences += indexed);
+    if (order == 0) {
+      take(a);
+      take(b);
+    } else {
+      differences += take(order < 0 ? a : b);
+    }
   }
   return differences;
 }

@@ -4,17 +4,13 @@ from pathlib import Path
 
 import pytest
 
-# The first holds the client, and the second the HTTP library beneath it.
-JARS = [
-    "platform/cloud-datastore-emulator/CloudDatastore.jar",
-    "platform/cloud-firestore-emulator/cloud-firestore-emulator.jar",
-]
+from bench.peers import google_jars
 
 
 def test_googles_java_client(server, tmp_path):
-    sdk = Path(shutil.which("gcloud") or "/none/none").resolve().parents[1]
-    jars = [sdk / jar for jar in JARS]
-    if not (all(jar.exists() for jar in jars) and shutil.which("javac")):
+    # The first holds the client, and the second the HTTP library beneath it.
+    jars = google_jars().values()
+    if len(jars) < 2 or not shutil.which("javac"):
         pytest.skip("needs a JDK, and the jars of gcloud's Datastore and Firestore emulators")
     classes = ["-cp", ":".join(map(str, [*jars, tmp_path]))]
     sources = Path(__file__).with_name("java").iterdir()
