@@ -9,6 +9,8 @@ set(DOWSER_GOOGLEAPIS "" CACHE PATH "A googleapis checkout, used instead of npm'
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# Most of a file's time goes into library headers, so each folder is compiled as one unit.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -21,11 +23,14 @@ include(cmake/datastore_protos.cmake)
 include(cmake/console.cmake)
 
 # Each layer may include only itself and the layers it links.
-dowser_layer(suggest dowser_libraries)
+dowser_layer(base dowser_libraries)
+dowser_layer(suggest dowser_base)
 dowser_layer(emulator dowser_suggest dowser_protos)
-dowser_layer(persistence dowser_emulator)
+dowser_layer(observe dowser_emulator)
+dowser_layer(persistence dowser_observe)
 dowser_layer(web dowser_persistence dowser_console)
-dowser_layer(cli dowser_web)
+dowser_layer(server dowser_web)
+dowser_layer(cli dowser_server)
 
 add_executable(dowser cli/main.cc)
 target_link_libraries(dowser PRIVATE dowser_cli dowser_warnings)

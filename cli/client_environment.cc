@@ -4,8 +4,8 @@
 #include <initializer_list>
 #include <string>
 
-#include "persistence/files.h"
-#include "suggest/status_macros.h"
+#include "base/os/files.h"
+#include "base/status_macros.h"
 
 namespace dowser::cli {
 namespace {
@@ -15,17 +15,18 @@ using VariableNames = std::initializer_list<const char*>;
 // Letters and digits alone, as DynamoDB Local also wants them.
 constexpr const char* kDummyKey = "dowser";
 
-void SetWhereUnset(VariableNames names, const std::string& value, Environment& environment) {
+void SetWhereUnset(VariableNames names, const std::string& value, os::Environment& environment) {
   for (const char* name : names) {
-    if (FirstSet({name}).empty()) environment[name] = value;
+    if (os::FirstSet({name}).empty()) environment[name] = value;
   }
 }
 
 // Clients send even loopback traffic to a proxy, unless told not to.
-void BypassProxy(const std::string& address, Environment& environment) {
-  if (FirstSet({"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "grpc_proxy"}).empty())
+void BypassProxy(const std::string& address, os::Environment& environment) {
+  if (os::FirstSet({"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "grpc_proxy"})
+          .empty())
     return;
-  const std::string listed = FirstSet({"no_proxy", "NO_PROXY"});
+  const std::string listed = os::FirstSet({"no_proxy", "NO_PROXY"});
   if (listed == "*") return;
   const std::string host = address.substr(0, address.rfind(':'));
   environment["no_proxy"] = environment["NO_PROXY"] = listed.empty() ? host : listed + "," + host;
@@ -33,36 +34,31 @@ void BypassProxy(const std::string& address, Environment& environment) {
 
 }  // namespace
 
-std::string DefaultProject() {
-  return FirstSet(
-      {"DATASTORE_PROJECT_ID", "DATASTORE_DATASET", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT"},
-      "dowser");
-}
-
-Environment EnvironmentForClients(const Address& address) {
+os::Environment EnvironmentForClients(const server::Address& address) {
   const std::string host = address.ForClients();
   const std::string url = "http://" + host;
-  Environment environment = {{"DATASTORE_EMULATOR_HOST", host},
-                             {"AWS_ENDPOINT_URL_DYNAMODB", url},
-                             {"AWS_ENDPOINT_URL_DYNAMODB_STREAMS", url},
-                             {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", std::nullopt},
-                             {"DOWSER_URL", url}};
-  SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, DefaultProject(), environment);
+  os::Environment environment = {{"DATASTORE_EMULATOR_HOST", host},
+                                 {"AWS_ENDPOINT_URL_DYNAMODB", url},
+                                 {"AWS_ENDPOINT_URL_DYNAMODB_STREAMS", url},
+                                 {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", std::nullopt},
+                                 {"DOWSER_URL", url}};
+  SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, server::DefaultProject(),
+                environment);
   SetWhereUnset({"AWS_REGION", "AWS_DEFAULT_REGION"},
-                FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1"), environment);
+                os::FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1"), environment);
   BypassProxy(host, environment);
   return environment;
 }
 
-void AddDummyAwsKeys(Environment& environment) {
+void AddDummyAwsKeys(os::Environment& environment) {
   environment["AWS_ACCESS_KEY_ID"] = environment["AWS_SECRET_ACCESS_KEY"] = kDummyKey;
 }
 
-absl::Status DummyCredentials::AddTo(Environment& environment) {
+absl::Status DummyCredentials::AddTo(os::Environment& environment) {
   ASSIGN_OR_RETURN(const boost::filesystem::path folder, folder_.Make());
   const auto add_file = [&](const char* variable, const char* name, std::string_view contents) {
     environment[variable] = (folder / name).string();
-    return persistence::ReplaceFile(folder / name, contents, {.durable = false});
+    return os::ReplaceFile(folder / name, contents, {.durable = false});
   };
   RETURN_IF_ERROR(add_file("AWS_CONFIG_FILE", "aws-config", "[default]\n"));
   RETURN_IF_ERROR(
@@ -82,7 +78,7 @@ absl::Status DummyCredentials::AddTo(Environment& environment) {
   // On a cloud machine, its metadata server would hand out real credentials.
   environment["AWS_EC2_METADATA_DISABLED"] = environment["NO_GCE_CHECK"] = "true";
   environment["METADATA_SERVER_DETECTION"] = "none";
-  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, DefaultProject(), environment);
+  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, server::DefaultProject(), environment);
   return absl::OkStatus();
 }
 

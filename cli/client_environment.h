@@ -3,28 +3,25 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "cli/private_folder.h"
-#include "cli/process.h"
-#include "cli/server_options.h"
+#include "base/os/private_folder.h"
+#include "base/os/process.h"
+#include "server/options.h"
 
 namespace dowser::cli {
 
-// The project that the environment names, or else "dowser".
-std::string DefaultProject();
-
 // Points clients at the emulator, and names a project and a region where this process has none.
-Environment EnvironmentForClients(const Address& address);
+os::Environment EnvironmentForClients(const server::Address& address);
 
-void AddDummyAwsKeys(Environment& environment);
+void AddDummyAwsKeys(os::Environment& environment);
 
 // Keeps a client that ignores the emulator's address from real data. The files that stand in for
 // real credentials last as long as this object.
 class DummyCredentials {
  public:
-  absl::Status AddTo(Environment& environment);
+  absl::Status AddTo(os::Environment& environment);
 
  private:
-  PrivateFolder folder_;
+  os::PrivateFolder folder_;
 };
 
 }  // namespace dowser::cli

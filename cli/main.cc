@@ -5,13 +5,13 @@
 #include <variant>
 #include <vector>
 
-#include "cli/advice_commands.h"
-#include "cli/completion.h"
-#include "cli/messages.h"
+#include "cli/commands/advice_commands.h"
+#include "cli/commands/completion.h"
+#include "cli/commands/server_commands.h"
+#include "cli/exit_status.h"
 #include "cli/option_sources.h"
 #include "cli/peers/dynamodb_local.h"
 #include "cli/peers/gcloud.h"
-#include "cli/server_commands.h"
 
 namespace dowser::cli {
 namespace {
@@ -45,7 +45,7 @@ int RunProgram(const boost::filesystem::path& name, const std::vector<std::strin
   if (IsDynamoDbLocalCommand(arguments)) {
     if (arguments.back() == "-help" || arguments.back() == "-version")
       return RunCommand({"-" + arguments.back()}, {});
-    const auto peer = [&arguments](const ServerOptions& options) {
+    const auto peer = [&arguments](const server::ServerOptions& options) {
       return LaunchOfDynamoDbLocal(arguments, options);
     };
     return RunCommand({"serve"}, {.peer = peer});

@@ -6,11 +6,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "cli/messages.h"
-#include "cli/process.h"
+#include "base/os/process.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "cli/exit_status.h"
 #include "persistence/config_file.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
 
 namespace dowser::cli {
 namespace {
@@ -85,7 +85,7 @@ absl::Status SupplyCommand(CLI::App& command, const Config& config) {
     std::string variable = "DOWSER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
                                            option->get_lnames()[0], {{"-", "_"}}));
     // Kubernetes sets DOWSER_PORT to "tcp://..." beside a service named dowser.
-    const std::string value = FirstSet({variable.c_str()});
+    const std::string value = os::FirstSet({variable.c_str()});
     if (!value.empty() && !value.starts_with("tcp://") &&
         !IsSelection(option->get_lnames()[0], command)) {
       from_environment.emplace_back(option, std::move(variable));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/exit_status.h"
 namespace CLI {
 class App;
 }  // namespace CLI

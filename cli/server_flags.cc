@@ -10,7 +10,7 @@ namespace dowser::cli {
 namespace {
 
 // As gcloud takes it: "HOST:PORT", "[IPV6]:PORT", ":PORT" or "HOST".
-void SetHostPort(const std::string& text, Address& address) {
+void SetHostPort(const std::string& text, server::Address& address) {
   const size_t colon = text.ends_with(']') ? std::string::npos : text.rfind(':');
   std::string host = text.substr(0, colon);
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
@@ -75,7 +75,7 @@ CLI::Option* AddList(CLI::App& command, const std::string& name, std::vector<std
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void AddDataOptions(CLI::App& command, DataOptions& options) {
+void AddDataOptions(CLI::App& command, server::DataOptions& options) {
   command
       .add_option("--data-dir", options.data_dir, "Keep the data in this folder, across restarts")
       ->type_name("DIR");
@@ -105,7 +105,7 @@ void AddDataOptions(CLI::App& command, DataOptions& options) {
       ->type_name("SIZE");
 }
 
-void AddDynamoDbOptions(CLI::App& command, DynamoDbOptions& options) {
+void AddDynamoDbOptions(CLI::App& command, server::DynamoDbOptions& options) {
   AddList(command, "--tables", options.table_files,
           "Create DynamoDB tables from CreateTable JSON, CloudFormation, SAM, serverless.yml or a "
           "NoSQL Workbench model")
@@ -121,7 +121,7 @@ void AddDynamoDbOptions(CLI::App& command, DynamoDbOptions& options) {
 
 }  // namespace
 
-void AddAddressOptions(CLI::App& command, Address& address) {
+void AddAddressOptions(CLI::App& command, server::Address& address) {
   command.add_option("--host", address.host, "The address to listen on")->capture_default_str();
   command.add_option("--port", address.port, "The port; 0 picks a free one")->capture_default_str();
   command
@@ -131,7 +131,7 @@ void AddAddressOptions(CLI::App& command, Address& address) {
       ->type_name("HOST:PORT");
 }
 
-void AddServerOptions(CLI::App& command, ServerOptions& options) {
+void AddServerOptions(CLI::App& command, server::ServerOptions& options) {
   command.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   AddAddressOptions(command, options.address);
   command
@@ -162,7 +162,7 @@ void AddServerOptions(CLI::App& command, ServerOptions& options) {
       ->type_name("NAME");
 }
 
-void NoteGivenOptions(const CLI::App& command, ServerOptions& options) {
+void NoteGivenOptions(const CLI::App& command, server::ServerOptions& options) {
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() > 0) options.given.insert(option->get_name());
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/server_options.h"
+#include "server/options.h"
 
 namespace CLI {
 class App;
@@ -9,10 +9,10 @@ class App;
 namespace dowser::cli {
 
 // Each option writes to its place in the struct, if it is given.
-void AddAddressOptions(CLI::App& command, Address& address);
-void AddServerOptions(CLI::App& command, ServerOptions& options);
+void AddAddressOptions(CLI::App& command, server::Address& address);
+void AddServerOptions(CLI::App& command, server::ServerOptions& options);
 
 // After parsing: adds to `options.given`.
-void NoteGivenOptions(const CLI::App& command, ServerOptions& options);
+void NoteGivenOptions(const CLI::App& command, server::ServerOptions& options);
 
 }  // namespace dowser::cli

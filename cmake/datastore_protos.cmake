@@ -78,8 +78,6 @@ list(APPEND proto_files ${proto_folder}/managed_export.proto)
 list(APPEND proto_outputs ${proto_folder}/managed_export.pb.cc ${proto_folder}/managed_export.pb.h)
 add_custom_command(OUTPUT ${proto_outputs} DEPENDS ${proto_files}
   COMMAND ${PROTOC} --proto_path=${proto_folder} --cpp_out=${proto_folder} ${proto_files}
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${proto_outputs}"
-          -P ${PROJECT_SOURCE_DIR}/cmake/defer_descriptors.cmake
   VERBATIM)
 add_custom_target(dowser_proto_sources DEPENDS ${proto_outputs})
 

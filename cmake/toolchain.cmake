@@ -26,10 +26,11 @@ target_compile_options(dowser_warnings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers
   # GCC 12 reports these falsely inside std::string and std::optional (GCC bugs 105329, 80635).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  # In a unity build GCC takes each source file for a header.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
   $<$<BOOL:${DOWSER_WERROR}>:-Werror>)
 
-# Adds every .cc file under `folder` to `target`. In a unity build, which scripts/lint uses so that
-# library headers are parsed once, each folder is one unit.
+# Adds every .cc file under `folder` to `target`. In a unity build each folder is one unit.
 function(dowser_add_sources target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")

@@ -4,11 +4,11 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/limits.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/projects.h"
 #include "emulator/dynamodb/accounts.h"
 #include "emulator/store/memory_ceiling.h"
-#include "suggest/limits.h"
-#include "suggest/status_macros.h"
 
 namespace dowser {
 namespace {

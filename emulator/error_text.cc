@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser {
 

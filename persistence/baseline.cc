@@ -1,14 +1,14 @@
 #include "persistence/baseline.h"
 
-#include "persistence/files.h"
-#include "persistence/json_reader.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
+#include "base/json_reader.h"
+#include "base/os/files.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 
 namespace dowser::persistence {
 
 absl::StatusOr<std::multiset<std::string>> ReadBaseline(const boost::filesystem::path& file) {
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+  ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
   RETURN_IF_ERROR(CheckPlainText(file.string(), text));
   rapidjson::Document json;
   RETURN_IF_ERROR(ParseJson(file.string(), 1, WithoutBom(text), json));

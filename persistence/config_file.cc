@@ -6,10 +6,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "persistence/files.h"
+#include "base/os/files.h"
+#include "base/status_macros.h"
+#include "base/yaml_tree.h"
 #include "suggest/rules.h"
-#include "suggest/status_macros.h"
-#include "suggest/yaml_tree.h"
 
 namespace dowser::persistence {
 namespace {
@@ -151,7 +151,7 @@ absl::StatusOr<Config> LoadNearestConfig() {
        folder = folder.parent_path(), relative /= "..") {
     const boost::filesystem::path file = relative / "dowser.yaml";
     if (!exists(file, ignored)) continue;
-    ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
+    ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
     return ParseConfig(file, text);
   }
   return Config();

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "absl/time/clock.h"
-#include "persistence/files.h"
-#include "suggest/status_macros.h"
+#include "base/os/files.h"
+#include "base/status_macros.h"
 
 namespace dowser::persistence {
 namespace {
@@ -47,7 +47,7 @@ IndexFile::Stamp IndexFile::ReadStamp() const {
 }
 
 absl::StatusOr<std::optional<std::string>> IndexFile::ReadText() const {
-  absl::StatusOr<std::string> text = ReadFile(file_);
+  absl::StatusOr<std::string> text = os::ReadFile(file_);
   if (absl::IsNotFound(text.status())) return std::nullopt;
   if (!text.ok()) return text.status();
   return *std::move(text);
@@ -77,7 +77,7 @@ absl::Status IndexFile::Reload() {
 
 absl::StatusOr<IndexChange> IndexFile::Update(const Decision& decide) {
   absl::StatusOr<IndexChange> change;
-  RETURN_IF_ERROR(WithFileLocked(file_, [&] {
+  RETURN_IF_ERROR(os::WithFileLocked(file_, [&] {
     int attempts = 0;
     do {
       change = TryUpdate(decide);
@@ -102,7 +102,7 @@ absl::StatusOr<IndexChange> IndexFile::TryUpdate(const Decision& decide) {
     return now == text_ ? absl::OkStatus()
                         : absl::AbortedError(file_.string() + ": keeps changing");
   };
-  RETURN_IF_ERROR(ReplaceFile(file_, edited.text, {.confirm = unchanged}));
+  RETURN_IF_ERROR(os::ReplaceFile(file_, edited.text, {.confirm = unchanged}));
   text_ = edited.text;
   document_ = std::make_shared<IndexDocument>(std::move(edited));
   return change;

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "suggest/datastore/index_document.h"
+#include "suggest/index_file/index_document.h"
 
 namespace dowser::persistence {
 

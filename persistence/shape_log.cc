@@ -5,9 +5,9 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "persistence/files.h"
-#include "persistence/streams.h"
-#include "suggest/status_macros.h"
+#include "base/os/files.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
 
 namespace dowser::persistence {
 namespace {
@@ -21,15 +21,15 @@ bool EndsInNewline(const boost::filesystem::path& file) {
   return stream.seekg(-1, std::ios::end) && stream.get() == '\n';
 }
 
-absl::Status MergeLogFile(const boost::filesystem::path& file, LogRecords& records) {
-  const absl::StatusOr<std::string> text = ReadFile(file);
+absl::Status MergeLogFile(const boost::filesystem::path& file, observe::LogRecords& records) {
+  const absl::StatusOr<std::string> text = os::ReadFile(file);
   if (absl::IsNotFound(text.status())) return absl::OkStatus();
   RETURN_IF_ERROR(text.status());
-  return ParseLog(file.string(), *text, records);
+  return observe::ParseLog(file.string(), *text, records);
 }
 
-absl::Status MergeLines(std::string_view lines, LogRecords& records) {
-  return ParseLog("this run", std::string(kLogHeader).append(lines), records);
+absl::Status MergeLines(std::string_view lines, observe::LogRecords& records) {
+  return observe::ParseLog("this run", std::string(observe::kLogHeader).append(lines), records);
 }
 
 absl::Status IgnoreInGit(const boost::filesystem::path& folder) {
@@ -37,14 +37,14 @@ absl::Status IgnoreInGit(const boost::filesystem::path& folder) {
   if (folder.filename() != ".dowser" || exists(folder / ".gitignore", ignored)) {
     return absl::OkStatus();
   }
-  return ReplaceFile(folder / ".gitignore", "*\n", {.durable = false});
+  return os::ReplaceFile(folder / ".gitignore", "*\n", {.durable = false});
 }
 
 // Any other file is a user's, named by mistake.
 bool BeginsAsLog(const boost::filesystem::path& file) {
-  const absl::StatusOr<std::string> text = ReadFile(file);
-  return text.ok() &&
-         (kLogHeader.starts_with(*text) || text->find("\"dowser-shape-log\"") < kLogHeader.size());
+  const absl::StatusOr<std::string> text = os::ReadFile(file);
+  return text.ok() && (observe::kLogHeader.starts_with(*text) ||
+                       text->find("\"dowser-shape-log\"") < observe::kLogHeader.size());
 }
 
 }  // namespace
@@ -52,48 +52,24 @@ bool BeginsAsLog(const boost::filesystem::path& file) {
 ShapeLog::ShapeLog(Options options) : options_(std::move(options)) {
   boost::system::error_code ignored;
   if (!options_.fresh || !exists(options_.file, ignored)) return;
-  const absl::Status emptied = WithFileLocked(options_.file, [&] {
+  const absl::Status emptied = os::WithFileLocked(options_.file, [&] {
     if (!BeginsAsLog(options_.file))
       return absl::FailedPreconditionError(options_.file.string() + ": not a shape log");
-    return ReplaceFile(options_.file, kLogHeader, {.durable = false});
+    return os::ReplaceFile(options_.file, observe::kLogHeader, {.durable = false});
   });
   if (!emptied.ok()) Warn(absl::StrFormat("cannot empty the shape log: %s", emptied.message()));
 }
 
-Tally& ShapeLog::Track(std::string_view type, const JsonText& shape) {
-  RecordId id{std::string(type), shape.text()};
-  if (full() && !tallies_.contains(id)) {
-    Warn(absl::StrFormat("the shape log takes no more than %d shapes from one run",
-                         limits::kShapeRecords));
-    return overflow_;
-  }
-  const auto entry = tallies_.try_emplace(std::move(id)).first;
-  entry->second.id_ = &entry->first;
-  return entry->second;
-}
-
-void ShapeLog::AppendPending(const Tally& tally, std::string& lines) {
-  if (tally.id_ == nullptr || tally.withheld_) return;
-  if (std::ranges::any_of(tally.counters_, [](const auto& entry) { return entry.second != 0; })) {
-    AppendLogLine(*tally.id_, tally.counters_, lines);
-  }
-}
-
-void ShapeLog::Settle(Tally& tally) {
-  if (tally.withheld_) return;
-  for (auto& [name, value] : tally.counters_) value = 0;
-}
-
 std::string ShapeLog::PendingLines() const {
   std::string lines;
-  for (const auto& [id, tally] : tallies_) AppendPending(tally, lines);
+  for (const auto& [id, tally] : tallies_) tally.AppendPending(lines);
   return lines;
 }
 
-void ShapeLog::Publish(Tally& tally) {
+void ShapeLog::Publish(observe::Tally& tally) {
   std::string line;
-  AppendPending(tally, line);
-  if (Write(std::move(line), /*tidy=*/false)) Settle(tally);
+  tally.AppendPending(line);
+  if (Write(std::move(line), /*tidy=*/false)) tally.Settle();
 }
 
 void ShapeLog::Flush() {
@@ -101,11 +77,11 @@ void ShapeLog::Flush() {
   const bool tidy =
       rewritten_bytes_ < kSmallLogBytes || appended_bytes_ + lines.size() > rewritten_bytes_ / 4;
   if (!Write(std::move(lines), tidy)) return;
-  for (auto& [id, tally] : tallies_) Settle(tally);
+  for (auto& [id, tally] : tallies_) tally.Settle();
 }
 
-LogRecords ShapeLog::Records() const {
-  LogRecords records;
+observe::LogRecords ShapeLog::Records() const {
+  observe::LogRecords records;
   // A file that cannot be read is reported when it is to be written.
   if (!MergeLogFile(options_.file, records).ok()) records.clear();
   MergeLines(PendingLines(), records).IgnoreError();
@@ -115,14 +91,14 @@ LogRecords ShapeLog::Records() const {
 bool ShapeLog::Write(std::string lines, bool tidy) {
   if (lines.empty()) return false;
   if (!run_counted_) {
-    AppendLogLine({std::string(kRunRecord), "{}"},
-                  {{"count", 1}, {"last_seen", absl::ToUnixSeconds(absl::Now())}}, lines);
+    observe::AppendLogLine({std::string(observe::kRunRecord), "{}"},
+                           {{"count", 1}, {"last_seen", absl::ToUnixSeconds(absl::Now())}}, lines);
   }
-  const absl::Status written = WithFileLocked(options_.file, [&] {
+  const absl::Status written = os::WithFileLocked(options_.file, [&] {
     // The first write reads the file, so that nothing is ever added to one that is not a log.
     if (tidy || !run_counted_ || !EndsInNewline(options_.file)) return Rewrite(lines);
     appended_bytes_ += lines.size();
-    ASSIGN_OR_RETURN(OutputFile file, OutputFile::Append(options_.file));
+    ASSIGN_OR_RETURN(os::OutputFile file, os::OutputFile::Append(options_.file));
     return file.Write(lines);
   });
   if (!written.ok()) {
@@ -137,13 +113,13 @@ bool ShapeLog::Write(std::string lines, bool tidy) {
 }
 
 absl::Status ShapeLog::Rewrite(std::string_view lines) {
-  LogRecords records;
+  observe::LogRecords records;
   RETURN_IF_ERROR(MergeLogFile(options_.file, records));
   RETURN_IF_ERROR(MergeLines(lines, records));
-  std::string text(kLogHeader);
-  for (const auto& [id, record] : records) AppendLogLine(id, record.counters, text);
+  std::string text(observe::kLogHeader);
+  for (const auto& [id, record] : records) observe::AppendLogLine(id, record.counters, text);
   RETURN_IF_ERROR(IgnoreInGit(options_.file.parent_path()));
-  RETURN_IF_ERROR(ReplaceFile(options_.file, text, {.durable = false}));
+  RETURN_IF_ERROR(os::ReplaceFile(options_.file, text, {.durable = false}));
   appended_bytes_ = 0;
   rewritten_bytes_ = text.size();
   return absl::OkStatus();

@@ -21,38 +21,16 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "persistence/log_records.h"
-#include "suggest/json_text.h"
-#include "suggest/limits.h"
+#include "base/json_text.h"
+#include "base/limits.h"
+#include "observe/log_records.h"
+#include "observe/tallies.h"
 
 namespace dowser::persistence {
 
 inline constexpr std::string_view kDefaultShapeLog = ".dowser/shapes.jsonl";
 
-// The record that counts, as `count`, the runs that logged anything.
-inline constexpr std::string_view kRunRecord = "run";
-
-// What has been counted for one record since it was last written.
-class Tally {
- public:
-  // The reference lasts as long as the log.
-  int64_t& Counter(std::string_view name) { return counters_[std::string(name)]; }
-
-  // A withheld record goes on counting, but is not written.
-  void set_withheld(bool withheld) { withheld_ = withheld; }
-
- private:
-  friend class ShapeLog;
-
-  const RecordId* id_ = nullptr;
-  Counters counters_;
-  bool withheld_ = false;
-};
-
-// For a max_... or last_... counter.
-inline void Raise(int64_t& counter, int64_t value) { counter = std::max(counter, value); }
-
-class ShapeLog {
+class ShapeLog final : public observe::Tallies {
  public:
   struct Options {
     boost::filesystem::path file{std::string(kDefaultShapeLog)};
@@ -67,32 +45,21 @@ class ShapeLog {
   ShapeLog(const ShapeLog&) = delete;
   ShapeLog& operator=(const ShapeLog&) = delete;
 
-  // The one tally of this record, which lasts as long as the log. Past the limit, new records
-  // share a tally that is never written.
-  Tally& Track(std::string_view type, const JsonText& shape);
-  bool full() const { return tallies_.size() >= limits::kShapeRecords; }
-
-  // Writes one record now, so that it outlasts the process.
-  void Publish(Tally& tally);
+  void Publish(observe::Tally& tally) override;
 
   // Writes all that has been counted. Call it about a second after activity, and at exit.
   void Flush();
 
   // All that is in the file, from any run, and all that is not yet there.
-  LogRecords Records() const;
+  observe::LogRecords Records() const;
 
  private:
-  static void AppendPending(const Tally& tally, std::string& lines);
-  static void Settle(Tally& tally);
-
   std::string PendingLines() const;
   bool Write(std::string lines, bool tidy);
   absl::Status Rewrite(std::string_view lines);
-  void Warn(const std::string& message);
+  void Warn(const std::string& message) override;
 
   Options options_;
-  std::map<RecordId, Tally> tallies_;
-  Tally overflow_;
   bool run_counted_ = false;
   size_t appended_bytes_ = 0;   // Since this run last rewrote the file,
   size_t rewritten_bytes_ = 0;  // to this size.

@@ -103,6 +103,6 @@ build_with_sanitizers() {
   install_packages clang:clang++ libclang-rt-14-dev
   export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:suppressions=$root/tests/ubsan-suppressions.txt
   CXX=clang++ configure "$root/build/sanitize" -DCMAKE_BUILD_TYPE=None -DDOWSER_TESTS=ON \
-    -DDOWSER_SANITIZE=ON -DCMAKE_UNITY_BUILD=ON
+    -DDOWSER_SANITIZE=ON
   cmake --build "$root/build/sanitize" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
 }

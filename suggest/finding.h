@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_text.h"
 #include "suggest/advice_settings.h"
-#include "suggest/json_text.h"
 #include "suggest/rules.h"
 
 namespace dowser {

@@ -6,9 +6,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "persistence/json_reader.h"
-#include "suggest/utf8.h"
-#include "suggest/views.h"
+#include "base/json_reader.h"
+#include "base/utf8.h"
+#include "base/views.h"
 #include "web/codecs.h"
 
 namespace dowser::web {
@@ -20,7 +20,7 @@ Arguments::Arguments(std::string_view json, std::string_view query) {
   }
   if (json.empty()) return;
   rapidjson::Document object;
-  status_ = persistence::ParseJson("request", 1, json, object);
+  status_ = ParseJson("request", 1, json, object);
   if (!object.IsObject()) {
     Fail("The request must be a JSON object.");
     return;

@@ -8,8 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
-#include "suggest/text.h"
-#include "suggest/views.h"
+#include "base/text.h"
+#include "base/views.h"
 
 namespace dowser::web {
 namespace {

@@ -11,8 +11,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "suggest/limits.h"
-#include "suggest/views.h"
+#include "base/limits.h"
+#include "base/views.h"
 
 namespace dowser::web {
 

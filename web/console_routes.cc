@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "base/json_reader.h"
+#include "base/status_macros.h"
+#include "base/utf8.h"
 #include "emulator/datastore/json/json_mapping.h"
-#include "persistence/json_reader.h"
-#include "suggest/status_macros.h"
-#include "suggest/utf8.h"
 #include "web/codecs.h"
 #include "web/console_assets.h"
 #include "web/datastore_routes.h"
@@ -50,8 +50,8 @@ ConsoleBackend::Json GetSuggestion(ConsoleBackend& backend, HttpRequest& request
 
 ConsoleBackend::Json ApplySuggestion(ConsoleBackend& backend, HttpRequest& request) {
   rapidjson::Document body;
-  RETURN_IF_ERROR(persistence::ParseJson("body", 1, request.body, body));
-  persistence::JsonReader read;
+  RETURN_IF_ERROR(ParseJson("body", 1, request.body, body));
+  JsonReader read;
   const datastore::SuggestionOptions options{read.Boolean(body, "minimal"),
                                              read.Boolean(body, "prune")};
   const IndexFileEdit seen{read.String(body, "before"), read.String(body, "after")};

@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/json_text.h"
+#include "base/limits.h"
+#include "base/status_macros.h"
+#include "base/utf8.h"
 #include "emulator/dynamodb/accounts.h"
-#include "suggest/json_text.h"
-#include "suggest/limits.h"
-#include "suggest/status_macros.h"
-#include "suggest/utf8.h"
 #include "web/arguments.h"
 #include "web/codecs.h"
 #include "web/datastore_routes.h"

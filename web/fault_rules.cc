@@ -8,10 +8,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/datastore/methods/method_table.h"
 #include "emulator/dynamodb/service.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 #include "web/arguments.h"
 
 namespace dowser::web {

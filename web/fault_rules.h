@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/json_text.h"
 #include "emulator/faults.h"
-#include "suggest/json_text.h"
 
 namespace dowser::web {
 

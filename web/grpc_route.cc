@@ -5,10 +5,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 #include "web/codecs.h"
 #include "web/datastore_routes.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::web {
 

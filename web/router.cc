@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "suggest/views.h"
+#include "base/views.h"
 #include "web/codecs.h"
 #include "web/control_routes.h"
 #include "web/datastore_routes.h"

@@ -6,9 +6,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/peers/peer_data.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
 
 namespace dowser::cli {
 namespace {
@@ -45,10 +45,11 @@ bool IsDynamoDbLocalCommand(std::span<const std::string> arguments) {
 }
 
 absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> arguments,
-                                             ServerOptions options) {
+                                             server::ServerOptions options) {
   ASSIGN_OR_RETURN(LocalFlags flags, ReadLocalFlags(arguments));
   if (!options.given.contains("--host")) options.address.host = "localhost";
-  uint32_t port = options.given.contains("--port") ? options.address.port : kDynamoDbLocalPort;
+  uint32_t port =
+      options.given.contains("--port") ? options.address.port : server::kDynamoDbLocalPort;
   if (flags.contains("-port") && (!absl::SimpleAtoi(flags["-port"], &port) || port > UINT16_MAX)) {
     return absl::InvalidArgumentError("-port needs a number up to 65535");
   }
@@ -61,7 +62,7 @@ absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> argume
   if (flags.contains("-cors")) options.browsers.origins = absl::StrSplit(flags["-cors"], ',');
   options.replaces_dynamodb_local = true;
 
-  const auto announce = [flags, notice = NoticeOfPeerData(folder)](const Address& address) {
+  const auto announce = [flags, notice = NoticeOfPeerData(folder)](const server::Address& address) {
     const auto shown = [&flags](const char* flag, const char* otherwise) {
       return flags.contains(flag) ? Printable(flags.at(flag)) : otherwise;
     };

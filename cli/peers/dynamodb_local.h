@@ -14,6 +14,6 @@ namespace dowser::cli {
 bool IsDynamoDbLocalCommand(std::span<const std::string> arguments);
 
 absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> arguments,
-                                             ServerOptions options);
+                                             server::ServerOptions options);
 
 }  // namespace dowser::cli

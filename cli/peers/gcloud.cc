@@ -11,14 +11,15 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "cli/messages.h"
+#include "base/json_text.h"
+#include "base/messages.h"
+#include "base/os/files.h"
+#include "base/os/process.h"
+#include "base/text.h"
+#include "base/yaml_tree.h"
+#include "cli/exit_status.h"
 #include "cli/peers/gcloud_start.h"
 #include "cli/peers/shim.h"
-#include "cli/process.h"
-#include "persistence/files.h"
-#include "suggest/json_text.h"
-#include "suggest/text.h"
-#include "suggest/yaml_tree.h"
 
 namespace dowser::cli {
 namespace {
@@ -62,10 +63,10 @@ GcloudLine SplitGcloudLine(const std::vector<std::string>& arguments) {
 
 std::optional<fs::path> RealGcloud() {
   for (const absl::string_view folder :
-       absl::StrSplit(FirstSet({"PATH"}), ':', absl::SkipEmpty())) {
+       absl::StrSplit(os::FirstSet({"PATH"}), ':', absl::SkipEmpty())) {
     const fs::path candidate = fs::path(std::string(folder)) / "gcloud";
     // Another copy of Dowser would hand the command straight back.
-    const bool ours = persistence::FollowLinks(candidate).filename() == OwnProgram().filename();
+    const bool ours = os::FollowLinks(candidate).filename() == os::OwnProgram().filename();
     if (!ours && access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return std::nullopt;
@@ -75,7 +76,7 @@ int PrintEnvironment(GcloudLine& line, bool unset) {
   const fs::path file =
       (line.values.contains("--data-dir") ? line.values["--data-dir"] : GcloudDataDir()) /
       "env.yaml";
-  const absl::StatusOr<std::string> text = persistence::ReadFile(file);
+  const absl::StatusOr<std::string> text = os::ReadFile(file);
   if (!text.ok())
     return Fail(absl::NotFoundError(
         absl::StrFormat("%s. Start the emulator first.", text.status().message())));
@@ -145,7 +146,7 @@ std::variant<int, PeerMapping> RunAsGcloud(const std::vector<std::string>& argum
         absl::StrContains(line.command, "firestore") ? "firestore" : "datastore", line.flags,
         fs::current_path()};
     if (const std::optional<int> status = StartThroughShim(start)) return *status;
-    return [start](const ServerOptions& options) { return LaunchOfGcloud(start, options); };
+    return [start](const server::ServerOptions& options) { return LaunchOfGcloud(start, options); };
   }
   if (line.command == "emulators datastore env-init")
     return PrintEnvironment(line, /*unset=*/false);
@@ -162,7 +163,7 @@ std::variant<int, PeerMapping> RunAsGcloud(const std::vector<std::string>& argum
   if (real) {
     std::vector<std::string> command = arguments;
     command.insert(command.begin(), real->string());
-    Become(std::move(command));
+    os::Become(std::move(command));
   }
   if (line.command == "version") {
     absl::PrintF("Dowser, standing in for\ncloud-datastore-emulator 2.3.1\n");

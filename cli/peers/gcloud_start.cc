@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/os/files.h"
+#include "base/os/process.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "cli/client_environment.h"
 #include "cli/peers/peer_data.h"
-#include "cli/process.h"
 #include "cli/server_flags.h"
-#include "persistence/files.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
 
 namespace dowser::cli {
 namespace {
@@ -20,7 +20,7 @@ constexpr double kLegacyConsistency = 0.9;
 constexpr uint16_t kFirestorePort = 8080;
 
 // Wrappers of Google's emulators wait for these lines.
-std::string GoogleGreeting(const Address& address) {
+std::string GoogleGreeting(const server::Address& address) {
   return absl::StrFormat(
       "API endpoint: http://%1$s\n\n"
       "  export DATASTORE_EMULATOR_HOST=%1$s\n"
@@ -30,15 +30,15 @@ std::string GoogleGreeting(const Address& address) {
 }
 
 absl::Status WriteEnvYaml(const boost::filesystem::path& folder, const std::string& project,
-                          const Address& address) {
+                          const server::Address& address) {
   const std::string host = address.ForClients();
   const auto line = [](const char* name, const std::string& value) {
     const bool plain =
         value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-./:") == std::string::npos;
     return absl::StrFormat("%s: %s\n", name, plain ? value : DoubleQuoted(value));
   };
-  RETURN_IF_ERROR(persistence::MakeFolders(folder));
-  return persistence::ReplaceFile(
+  RETURN_IF_ERROR(os::MakeFolders(folder));
+  return os::ReplaceFile(
       folder / "env.yaml",
       "---\n" + line("DATASTORE_DATASET", project) + line("DATASTORE_EMULATOR_HOST", host) +
           line("DATASTORE_EMULATOR_HOST_PATH", host + "/datastore") +
@@ -46,14 +46,15 @@ absl::Status WriteEnvYaml(const boost::filesystem::path& folder, const std::stri
       {.durable = false});
 }
 
-Launch LaunchWithFlags(ServerOptions options, const GcloudFlags& flags, bool with_env_yaml,
+Launch LaunchWithFlags(server::ServerOptions options, const GcloudFlags& flags, bool with_env_yaml,
                        const std::string& margin) {
   const std::string folder = options.data.data_dir;
   if (!flags.store_on_disk) options.data.data_dir.clear();
   const std::string notice = NoticeOfPeerData(options.data.data_dir);
   const std::string project =
-      flags.project.empty() ? FirstSet({"CLOUDSDK_CORE_PROJECT"}, DefaultProject()) : flags.project;
-  const auto announce = [=](const Address& address) -> absl::StatusOr<std::string> {
+      flags.project.empty() ? os::FirstSet({"CLOUDSDK_CORE_PROJECT"}, server::DefaultProject())
+                            : flags.project;
+  const auto announce = [=](const server::Address& address) -> absl::StatusOr<std::string> {
     if (with_env_yaml && !folder.empty()) RETURN_IF_ERROR(WriteEnvYaml(folder, project, address));
     return notice + Indented(GoogleGreeting(address), margin);
   };
@@ -61,7 +62,7 @@ Launch LaunchWithFlags(ServerOptions options, const GcloudFlags& flags, bool wit
 }
 
 // The legacy emulator, which `datastore start` runs, also in its Firestore mode.
-void ApplyDatastoreDefaults(const GcloudFlags& flags, ServerOptions& options) {
+void ApplyDatastoreDefaults(const GcloudFlags& flags, server::ServerOptions& options) {
   const auto unset = [&options](const char* name) { return !options.given.contains(name); };
   if (unset("--auto-id-policy")) options.datastore.id_policy = datastore::IdPolicy::kSequential;
   if (unset("--concurrency-mode"))
@@ -71,7 +72,8 @@ void ApplyDatastoreDefaults(const GcloudFlags& flags, ServerOptions& options) {
   if (options.data.data_dir.empty()) options.data.data_dir = GcloudDataDir().string();
 }
 
-absl::Status ParseStartFlags(const GcloudStart& start, GcloudFlags& flags, ServerOptions& options) {
+absl::Status ParseStartFlags(const GcloudStart& start, GcloudFlags& flags,
+                             server::ServerOptions& options) {
   CLI::App command;
   command.set_help_flag();
   AddServerOptions(command, options);
@@ -120,7 +122,7 @@ void AddGcloudFlags(CLI::App& command, GcloudFlags& flags) {
   command.add_flag("-q,--quiet")->description("Never prompt, as always")->group(group);
 }
 
-Launch LaunchOfServe(ServerOptions options, const GcloudFlags& flags) {
+Launch LaunchOfServe(server::ServerOptions options, const GcloudFlags& flags) {
   // A data folder gets an env.yaml only from a command line that is gcloud's.
   const bool as_gcloud = options.given.contains("--host-port") ||
                          options.given.contains("--project") ||
@@ -128,11 +130,11 @@ Launch LaunchOfServe(ServerOptions options, const GcloudFlags& flags) {
   return LaunchWithFlags(std::move(options), flags, as_gcloud, "");
 }
 
-absl::StatusOr<Launch> LaunchOfGcloud(const GcloudStart& start, ServerOptions options) {
+absl::StatusOr<Launch> LaunchOfGcloud(const GcloudStart& start, server::ServerOptions options) {
   const bool legacy = start.product == "datastore";
   if (!options.given.contains("--host")) options.address.host = "localhost";
   if (!options.given.contains("--port"))
-    options.address.port = legacy ? Address().port : kFirestorePort;
+    options.address.port = legacy ? server::Address().port : kFirestorePort;
   GcloudFlags flags;
   RETURN_IF_ERROR(ParseStartFlags(start, flags, options));
   options.address.or_any_port =
@@ -143,8 +145,8 @@ absl::StatusOr<Launch> LaunchOfGcloud(const GcloudStart& start, ServerOptions op
 
 boost::filesystem::path GcloudDataDir() {
   const std::string config =
-      FirstSet({"CLOUDSDK_CONFIG"}, FirstSet({"HOME"}, ".") + "/.config/gcloud");
-  return FirstSet({"CLOUDSDK_EMULATOR_DATASTORE_DATA_DIR"}, config + "/emulators/datastore");
+      os::FirstSet({"CLOUDSDK_CONFIG"}, os::FirstSet({"HOME"}, ".") + "/.config/gcloud");
+  return os::FirstSet({"CLOUDSDK_EMULATOR_DATASTORE_DATA_DIR"}, config + "/emulators/datastore");
 }
 
 }  // namespace dowser::cli

@@ -25,7 +25,7 @@ struct GcloudFlags {
 void AddGcloudFlags(CLI::App& command, GcloudFlags& flags);
 
 // `serve` with those flags, but with Dowser's defaults.
-Launch LaunchOfServe(ServerOptions options, const GcloudFlags& flags);
+Launch LaunchOfServe(server::ServerOptions options, const GcloudFlags& flags);
 
 // `gcloud ... emulators PRODUCT start`, as run in `folder`: `flags` is its command line without
 // those words. The flags win over the options that the user gave us, and those over gcloud's
@@ -35,7 +35,7 @@ struct GcloudStart {
   std::vector<std::string> flags;
   boost::filesystem::path folder;
 };
-absl::StatusOr<Launch> LaunchOfGcloud(const GcloudStart& start, ServerOptions options);
+absl::StatusOr<Launch> LaunchOfGcloud(const GcloudStart& start, server::ServerOptions options);
 
 // Where the datastore commands keep their data and env.yaml, unless --data-dir says otherwise.
 boost::filesystem::path GcloudDataDir();

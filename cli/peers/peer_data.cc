@@ -3,8 +3,8 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "absl/strings/str_format.h"
+#include "base/text.h"
 #include "persistence/data_dir/data_files.h"
-#include "suggest/text.h"
 
 namespace dowser::cli {
 namespace {

@@ -15,10 +15,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "cli/emulator.h"
-#include "cli/messages.h"
-#include "cli/private_folder.h"
-#include "suggest/status_macros.h"
+#include "base/os/private_folder.h"
+#include "base/status_macros.h"
+#include "cli/exit_status.h"
+#include "server/emulator.h"
 
 namespace dowser::cli {
 namespace {
@@ -34,7 +34,7 @@ const std::string kNul(1, '\0');
 struct Caller {
   Local::socket socket;
   std::string request;
-  std::unique_ptr<Emulator> emulator;
+  std::unique_ptr<server::Emulator> emulator;
 
   void Tell(const std::string& text) {
     error_code it_has_gone;
@@ -42,7 +42,8 @@ struct Caller {
   }
 };
 
-bool SameIndexOptions(const IndexKeeper::Options& a, const IndexKeeper::Options& b) {
+bool SameIndexOptions(const server::IndexKeeper::Options& a,
+                      const server::IndexKeeper::Options& b) {
   return a.index_file == b.index_file && a.require_indexes == b.require_indexes &&
          a.no_index_updates == b.no_index_updates;
 }
@@ -76,8 +77,8 @@ struct Shim::State {
     const auto on_shutdown = [this, weak = std::weak_ptr(caller)] {
       End(weak.lock(), absl::OkStatus());
     };
-    ASSIGN_OR_RETURN(caller->emulator, Emulator::Start(launch.options, loop, on_shutdown,
-                                                       shares ? recording : nullptr));
+    ASSIGN_OR_RETURN(caller->emulator, server::Emulator::Start(launch.options, loop, on_shutdown,
+                                                               shares ? recording : nullptr));
     if (!shares) own_recordings.push_back(caller->emulator->recording());
     ASSIGN_OR_RETURN(const std::string greeting, launch.announce(caller->emulator->address()));
     caller->Tell(greeting);
@@ -97,18 +98,19 @@ struct Shim::State {
     caller->socket.close(ignored);
   }
 
-  ServerOptions options;
+  server::ServerOptions options;
   web::EventLoop& loop;
-  std::shared_ptr<Recording> recording;
+  std::shared_ptr<server::Recording> recording;
   Local::acceptor acceptor{loop.context()};
-  PrivateFolder folder;
+  os::PrivateFolder folder;
   std::set<std::shared_ptr<Caller>> callers;
-  std::vector<std::shared_ptr<Recording>> own_recordings;
+  std::vector<std::shared_ptr<server::Recording>> own_recordings;
 };
 
-absl::StatusOr<std::unique_ptr<Shim>> Shim::Open(const ServerOptions& options, web::EventLoop& loop,
-                                                 std::shared_ptr<Recording> recording,
-                                                 Environment& environment) try {
+absl::StatusOr<std::unique_ptr<Shim>> Shim::Open(const server::ServerOptions& options,
+                                                 web::EventLoop& loop,
+                                                 std::shared_ptr<server::Recording> recording,
+                                                 os::Environment& environment) try {
   std::unique_ptr<State> state(new State{options, loop, std::move(recording)});
   // These are exec's own server's, and cannot be shared.
   state->options.fresh_log = false;
@@ -120,13 +122,13 @@ absl::StatusOr<std::unique_ptr<Shim>> Shim::Open(const ServerOptions& options, w
   // Java's LocalDatastoreHelper looks for this name in PATH.
   const boost::filesystem::path sdk = folder / "google-cloud-sdk";
   boost::filesystem::create_directory(sdk);
-  boost::filesystem::create_symlink(OwnProgram(), sdk / "gcloud");
+  boost::filesystem::create_symlink(os::OwnProgram(), sdk / "gcloud");
   const std::string socket = (folder / "socket").string();
   state->acceptor = Local::acceptor(loop.context(), Local::endpoint(socket));
   fcntl(state->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
   state->Accept();
   environment[kShimVariable] = socket;
-  environment["PATH"] = sdk.string() + ":" + FirstSet({"PATH"}, "/usr/bin:/bin");
+  environment["PATH"] = sdk.string() + ":" + os::FirstSet({"PATH"}, "/usr/bin:/bin");
   return std::unique_ptr<Shim>(new Shim(std::move(state)));
 } catch (const boost::system::system_error& error) {
   return absl::UnavailableError(
@@ -141,12 +143,12 @@ void Shim::Close() {
     state_->End(caller, absl::OkStatus());
 }
 
-const std::vector<std::shared_ptr<Recording>>& Shim::own_recordings() const {
+const std::vector<std::shared_ptr<server::Recording>>& Shim::own_recordings() const {
   return state_->own_recordings;
 }
 
 std::optional<int> StartThroughShim(const GcloudStart& start) try {
-  const std::string path = FirstSet({kShimVariable});
+  const std::string path = os::FirstSet({kShimVariable});
   if (path.empty()) return std::nullopt;
   web::EventLoop loop;
   Local::socket socket(loop.context());

@@ -11,9 +11,9 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "base/os/process.h"
 #include "cli/peers/gcloud_start.h"
-#include "cli/process.h"
-#include "cli/recording.h"
+#include "server/recording.h"
 #include "web/event_loop.h"
 
 namespace dowser::cli {
@@ -22,17 +22,17 @@ namespace dowser::cli {
 class Shim {
  public:
   // Adds to `environment` what leads the command's gcloud here. `loop` must outlive the result.
-  static absl::StatusOr<std::unique_ptr<Shim>> Open(const ServerOptions& options,
+  static absl::StatusOr<std::unique_ptr<Shim>> Open(const server::ServerOptions& options,
                                                     web::EventLoop& loop,
-                                                    std::shared_ptr<Recording> recording,
-                                                    Environment& environment);
+                                                    std::shared_ptr<server::Recording> recording,
+                                                    os::Environment& environment);
   ~Shim();
 
   // After the loop has stopped: ends the emulators that still run.
   void Close();
 
   // Of emulators whose flags named index options, and which therefore kept records of their own.
-  const std::vector<std::shared_ptr<Recording>>& own_recordings() const;
+  const std::vector<std::shared_ptr<server::Recording>>& own_recordings() const;
 
  private:
   struct State;

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/gql/parser.h"
 #include "emulator/datastore/query/query.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 

@@ -4,13 +4,13 @@
 #include <set>
 
 #include "absl/strings/str_format.h"
+#include "base/views.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/projects.h"
 #include "suggest/datastore/index_entries.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "suggest/limits.h"
+#include "base/limits.h"
 
 namespace dowser::datastore::limits {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/timestamps.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/engine/catalogue.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "emulator/dynamodb/tables/table_writer.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 

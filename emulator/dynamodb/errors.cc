@@ -1,7 +1,7 @@
 #include "emulator/dynamodb/errors.h"
 
 #include "absl/strings/cord.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::dynamodb::errors {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdint>
 
 #include "absl/time/time.h"
+#include "base/limits.h"
 #include "suggest/dynamodb/index_limits.h"
-#include "suggest/limits.h"
 
 namespace dowser::dynamodb::limits {
 

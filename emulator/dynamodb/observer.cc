@@ -1,6 +1,6 @@
 #include "emulator/dynamodb/observer.h"
 
-#include "suggest/sorted.h"
+#include "base/sorted.h"
 
 #include <algorithm>
 #include <vector>

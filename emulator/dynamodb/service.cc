@@ -6,13 +6,13 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/accounts.h"
 #include "emulator/dynamodb/engine/context.h"
 #include "emulator/dynamodb/engine/inject_faults.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/operations/operations.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::store {
 namespace {

@@ -1,7 +1,7 @@
 #include "emulator/store/store.h"
 
+#include "base/status_macros.h"
 #include "emulator/store/memory_ceiling.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::store {
 namespace {

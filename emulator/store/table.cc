@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "suggest/limits.h"
+#include "base/limits.h"
 
 namespace dowser::store {
 

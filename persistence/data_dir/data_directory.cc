@@ -6,10 +6,10 @@
 
 #include "absl/memory/memory.h"
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/workers.h"
 #include "persistence/data_dir/data_files.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
 
 namespace dowser::persistence {
 namespace {
@@ -23,7 +23,7 @@ store::Databases WithoutWorkers(store::Databases databases) {
 
 absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(Options options,
                                                                    store::Store& store) {
-  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(options.folder / "dowser.lock"));
+  ASSIGN_OR_RETURN(os::FolderLock lock, os::FolderLock::Take(options.folder / "dowser.lock"));
   auto directory = absl::WrapUnique(new DataDirectory(std::move(options), store, std::move(lock)));
   if (const absl::Status loaded = directory->Load(); !loaded.ok()) {
     directory->lock_.RemoveIfNew();
@@ -35,7 +35,7 @@ absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(Options optio
   return directory;
 }
 
-DataDirectory::DataDirectory(Options options, store::Store& store, FolderLock lock)
+DataDirectory::DataDirectory(Options options, store::Store& store, os::FolderLock lock)
     : options_(std::move(options)),
       store_(store),
       lock_(std::move(lock)),
@@ -58,7 +58,7 @@ absl::Status DataDirectory::Load() {
   log_bytes_ = data.log_bytes;
   snapshot_bytes_ = data.snapshot_bytes;
   if (!data.exists) RETURN_IF_ERROR(CreateLog(options_.folder, generation_));
-  ASSIGN_OR_RETURN(log_, OutputFile::Append(LogPath(options_.folder, generation_)));
+  ASSIGN_OR_RETURN(log_, os::OutputFile::Append(LogPath(options_.folder, generation_)));
   if (data.exists) RETURN_IF_ERROR(log_->Truncate(data.last_log_bytes));
 
   // A first start that was killed before its first commit has left nothing to go on from.
@@ -102,7 +102,8 @@ absl::Status DataDirectory::Append(
 
 absl::Status DataDirectory::StartSnapshot() {
   RETURN_IF_ERROR(CreateLog(options_.folder, generation_ + 1));
-  absl::StatusOr<OutputFile> next = OutputFile::Append(LogPath(options_.folder, generation_ + 1));
+  absl::StatusOr<os::OutputFile> next =
+      os::OutputFile::Append(LogPath(options_.folder, generation_ + 1));
   if (!next.ok()) {
     // Only the last log may ever have a torn tail.
     boost::system::error_code error;
@@ -117,7 +118,7 @@ absl::Status DataDirectory::StartSnapshot() {
   work.databases = WithoutWorkers(store_.databases());
   work.thread = std::thread([this, &work, generation = generation_] {
     // Until the snapshot is in place, a power cut must not leave the old log shorter than the new.
-    const absl::Status synced = Sync(LogPath(options_.folder, generation - 1));
+    const absl::Status synced = os::Sync(LogPath(options_.folder, generation - 1));
     work.bytes = synced.ok()
                      ? WriteSnapshot(options_.folder, generation, work.databases, work.cancelled)
                      : synced;
@@ -144,7 +145,7 @@ absl::StatusOr<std::vector<std::string>> Salvage(const boost::filesystem::path& 
   ASSIGN_OR_RETURN(StoredData data, ReadDataFiles(from, OnDamage::kSkip));
   if (!data.exists)
     return absl::NotFoundError(from.string() + ": not a data directory of Dowser's");
-  RETURN_IF_ERROR(CreateNewFolder(to));
+  RETURN_IF_ERROR(os::CreateNewFolder(to));
   RETURN_IF_ERROR(CreateLog(to, 1));
   RETURN_IF_ERROR(WriteSnapshot(to, 1, data.databases, /*cancelled=*/false).status());
   return std::move(data.losses);

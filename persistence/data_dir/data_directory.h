@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/os/open_files.h"
 #include "emulator/store/store.h"
 #include "persistence/data_dir/frames.h"
-#include "persistence/streams.h"
 
 namespace dowser::persistence {
 
@@ -50,7 +50,7 @@ class DataDirectory {
     std::thread thread;
   };
 
-  DataDirectory(Options options, store::Store& store, FolderLock lock);
+  DataDirectory(Options options, store::Store& store, os::FolderLock lock);
   absl::Status Load();
   absl::Status Append(const std::function<void(const store::ChangeVisitor&)>& list_changes);
   absl::Status StartSnapshot();
@@ -58,10 +58,10 @@ class DataDirectory {
 
   const Options options_;
   store::Store& store_;
-  FolderLock lock_;
+  os::FolderLock lock_;
   bool was_new_ = false;
   uint64_t generation_ = 0;
-  std::optional<OutputFile> log_;
+  std::optional<os::OutputFile> log_;
   FrameWriter frames_;
   absl::Status broken_;   // Set if a failed write could not be taken back.
   size_t log_bytes_ = 0;  // Since the last snapshot was begun.

@@ -6,8 +6,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "persistence/streams.h"
-#include "suggest/status_macros.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
 
 namespace dowser::persistence {
 namespace {
@@ -43,7 +43,7 @@ absl::StatusOr<std::set<uint64_t>> Generations(const fs::path& folder, const cha
 // Returns the size of its whole commits.
 absl::StatusOr<size_t> ReadDataFile(const fs::path& file, bool may_be_torn, OnDamage on_damage,
                                     StoredData& data) {
-  const absl::StatusOr<MappedFile> mapped = MappedFile::Open(file);
+  const absl::StatusOr<os::MappedFile> mapped = os::MappedFile::Open(file);
   if (!mapped.ok() && !absl::IsNotFound(mapped.status())) return mapped.status();
   absl::StatusOr<ReadOutcome> outcome = absl::DataLossError("it is missing");
   if (mapped.ok()) outcome = ReplayFrames(mapped->contents(), on_damage, data.databases);
@@ -107,9 +107,9 @@ absl::StatusOr<StoredData> ReadDataFiles(const fs::path& folder, OnDamage on_dam
 }
 
 absl::Status CreateLog(const fs::path& folder, uint64_t generation) {
-  ASSIGN_OR_RETURN(OutputFile draft,
-                   OutputFile::Draft(LogPath(folder, generation), folder / kLogDraft,
-                                     OutputFile::IfThere::kEmpty));
+  ASSIGN_OR_RETURN(os::OutputFile draft,
+                   os::OutputFile::Draft(LogPath(folder, generation), folder / kLogDraft,
+                                         os::OutputFile::IfThere::kEmpty));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
   return draft.PutInPlace();
 }
@@ -117,9 +117,9 @@ absl::Status CreateLog(const fs::path& folder, uint64_t generation) {
 absl::StatusOr<size_t> WriteSnapshot(const fs::path& folder, uint64_t generation,
                                      const store::Databases& databases,
                                      const std::atomic<bool>& cancelled) {
-  ASSIGN_OR_RETURN(OutputFile draft,
-                   OutputFile::Draft(DataPath(folder, generation, kSnapshotEnding),
-                                     folder / kSnapshotDraft, OutputFile::IfThere::kEmpty));
+  ASSIGN_OR_RETURN(os::OutputFile draft,
+                   os::OutputFile::Draft(DataPath(folder, generation, kSnapshotEnding),
+                                         folder / kSnapshotDraft, os::OutputFile::IfThere::kEmpty));
   RETURN_IF_ERROR(draft.Write(DataFileHeader()));
   FrameWriter frames([&draft](std::string_view frame) { return draft.Write(frame); });
   for (const auto& [name, database] : databases) {
@@ -132,9 +132,9 @@ absl::StatusOr<size_t> WriteSnapshot(const fs::path& folder, uint64_t generation
   }
   RETURN_IF_ERROR(frames.Finish());
   RETURN_IF_ERROR(draft.Sync());
-  RETURN_IF_ERROR(Sync(LogPath(folder, generation)));
+  RETURN_IF_ERROR(os::Sync(LogPath(folder, generation)));
   RETURN_IF_ERROR(draft.PutInPlace());
-  RETURN_IF_ERROR(Sync(folder));
+  RETURN_IF_ERROR(os::Sync(folder));
 
   for (const char* ending : {kSnapshotEnding, kLogEnding}) {
     ASSIGN_OR_RETURN(const std::set<uint64_t> present, Generations(folder, ending));

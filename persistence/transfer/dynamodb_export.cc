@@ -3,15 +3,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/json_reader.h"
+#include "base/json_text.h"
+#include "base/os/files.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/dump.h"
-#include "persistence/files.h"
-#include "persistence/json_reader.h"
-#include "persistence/streams.h"
 #include "persistence/transfer/formats.h"
 #include "persistence/transfer/line_files.h"
-#include "suggest/json_text.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::persistence {
 namespace {
@@ -21,14 +21,14 @@ constexpr const char* kFileManifest = "manifest-files.json";
 absl::StatusOr<std::string> ReadWithinReach(const boost::filesystem::path& file,
                                             const Importer& importer) {
   RETURN_IF_ERROR(importer.transfer().CheckReach(file));
-  return ReadFile(file);
+  return os::ReadFile(file);
 }
 
 absl::Status WriteTableExport(const dynamodb::TableDump& table, Exporter& exporter) {
   const boost::filesystem::path& root = exporter.transfer.path;
   const std::string folder = "AWSDynamoDB/" + table.name + "/";
   const std::string data_file = folder + "data/items.json.gz";
-  RETURN_IF_ERROR(CreateNewFolder((root / data_file).parent_path()));
+  RETURN_IF_ERROR(os::CreateNewFolder((root / data_file).parent_path()));
   ASSIGN_OR_RETURN(LineFile lines, LineFile::ToWrite(root / data_file, /*gzipped=*/true));
   for (const store::RecordPtr& row : table.rows) {
     RETURN_IF_ERROR(lines.WriteLine(absl::StrCat(R"({"Item":)", dynamodb::ItemJson(*row), "}")));
@@ -39,13 +39,13 @@ absl::Status WriteTableExport(const dynamodb::TableDump& table, Exporter& export
 
   const JsonText files =
       JsonText::Object({{"itemCount", table.rows.size()}, {"dataFileS3Key", data_file}});
-  RETURN_IF_ERROR(ReplaceFile(root / folder / kFileManifest, files.text() + "\n"));
+  RETURN_IF_ERROR(os::ReplaceFile(root / folder / kFileManifest, files.text() + "\n"));
   const JsonText summary = JsonText::Object({{"version", "2020-06-30"},
                                              {"tableArn", table.arn},
                                              {"manifestFilesS3Key", folder + kFileManifest},
                                              {"itemCount", table.rows.size()},
                                              {"outputFormat", "DYNAMODB_JSON"}});
-  return ReplaceFile(root / folder / kDynamoDbManifest, summary.Pretty());
+  return os::ReplaceFile(root / folder / kDynamoDbManifest, summary.Pretty());
 }
 
 }  // namespace

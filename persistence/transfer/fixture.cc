@@ -1,16 +1,16 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/json_reader.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "base/views.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/dynamodb/dump.h"
 #include "emulator/dynamodb/wire/json.h"
-#include "persistence/json_reader.h"
 #include "persistence/transfer/formats.h"
 #include "persistence/transfer/line_files.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
-#include "suggest/views.h"
 
 namespace dowser::persistence {
 namespace {

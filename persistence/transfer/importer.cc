@@ -3,13 +3,13 @@
 #include <set>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/messages.h"
 #include "emulator/datastore/projects.h"
 #include "emulator/datastore/service.h"
 #include "emulator/dynamodb/accounts.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/service.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::persistence {
 namespace {

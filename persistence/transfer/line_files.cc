@@ -5,8 +5,8 @@
 #include <cerrno>
 
 #include "absl/strings/str_format.h"
-#include "persistence/streams.h"
-#include "suggest/status_macros.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
 
 namespace dowser::persistence {
 namespace {
@@ -57,7 +57,7 @@ absl::Status LineFile::WriteLine(std::string_view line) {
 
 absl::Status LineFile::Close() {
   if (gzclose(stream_.release()) != Z_OK) return absl::ErrnoToStatus(errno, file_.string());
-  return Sync(file_);
+  return os::Sync(file_);
 }
 
 absl::Status LineFile::LastError() const {

@@ -2,13 +2,13 @@
 
 #include <map>
 
+#include "base/status_macros.h"
+#include "base/utf8.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/timestamps.h"
 #include "managed_export.pb.h"
-#include "suggest/status_macros.h"
-#include "suggest/utf8.h"
 
 namespace dowser::persistence {
 namespace {

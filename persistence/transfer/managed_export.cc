@@ -1,14 +1,14 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "base/os/files.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/rows.h"
 #include "managed_export.pb.h"
-#include "persistence/files.h"
-#include "persistence/streams.h"
 #include "persistence/transfer/formats.h"
 #include "persistence/transfer/leveldb_log.h"
 #include "persistence/transfer/managed_entities.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::persistence {
 namespace {
@@ -27,14 +27,14 @@ absl::Status InFile(const fs::path& file, const absl::Status& error) {
                           absl::StrFormat("%s: %s", file.string(), error.message()));
 }
 
-absl::StatusOr<MappedFile> OpenWithinReach(const fs::path& file, const Importer& importer) {
+absl::StatusOr<os::MappedFile> OpenWithinReach(const fs::path& file, const Importer& importer) {
   RETURN_IF_ERROR(importer.transfer().CheckReach(file));
-  return MappedFile::Open(file);
+  return os::MappedFile::Open(file);
 }
 
 absl::Status ReadPart(const fs::path& metadata_file, const managed::Overall::Part& part,
                       Importer& importer) {
-  ASSIGN_OR_RETURN(const MappedFile text, OpenWithinReach(metadata_file, importer));
+  ASSIGN_OR_RETURN(const os::MappedFile text, OpenWithinReach(metadata_file, importer));
   managed::Metadata metadata;
   if (!metadata.ParseFromString(std::string(text.contents()))) {
     return InFile(metadata_file, absl::InvalidArgumentError("it is not an export's metadata"));
@@ -44,7 +44,7 @@ absl::Status ReadPart(const fs::path& metadata_file, const managed::Overall::Par
   for (const managed::Metadata::Kind& kind : metadata.kinds()) {
     for (const std::string& name : kind.files()) {
       const fs::path file = metadata_file.parent_path() / name;
-      ASSIGN_OR_RETURN(const MappedFile data, OpenWithinReach(file, importer));
+      ASSIGN_OR_RETURN(const os::MappedFile data, OpenWithinReach(file, importer));
       RETURN_IF_ERROR(InFile(file, ForEachLogRecord(data.contents(), [&](std::string_view record) {
                                ++records;
                                RETURN_IF_ERROR(FromManagedEntity(record, entity));
@@ -60,7 +60,7 @@ absl::Status ReadPart(const fs::path& metadata_file, const managed::Overall::Par
 
 // Returns its size.
 absl::StatusOr<size_t> WriteEntities(const fs::path& file, Exporter& exporter) {
-  ASSIGN_OR_RETURN(OutputFile output, OutputFile::Create(file));
+  ASSIGN_OR_RETURN(os::OutputFile output, os::OutputFile::Create(file));
   std::string unwritten;
   RETURN_IF_ERROR(exporter.ForEachEntity([&](const store::Record& row) {
     google::protobuf::Arena arena;
@@ -78,7 +78,7 @@ absl::StatusOr<size_t> WriteEntities(const fs::path& file, Exporter& exporter) {
 }  // namespace
 
 absl::Status ReadManagedExport(const fs::path& overall_metadata, Importer& importer) {
-  ASSIGN_OR_RETURN(const MappedFile file, OpenWithinReach(overall_metadata, importer));
+  ASSIGN_OR_RETURN(const os::MappedFile file, OpenWithinReach(overall_metadata, importer));
   managed::Overall overall;
   int records = 0;
   RETURN_IF_ERROR(
@@ -101,14 +101,14 @@ absl::Status WriteManagedExport(Exporter& exporter) {
   managed::Metadata metadata;
   metadata.mutable_run()->set_name(OverallMetadataIn(folder).stem().string());
   metadata.mutable_run()->set_start_micros(absl::ToUnixMicros(absl::Now()));
-  RETURN_IF_ERROR(CreateNewFolder(metadata_file.parent_path()));
+  RETURN_IF_ERROR(os::CreateNewFolder(metadata_file.parent_path()));
   ASSIGN_OR_RETURN(const size_t bytes,
                    WriteEntities(metadata_file.parent_path() / kPartData, exporter));
   metadata.mutable_run()->set_end_micros(absl::ToUnixMicros(absl::Now()));
   managed::Metadata::Kind& all_kinds = *metadata.add_kinds();
   all_kinds.set_name("");
   all_kinds.add_files(kPartData);
-  RETURN_IF_ERROR(ReplaceFile(metadata_file, metadata.SerializeAsString()));
+  RETURN_IF_ERROR(os::ReplaceFile(metadata_file, metadata.SerializeAsString()));
 
   managed::Overall overall;
   managed::Overall::Part& part = *overall.add_parts();
@@ -120,7 +120,7 @@ absl::Status WriteManagedExport(Exporter& exporter) {
   std::string log;
   AppendLogRecord(kOverallFirstRecord, 0, log);
   AppendLogRecord(overall.SerializeAsString(), 0, log);
-  return ReplaceFile(OverallMetadataIn(folder), log);
+  return os::ReplaceFile(OverallMetadataIn(folder), log);
 }
 
 }  // namespace dowser::persistence

@@ -7,13 +7,13 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/os/open_files.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/projects.h"
 #include "emulator/dynamodb/accounts.h"
-#include "persistence/streams.h"
 #include "persistence/transfer/formats.h"
-#include "suggest/status_macros.h"
-#include "suggest/text.h"
 
 namespace dowser::persistence {
 namespace {
@@ -144,8 +144,8 @@ absl::StatusOr<Moved> Export(const Transfer& transfer, ExportFormat format,
                              const store::Databases& data, absl::Time now) {
   RETURN_IF_ERROR(transfer.CheckReach(transfer.path));
   const bool one_file = format == ExportFormat::kFixture;
-  const absl::Status made =
-      one_file ? OutputFile::Create(transfer.path).status() : CreateNewFolder(transfer.path);
+  const absl::Status made = one_file ? os::OutputFile::Create(transfer.path).status()
+                                     : os::CreateNewFolder(transfer.path);
   if (absl::IsAlreadyExists(made)) {
     return absl::AlreadyExistsError(transfer.path.string() +
                                     ": it exists already, and an export never overwrites");

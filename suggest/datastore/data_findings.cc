@@ -4,8 +4,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "suggest/datastore/findings.h"
-#include "suggest/text.h"
+#include "base/text.h"
+#include "suggest/datastore/review_findings.h"
 
 namespace dowser::datastore {
 namespace {

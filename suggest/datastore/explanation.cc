@@ -6,9 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/text.h"
 #include "suggest/datastore/index_rules.h"
 #include "suggest/datastore/json_forms.h"
-#include "suggest/text.h"
 
 namespace dowser::datastore {
 namespace {

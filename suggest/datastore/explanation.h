@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "suggest/datastore/index_document.h"
+#include "base/json_text.h"
 #include "suggest/datastore/query_shape.h"
-#include "suggest/json_text.h"
+#include "suggest/index_file/index_document.h"
 
 namespace dowser::datastore {
 

@@ -1,7 +1,7 @@
 #include "absl/strings/str_format.h"
-#include "suggest/datastore/findings.h"
+#include "base/text.h"
 #include "suggest/datastore/json_forms.h"
-#include "suggest/text.h"
+#include "suggest/datastore/review_findings.h"
 
 namespace dowser::datastore {
 

@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "suggest/text.h"
-#include "suggest/views.h"
+#include "base/text.h"
+#include "base/views.h"
 
 namespace dowser::datastore {
 namespace {

@@ -7,11 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "suggest/datastore/findings.h"
+#include "base/text.h"
 #include "suggest/datastore/json_forms.h"
+#include "suggest/datastore/review_findings.h"
 #include "suggest/datastore/suggestion.h"
 #include "suggest/datastore/write_cost.h"
-#include "suggest/text.h"
 
 namespace dowser::datastore {
 namespace {

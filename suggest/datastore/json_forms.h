@@ -4,10 +4,10 @@
 
 #include <vector>
 
+#include "base/json_text.h"
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/index_rules.h"
 #include "suggest/datastore/query_shape.h"
-#include "suggest/json_text.h"
 
 namespace dowser::datastore {
 

@@ -8,7 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::datastore {
 namespace {

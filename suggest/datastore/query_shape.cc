@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "suggest/text.h"
+#include "base/text.h"
 
 namespace dowser::datastore {
 namespace {

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "suggest/datastore/index_document.h"
 #include "suggest/datastore/index_rules.h"
 #include "suggest/datastore/workload.h"
+#include "suggest/index_file/index_document.h"
 
 namespace dowser::datastore {
 

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/text.h"
 #include "suggest/datastore/write_cost.h"
-#include "suggest/text.h"
 
 namespace dowser::datastore {
 namespace {

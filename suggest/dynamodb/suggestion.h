@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "suggest/dynamodb/findings.h"
+#include "suggest/dynamodb/table_advice.h"
 
 namespace dowser::dynamodb {
 

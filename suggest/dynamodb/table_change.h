@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json_text.h"
 #include "suggest/dynamodb/table_definition.h"
-#include "suggest/json_text.h"
 
 namespace dowser::dynamodb {
 

@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/text.h"
 #include "suggest/dynamodb/index_limits.h"
-#include "suggest/text.h"
 
 namespace dowser::dynamodb {
 namespace {

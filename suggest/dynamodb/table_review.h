@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "suggest/dynamodb/cost_model.h"
-#include "suggest/dynamodb/findings.h"
+#include "suggest/dynamodb/table_advice.h"
 
 namespace dowser::dynamodb {
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "absl/strings/str_format.h"
-#include "cli/process.h"
+#include "base/os/process.h"
 #include "tests/fuzz/targets.h"
 
 namespace dowser::fuzz {

@@ -5,13 +5,13 @@
 #include <fstream>
 #include <string>
 
-#include "cli/findings.h"
 #include "persistence/data_dir/frames.h"
-#include "persistence/dynamodb/table_files.h"
+#include "persistence/evidence.h"
+#include "persistence/templates/table_files.h"
 #include "persistence/transfer/leveldb_log.h"
 #include "persistence/transfer/managed_entities.h"
-#include "suggest/datastore/index_document.h"
-#include "suggest/report.h"
+#include "suggest/index_file/index_document.h"
+#include "suggest/reports/report.h"
 #include "tests/fuzz/targets.h"
 
 namespace dowser::fuzz {
@@ -55,9 +55,8 @@ void DataFiles(std::string_view input) {
 }
 
 void ShapeLogs(std::string_view input) {
-  persistence::LogRecords records;
-  if (!persistence::ParseLog("log", std::string(persistence::kLogHeader) + std::string(input),
-                             records)
+  observe::LogRecords records;
+  if (!observe::ParseLog("log", std::string(observe::kLogHeader) + std::string(input), records)
            .ok())
     return;
   const absl::StatusOr<cli::Evidence> evidence = cli::GatherEvidence(records);

@@ -6,10 +6,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "cli/emulator.h"
+#include "base/json_text.h"
+#include "base/views.h"
 #include "emulator/dynamodb/values/number.h"
-#include "suggest/json_text.h"
-#include "suggest/views.h"
+#include "server/emulator.h"
 #include "tests/fuzz/targets.h"
 #include "web/datastore_routes.h"
 #include "web/transport/session.h"
@@ -24,13 +24,13 @@ Halves SplitFirstWord(std::string_view input) {
   return absl::StrSplit(Absl(input), absl::MaxSplits(' ', 1));
 }
 
-cli::Emulator& TheEmulator() {
+server::Emulator& TheEmulator() {
   static auto* const kLoop = new web::EventLoop;
   static auto* const kEmulator = [] {
-    const cli::ServerOptions options{.address = {.port = 0},
-                                     .indexes = {.no_index_updates = true},
-                                     .data = {.seeds = {"fixture.jsonl"}}};
-    auto started = cli::Emulator::Start(options, *kLoop, [] {});
+    const server::ServerOptions options{.address = {.port = 0},
+                                        .indexes = {.no_index_updates = true},
+                                        .data = {.seeds = {"fixture.jsonl"}}};
+    auto started = server::Emulator::Start(options, *kLoop, [] {});
     Require(started.ok(), started.status().ToString());
     return started->release();
   }();

@@ -96,7 +96,7 @@ TEST_F(IndexFileTest, ParallelWritersLoseNothing) {
 
 TEST_F(IndexFileTest, OnlyRegularFilesAreReplaced) {
   ASSERT_EQ(mkfifo((folder_ / "pipe").c_str(), 0600), 0);
-  EXPECT_THAT(ReplaceFile(folder_ / "pipe", "text"),
+  EXPECT_THAT(os::ReplaceFile(folder_ / "pipe", "text"),
               testing::FailsWith(absl::StatusCode::kFailedPrecondition, "not a regular file"));
 }
 

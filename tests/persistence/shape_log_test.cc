@@ -2,14 +2,18 @@
 
 #include <gtest/gtest.h>
 
-#include "persistence/datastore_log.h"
-#include "persistence/datastore_recorder.h"
+#include "observe/datastore/recorder.h"
+#include "observe/datastore/records.h"
 #include "tests/support/datastore_notation.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/status_matchers.h"
 
 namespace dowser::persistence {
 namespace {
+
+using observe::Counters;
+using observe::Raise;
+using observe::Tally;
 
 using datastore::PropertyShape;
 using datastore::Shape;
@@ -40,9 +44,9 @@ class ShapeLogTest : public ::testing::Test {
     log.Flush();
   }
 
-  LogRecords OnDisk() {
-    LogRecords records;
-    EXPECT_THAT(ParseLog(kFile, folder_.Read(kFile), records), testing::IsOk());
+  observe::LogRecords OnDisk() {
+    observe::LogRecords records;
+    EXPECT_THAT(observe::ParseLog(kFile, folder_.Read(kFile), records), testing::IsOk());
     return records;
   }
 
@@ -72,7 +76,7 @@ TEST_F(ShapeLogTest, RunsMergeAndFlushingTwiceCountsOnce) {
   first.Flush();
   first.Flush();
   EXPECT_EQ(CountersOnDisk(), (Counters{{"count", 9}, {"max_amount", 5}}));
-  EXPECT_EQ(ReadDatastoreWorkload(OnDisk())->runs, 2);
+  EXPECT_EQ(observe::ReadDatastoreWorkload(OnDisk())->runs, 2);
   EXPECT_EQ(folder_.Read(".dowser/.gitignore"), "*\n");
   RunOnce(1, /*fresh=*/true);
   EXPECT_EQ(CountersOnDisk().at("count"), 1);
@@ -118,18 +122,18 @@ TEST_F(ShapeLogTest, QueryShapesReadBackAsTheyWere) {
   shape.vector_property = "v";
   shape.vector_dimension = 3;
   ShapeLog log(Options());
-  QueryTally tally = DatastoreRecorder(log).TrackQuery(shape);
+  observe::QueryTally tally = observe::DatastoreRecorder(log).TrackQuery(shape);
   tally.Asked(true);
   tally.Answered({.offset = 7});
   log.Flush();
-  const datastore::QueryStats stats = ReadDatastoreWorkload(OnDisk())->queries.at(shape);
+  const datastore::QueryStats stats = observe::ReadDatastoreWorkload(OnDisk())->queries.at(shape);
   EXPECT_EQ(stats.refused, 1);
   EXPECT_EQ(stats.max_offset, 7);
 }
 
 TEST_F(ShapeLogTest, NestedNamesWaitUntilTheyAreUsed) {
   ShapeLog log(Options());
-  DatastoreRecorder recorder(log);
+  observe::DatastoreRecorder recorder(log);
   for (const char* value : {"secret1", "secret2"}) {
     recorder.RecordWrite(
         {.kind = "K",
@@ -141,7 +145,7 @@ TEST_F(ShapeLogTest, NestedNamesWaitUntilTheyAreUsed) {
   recorder.TrackQuery(Shape("m.tags="));
   log.Flush();
   EXPECT_THAT(folder_.Read(kFile), Not(HasSubstr("secret")));
-  const datastore::KindStats kind = ReadDatastoreWorkload(OnDisk())->kinds.at("K");
+  const datastore::KindStats kind = observe::ReadDatastoreWorkload(OnDisk())->kinds.at("K");
   EXPECT_EQ(kind.properties.at("m.tags").values, 6);
   EXPECT_EQ(kind.properties.at("x").trend.rises, 1);
   EXPECT_EQ(kind.key_trend.rises, 1);
@@ -151,13 +155,13 @@ TEST_F(ShapeLogTest, NestedNamesWaitUntilTheyAreUsed) {
 
 TEST_F(ShapeLogTest, NamesPerKindAreCapped) {
   ShapeLog log(Options());
-  DatastoreRecorder recorder(log);
+  observe::DatastoreRecorder recorder(log);
   for (int i = 0; i < 600; ++i)
     recorder.RecordWrite({.kind = "K", .properties = {Indexed(std::to_string(i))}});
   recorder.TrackQuery(Shape("late="));
   recorder.RecordWrite({.kind = "K", .properties = {Indexed("late")}});
-  EXPECT_EQ(ReadDatastoreWorkload(log.Records())->kinds.at("K").properties.size(),
-            DatastoreRecorder::kMaxNames + 1);
+  EXPECT_EQ(observe::ReadDatastoreWorkload(log.Records())->kinds.at("K").properties.size(),
+            observe::DatastoreRecorder::kMaxNames + 1);
 }
 
 // Every later release must read this as it stands.
@@ -170,9 +174,9 @@ TEST(ShapeLogFormat, Version1) {
 {"type":"some.later.type","shape":{},"counters":{"count":1}}
 {"type":"run","shape":{},"counters":{"count":1,"last_seen":1700000000}}
 )";
-  LogRecords records;
-  ASSERT_THAT(ParseLog("f", text + text, records), testing::IsOk());
-  const Workload workload = ReadDatastoreWorkload(records).value();
+  observe::LogRecords records;
+  ASSERT_THAT(observe::ParseLog("f", text + text, records), testing::IsOk());
+  const Workload workload = observe::ReadDatastoreWorkload(records).value();
   EXPECT_EQ(workload.runs, 2);
   EXPECT_EQ(workload.queries.at(Shape("^ x@ -t p?")).count, 4);
   EXPECT_EQ(workload.queries.at(Shape("^ x@ -t p?")).max_offset, 10);
@@ -181,7 +185,7 @@ TEST(ShapeLogFormat, Version1) {
   EXPECT_EQ(kind.sizes.path_length, 2);
   EXPECT_EQ(kind.sizes.arrays, (std::vector<datastore::ArrayLengths>{{{"x", 4}, {"y", 3}}}));
   EXPECT_EQ(kind.properties.at("x").types[static_cast<size_t>(ValueType::kDouble)], 8);
-  EXPECT_THAT(ParseLog("f", text + "oops\n", records),
+  EXPECT_THAT(observe::ParseLog("f", text + "oops\n", records),
               testing::FailsWith(absl::StatusCode::kInvalidArgument, "f:8: "));
 }
 

@@ -1,11 +1,11 @@
-#include "suggest/datastore/findings.h"
+#include "suggest/datastore/review_findings.h"
 
 #include <gmock/gmock.h>
 
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/production_errors.h"
-#include "suggest/datastore/terraform.h"
-#include "suggest/report.h"
+#include "suggest/index_file/terraform.h"
+#include "suggest/reports/report.h"
 #include "tests/support/datastore_scenario.h"
 
 namespace dowser::datastore {

@@ -1,4 +1,4 @@
-#include "suggest/datastore/index_document.h"
+#include "suggest/index_file/index_document.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "suggest/datastore/index_document.h"
 #include "suggest/datastore/workload.h"
+#include "suggest/index_file/index_document.h"
 #include "tests/support/datastore_notation.h"
 
 namespace dowser::datastore {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <string>
 
-#include "persistence/files.h"
+#include "base/os/files.h"
 
 namespace dowser::testing {
 
@@ -24,7 +24,7 @@ class ScratchFolder {
   }
 
   std::string Read(const std::string& name) const {
-    return persistence::ReadFile(path_ / name).value_or("(absent)");
+    return os::ReadFile(path_ / name).value_or("(absent)");
   }
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "suggest/limits.h"
+#include "base/limits.h"
 
 namespace dowser::web {
 

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::web {
 

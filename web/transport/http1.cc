@@ -5,8 +5,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "suggest/limits.h"
-#include "suggest/views.h"
+#include "base/limits.h"
+#include "base/views.h"
 #include "web/transport/arriving_bytes.h"
 #include "web/transport/header_buffer.h"
 #include "web/transport/session.h"

@@ -7,7 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/container/node_hash_map.h"
-#include "suggest/limits.h"
+#include "base/limits.h"
 #include "web/transport/arriving_bytes.h"
 #include "web/transport/header_buffer.h"
 #include "web/transport/session.h"

@@ -14,8 +14,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
-#include "suggest/limits.h"
-#include "suggest/status_macros.h"
+#include "base/limits.h"
+#include "base/status_macros.h"
 #include "web/transport/session.h"
 
 namespace dowser::web {

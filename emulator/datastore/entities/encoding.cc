@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "absl/container/inlined_vector.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/timestamps.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/io/coded_stream.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

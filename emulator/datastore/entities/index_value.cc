@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/utf8.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/utf8.h"
 
 namespace dowser::datastore {
 namespace {

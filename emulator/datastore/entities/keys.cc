@@ -6,12 +6,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/index_value.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/wire.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

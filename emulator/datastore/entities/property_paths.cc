@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "suggest/datastore/index.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -7,13 +7,13 @@
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/index_value.h"
 #include "emulator/datastore/entities/property_paths.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/timestamps.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "base/views.h"
 #include "emulator/datastore/errors.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore::gql {
 namespace {

@@ -5,12 +5,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "google/protobuf/util/time_util.h"
 #include "suggest/datastore/query_shape.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore::gql {
 namespace {

@@ -5,12 +5,12 @@
 #include <variant>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/gql/lexer.h"
 #include "emulator/datastore/gql/operands.h"
 #include "emulator/datastore/limits.h"
 #include "suggest/datastore/index.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore::gql {
 namespace {

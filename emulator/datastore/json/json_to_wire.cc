@@ -9,14 +9,14 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "emulator/bounded_json.h"
+#include "base/bounded_json.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/util/time_util.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

@@ -9,12 +9,12 @@
 #include <memory>
 
 #include "absl/strings/escaping.h"
+#include "base/views.h"
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/json/special_types.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/util/json_util.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

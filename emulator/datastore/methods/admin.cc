@@ -9,11 +9,11 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/archive.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/timestamps.h"
 #include "google/protobuf/empty.pb.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

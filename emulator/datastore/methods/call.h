@@ -17,7 +17,7 @@
 #include "emulator/datastore/query_lag.h"
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/locks.h"
-#include "emulator/datastore/transactions/transactions.h"
+#include "emulator/datastore/transactions/open_transactions.h"
 #include "emulator/datastore/waits.h"
 #include "emulator/faults.h"
 

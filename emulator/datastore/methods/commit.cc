@@ -2,12 +2,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/methods.h"
 #include "emulator/datastore/methods/mutations.h"
 #include "emulator/datastore/timestamps.h"
 #include "emulator/datastore/wire.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -1,8 +1,8 @@
 #include <vector>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/methods/methods.h"
 #include "emulator/datastore/wire.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 

@@ -2,13 +2,13 @@
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/property_paths.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/methods.h"
 #include "emulator/datastore/methods/reader.h"
 #include "emulator/datastore/timestamps.h"
 #include "emulator/datastore/wire.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

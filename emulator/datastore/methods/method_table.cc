@@ -6,6 +6,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/admin.h"
@@ -13,8 +15,6 @@
 #include "emulator/datastore/methods/methods.h"
 #include "emulator/datastore/projects.h"
 #include "google/protobuf/arena.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/property_paths.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/entities/transforms.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/timestamps.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/wire.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/gql/parser.h"
 #include "emulator/datastore/methods/methods.h"
@@ -15,7 +16,6 @@
 #include "emulator/datastore/query/nearest.h"
 #include "emulator/datastore/query/results.h"
 #include "emulator/datastore/timestamps.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -4,11 +4,11 @@
 #include <deque>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/index_value.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

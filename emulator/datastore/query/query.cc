@@ -4,13 +4,13 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "base/sorted.h"
+#include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/query/filter.h"
 #include "emulator/datastore/query/metadata.h"
-#include "suggest/sorted.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

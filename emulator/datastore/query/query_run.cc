@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "emulator/datastore/query/entity_rows.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::datastore {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "base/views.h"
 #include "emulator/datastore/query/kind_summary.h"
 #include "emulator/datastore/timestamps.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

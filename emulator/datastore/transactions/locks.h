@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/datastore/transactions/transactions.h"
+#include "emulator/datastore/transactions/open_transactions.h"
 
 namespace dowser::datastore {
 

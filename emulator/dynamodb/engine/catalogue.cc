@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/engine/derivations.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "emulator/dynamodb/engine/catalogue.h"
-#include "emulator/dynamodb/engine/streams.h"
+#include "emulator/dynamodb/engine/stream_records.h"
 #include "emulator/dynamodb/engine/throttle.h"
 #include "emulator/dynamodb/engine/tokens.h"
 #include "emulator/dynamodb/expressions/parser.h"

@@ -5,9 +5,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "emulator/dynamodb/engine/transactions.h"
+#include "base/views.h"
+#include "emulator/dynamodb/engine/atomic_writes.h"
 #include "emulator/dynamodb/errors.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/tables/key_checks.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "base/sorted.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/limits.h"
-#include "suggest/sorted.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/expressions/update.h"
@@ -9,7 +10,6 @@
 #include "emulator/dynamodb/tables/key_checks.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "emulator/dynamodb/wire/json_writer.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

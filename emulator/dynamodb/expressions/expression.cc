@@ -8,10 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -8,10 +8,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/reserved_words.h"
 #include "emulator/dynamodb/limits.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

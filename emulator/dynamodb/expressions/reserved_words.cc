@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -5,12 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/values/number.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -11,12 +11,12 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
 #include "emulator/dynamodb/tables/table_reader.h"
 #include "emulator/dynamodb/tables/table_writer.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/engine/reads.h"
 #include "emulator/dynamodb/engine/writes.h"
 #include "emulator/dynamodb/errors.h"
@@ -11,7 +12,6 @@
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
 #include "emulator/dynamodb/tables/key_checks.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

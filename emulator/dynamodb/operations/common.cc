@@ -5,13 +5,13 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/expressions/request_expressions.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/tables/table_reader.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/engine/reads.h"
 #include "emulator/dynamodb/engine/writes.h"
 #include "emulator/dynamodb/errors.h"
@@ -8,7 +9,6 @@
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
 #include "emulator/dynamodb/tables/key_checks.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

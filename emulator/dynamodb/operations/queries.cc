@@ -2,6 +2,8 @@
 #include <optional>
 #include <string>
 
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/engine/reads.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
@@ -11,8 +13,6 @@
 #include "emulator/dynamodb/operations/operations.h"
 #include "emulator/dynamodb/tables/key_checks.h"
 #include "emulator/dynamodb/tables/table_reader.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -6,15 +6,15 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/escaping.h"
-#include "emulator/dynamodb/engine/transactions.h"
+#include "base/status_macros.h"
+#include "base/views.h"
+#include "emulator/dynamodb/engine/atomic_writes.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/operations/common.h"
 #include "emulator/dynamodb/operations/operations.h"
 #include "emulator/dynamodb/partiql/lowering.h"
 #include "emulator/store/ordered_bytes.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -5,11 +5,11 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/partiql/term_parser.h"
 #include "emulator/dynamodb/values/number.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 

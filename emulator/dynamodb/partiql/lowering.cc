@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/expressions/evaluate.h"
 #include "emulator/dynamodb/partiql/key_ranges.h"
 #include "emulator/dynamodb/tables/key_checks.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

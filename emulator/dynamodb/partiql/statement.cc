@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/partiql/term_parser.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -7,9 +7,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -1,8 +1,8 @@
 #include "emulator/dynamodb/tables/key_checks.h"
 
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/tables/rows.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

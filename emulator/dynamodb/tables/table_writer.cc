@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "base/status_macros.h"
 #include "emulator/dynamodb/tables/table_reader.h"
 #include "emulator/dynamodb/wire/input.h"
-#include "suggest/status_macros.h"
 
 namespace dowser::dynamodb {
 namespace {

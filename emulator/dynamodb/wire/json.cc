@@ -10,11 +10,11 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "emulator/bounded_json.h"
+#include "base/bounded_json.h"
+#include "base/utf8.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/wire/json_writer.h"
-#include "suggest/utf8.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::dynamodb {
 

@@ -10,11 +10,11 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
+#include "base/views.h"
 #include "emulator/dynamodb/errors.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/values/number.h"
-#include "suggest/status_macros.h"
-#include "suggest/views.h"
 
 namespace dowser::dynamodb {
 

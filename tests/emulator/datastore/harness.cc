@@ -8,9 +8,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/views.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "google/protobuf/text_format.h"
-#include "suggest/views.h"
 
 namespace dowser::datastore {
 namespace {

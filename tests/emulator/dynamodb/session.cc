@@ -11,7 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "suggest/views.h"
+#include "base/views.h"
 
 namespace dowser::dynamodb {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "suggest/limits.h"
+#include "base/limits.h"
 #include "tests/support/manual_background.h"
 
 namespace dowser::store {

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <boost/filesystem/path.hpp>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace dowser::os {
+
+// Changes to the environment; a variable without a value is removed.
+using Environment = std::map<std::string, std::optional<std::string>>;
+
+// The value of the first of these variables that is set and not empty.
+std::string FirstSet(std::initializer_list<const char*> names, const std::string& otherwise = "");
+
+// The file that this process runs.
+boost::filesystem::path OwnProgram();
+
+// Replaces this process by `command`. If that fails it says why, and exits with 127 or 126, as a
+// shell does.
+[[noreturn]] void Become(std::vector<std::string> command);
+
+// Allows as many connections as the system will, and makes a closed stderr or a limit on file
+// size an error to report instead of the end. Children would inherit that, so start them first.
+void PrepareToServe();
+
+// The machine's memory in bytes, or the container's limit if that is less.
+size_t AvailableMemory();
+
+// The command of `dowser exec`; a process may have one. It shares our terminal and process group,
+// gets the signals that are sent to us alone, and on Linux is told to end if we are killed.
+class Child {
+ public:
+  absl::Status Start(const std::vector<std::string>& command, const Environment& environment);
+
+  // Its exit status as a shell gives it, once it has ended.
+  std::optional<int> Reap();
+
+ private:
+  pid_t pid_ = 0;
+};
+
+// On Linux, ends what the child left running: asks first, and after two seconds kills. A daemon
+// that has made a session of its own is left alone.
+void EndDescendants();
+
+}  // namespace dowser::os

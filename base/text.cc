@@ -1,0 +1,128 @@
+#include "base/text.h"
+
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "base/utf8.h"
+#include "base/views.h"
+
+namespace dowser {
+namespace {
+
+// Appends `text`, with \uXXXX for control characters and line separators, U+FFFD for bytes that are
+// not UTF-8, and a backslash before each character of `special`.
+void AppendEscaped(std::string_view text, std::string_view special, std::string& out) {
+  size_t valid_until = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (i >= valid_until) valid_until = i + Utf8PrefixSize(text.substr(i));
+    const auto byte = [&](size_t ahead) -> unsigned {
+      return i + ahead < text.size() ? static_cast<unsigned char>(text[i + ahead]) : 0;
+    };
+    if (i == valid_until) {
+      out += "\\ufffd";
+    } else if (byte(0) < 0x20 || byte(0) == 0x7f) {
+      absl::StrAppendFormat(&out, "\\u%04x", byte(0));
+    } else if (byte(0) == 0xc2 && byte(1) >= 0x80 && byte(1) < 0xa0) {
+      absl::StrAppendFormat(&out, "\\u%04x", byte(1));
+      i += 1;
+    } else if (byte(0) == 0xe2 && byte(1) == 0x80 && (byte(2) == 0xa8 || byte(2) == 0xa9)) {
+      out += byte(2) == 0xa8 ? "\\u2028" : "\\u2029";
+      i += 2;
+    } else if (byte(0) == 0xef && byte(1) == 0xbf && byte(2) >= 0xbe) {  // YAML forbids these two.
+      out += byte(2) == 0xbe ? "\\ufffe" : "\\uffff";
+      i += 2;
+    } else {
+      if (special.find(text[i]) != std::string_view::npos) out += '\\';
+      out += text[i];
+    }
+  }
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text) {
+  std::string out;
+  AppendEscaped(text, "", out);
+  return out;
+}
+
+std::string DoubleQuoted(std::string_view text) {
+  std::string out = "\"";
+  AppendEscaped(text, "\"\\", out);
+  out += '"';
+  return out;
+}
+
+std::string ShellWord(std::string_view text) {
+  const auto plain = [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.' || c == '/' || c == ':';
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  return "'" + absl::StrReplaceAll(Absl(text), {{"'", "'\\''"}}) + "'";
+}
+
+std::string HclString(std::string_view text) {
+  return absl::StrReplaceAll(DoubleQuoted(text), {{"${", "$${"}, {"%{", "%%{"}});
+}
+
+std::string Counted(int64_t count, std::string_view one, std::string_view many) {
+  return absl::StrFormat("%d %s", count, count == 1 ? one : many);
+}
+
+std::string Indented(std::string_view text, std::string_view margin) {
+  std::string out;
+  for (const char c : text) {
+    if (out.empty() || out.back() == '\n') out += margin;
+    out += c;
+  }
+  return out;
+}
+
+std::string_view WithoutBom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::vector<TextLine> SplitLines(std::string_view text) {
+  std::vector<TextLine> lines;
+  for (size_t begin = text.size() - WithoutBom(text).size(); begin < text.size();) {
+    const size_t end = std::min(text.find('\n', begin), text.size() - 1) + 1;
+    const absl::string_view rest =
+        absl::StripLeadingAsciiWhitespace(Absl(text.substr(begin, end - begin)));
+    lines.push_back({static_cast<int>(lines.size()) + 1, begin, end, end - begin - rest.size(),
+                     View(absl::StripTrailingAsciiWhitespace(rest))});
+    begin = end;
+  }
+  return lines;
+}
+
+const TextLine& LineAt(const std::vector<TextLine>& lines, size_t offset) {
+  const auto found = std::ranges::upper_bound(lines, offset, {}, &TextLine::end);
+  return found == lines.end() ? lines.back() : *found;
+}
+
+absl::Status ErrorAt(std::string_view file, int line, std::string_view cause) {
+  return absl::InvalidArgumentError(Printable(absl::StrFormat("%s:%d: %s", file, line, cause)));
+}
+
+absl::Status CheckPlainText(std::string_view file, std::string_view text) {
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  int line = 1;
+  while (stream.Tell() < text.size()) {
+    unsigned character = 0;
+    if (!rapidjson::UTF8<>::Decode(stream, &character) || character == 0) {
+      return ErrorAt(file, line, "this is not UTF-8 text; save the file as UTF-8");
+    }
+    if (character == '\r' && stream.Peek() != '\n' && stream.Tell() < text.size()) {
+      return ErrorAt(file, line, "the line ends in a lone CR; save the file with LF or CRLF");
+    }
+    if (character == '\n') ++line;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace dowser

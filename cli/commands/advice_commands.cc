@@ -1,0 +1,109 @@
+#include "cli/commands/advice_commands.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/commands/advice_options.h"
+#include "cli/exit_status.h"
+#include "suggest/reports/report.h"
+
+namespace dowser::cli {
+namespace {
+
+// Has `command` call `run` with the options returned, which last as long as the command.
+template <typename Options>
+Options& RunWith(CLI::App& command, absl::StatusOr<int> (*run)(const Options&), int& exit_status) {
+  const auto options = std::make_shared<Options>();
+  command.callback([options, run, &exit_status] {
+    const absl::StatusOr<int> status = run(*options);
+    exit_status = status.ok() ? *status : Fail(status.status());
+  });
+  return *options;
+}
+
+void AddChoice(CLI::App& command, const std::string& name, std::string& value,
+               const std::string& help, const std::vector<std::string>& choices) {
+  command.add_option(name, value, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->capture_default_str();
+}
+
+void AddDeclaredIndexesOption(CLI::App& command, std::string& file) {
+  command.add_option("--index-file", file, "index.yaml or datastore-indexes.xml")
+      ->type_name("FILE")
+      ->capture_default_str();
+}
+
+void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
+  AddDeclaredIndexesOption(command, options.index_file);
+  command
+      .add_option("--shape-log", options.shape_logs,
+                  "What the tests did (default .dowser/shapes.jsonl); several logs merge")
+      ->type_name("FILE");
+  command.add_option("--queries", options.query_lists, "GQL, one query a line, that no test runs")
+      ->type_name("FILE");
+  command
+      .add_option("--from-errors", options.error_logs,
+                  "A production log with `no matching index found` messages")
+      ->type_name("FILE");
+}
+
+void AddCheck(CLI::App& app, int& exit_status) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Report missing, wasteful and risky indexes; a gate for CI");
+  CheckOptions& options = RunWith(command, RunCheck, exit_status);
+  AddEvidenceOptions(command, options.advice);
+  std::vector<std::string> formats(kReportFormats.size());
+  std::ranges::transform(kReportFormats, formats.begin(), &ReportFormat::name);
+  AddChoice(command, "--format", options.format, "How to print the findings", formats);
+  AddChoice(command, "--fail-on", options.fail_on, "Exit 1 for a finding this grave or graver",
+            {"error", "warning", "never"});
+  command.add_option("--baseline", options.baseline, "Leave out the findings in this JSON report")
+      ->type_name("FILE");
+  command.add_flag("--update-baseline", options.update_baseline,
+                   "Write the present findings to the baseline");
+}
+
+void AddSuggest(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand(
+      "suggest", "Print the index file, or the DynamoDB changes, that the log calls for");
+  SuggestOptions& options = RunWith(command, RunSuggest, exit_status);
+  AddEvidenceOptions(command, options.advice);
+  command.add_flag(
+      "--minimal", options.minimal,
+      "Replace the indexes that logged queries use by the cheapest set that serves them");
+  command.add_flag("--prune", options.prune, "Drop the indexes that no logged query uses");
+  command.add_flag("--write", options.write, "Also change the index file");
+  AddChoice(command, "--format", options.format, "How to print it (default: as the index file)",
+            {"yaml", "xml", "terraform", "cloudformation", "update-table"});
+}
+
+void AddExplain(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand(
+      "explain", "Tell which indexes serve a GQL query, or which it needs, and why");
+  ExplainOptions& options = RunWith(command, RunExplain, exit_status);
+  command
+      .add_option("GQL", options.gql, "Such as: SELECT * FROM Task WHERE done = @1 ORDER BY due")
+      ->required();
+  AddDeclaredIndexesOption(command, options.index_file);
+  AddChoice(command, "--format", options.format, "How to print the answer", {"text", "json"});
+}
+
+void AddIndexes(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand("indexes", "List the declared indexes");
+  IndexesOptions& options = RunWith(command, RunIndexes, exit_status);
+  AddDeclaredIndexesOption(command, options.index_file);
+  AddChoice(command, "--format", options.format, "How to print them",
+            {"text", "json", "yaml", "xml", "terraform"});
+}
+
+}  // namespace
+
+void AddAdviceCommands(CLI::App& app, int& exit_status) {
+  AddCheck(app, exit_status);
+  AddSuggest(app, exit_status);
+  AddExplain(app, exit_status);
+  AddIndexes(app, exit_status);
+}
+
+}  // namespace dowser::cli

@@ -1,0 +1,114 @@
+#include "cli/commands/advice_io.h"
+
+#include <cerrno>
+#include <cstdio>
+
+#include "absl/strings/str_format.h"
+#include "base/messages.h"
+#include "base/os/files.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "base/views.h"
+#include "emulator/datastore/gql_shape.h"
+#include "persistence/shape_log.h"
+#include "suggest/datastore/production_errors.h"
+#include "suggest/index_file/terraform.h"
+
+namespace dowser::cli {
+namespace {
+
+absl::StatusOr<observe::LogRecords> ReadShapeLogs(std::vector<std::string> files) {
+  const std::string usual(persistence::kDefaultShapeLog);
+  const bool named = !files.empty();
+  if (!named) files.push_back(usual);
+  observe::LogRecords records;
+  for (const std::string& file : files) {
+    const absl::StatusOr<std::string> text = os::ReadFile(file);
+    if (!named && absl::IsNotFound(text.status())) {
+      Say("there is no shape log at " + usual + "; `dowser exec -- YOUR TESTS` writes one");
+      break;
+    }
+    RETURN_IF_ERROR(text.status());
+    RETURN_IF_ERROR(observe::ParseLog(file, *text, records));
+  }
+  return records;
+}
+
+absl::Status AddListedQueries(const std::string& file, datastore::Workload& workload) {
+  ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
+  RETURN_IF_ERROR(CheckPlainText(file, text));
+  for (const TextLine& line : SplitLines(text)) {
+    std::string_view gql = line.content;
+    if (gql.ends_with(';')) gql.remove_suffix(1);
+    if (gql.empty() || gql.starts_with('#') || gql.starts_with("--")) continue;
+    const absl::StatusOr<datastore::QueryShape> shape = datastore::ShapeOfGql(gql);
+    if (!shape.ok()) return ErrorAt(file, line.number, View(shape.status().message()));
+    workload.queries.try_emplace(*shape);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddProductionErrors(const std::string& file, datastore::Workload& workload) {
+  ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
+  const datastore::ProductionErrors errors = datastore::ReadProductionErrors(text);
+  if (!errors.lines_without_index.empty()) {
+    Say(absl::StrFormat(
+        "warning: %s:%d: skipped this message, as it names no index (%d such in all)",
+        Printable(file), errors.lines_without_index[0], errors.lines_without_index.size()));
+  } else if (errors.indexes.empty()) {
+    RETURN_IF_ERROR(CheckPlainText(file, text));
+    Say(Printable(file) + " has no `no matching index found` message");
+  }
+  for (const datastore::Index& index : errors.indexes) {
+    RETURN_IF_ERROR(CheckPlainText(file, ToYamlItem(index)));
+    workload.demanded.push_back(index);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file) {
+  ASSIGN_OR_RETURN(persistence::IndexFile opened, persistence::IndexFile::Open(file));
+  if (!opened.exists()) Say("there is no " + Printable(file) + ", so no index is declared");
+  return opened;
+}
+
+absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file,
+                                                     const Evidence& evidence) {
+  return evidence.IsOnlyDynamoDb() ? persistence::IndexFile::Open(file) : OpenIndexFile(file);
+}
+
+absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options) {
+  ASSIGN_OR_RETURN(const observe::LogRecords records, ReadShapeLogs(options.shape_logs));
+  ASSIGN_OR_RETURN(Evidence evidence, persistence::GatherEvidence(records));
+  for (const std::string& file : options.query_lists) {
+    RETURN_IF_ERROR(AddListedQueries(file, evidence.datastore));
+  }
+  for (const std::string& file : options.error_logs) {
+    RETURN_IF_ERROR(AddProductionErrors(file, evidence.datastore));
+  }
+  return evidence;
+}
+
+absl::StatusOr<std::string> Converted(const datastore::IndexDocument& document,
+                                      std::string_view format) {
+  if (format == "terraform") return ToTerraform(document.indexes);
+  const std::string file = absl::StrFormat("index.%s", format);
+  if (format.empty() ||
+      datastore::FormatOfIndexFile(file) == datastore::FormatOfIndexFile(document.file)) {
+    return document.text;
+  }
+  ASSIGN_OR_RETURN(datastore::IndexDocument converted,
+                   Edited(datastore::NewIndexDocument(file), {.add = document.indexes}));
+  return std::move(converted.text);
+}
+
+absl::Status PrintResult(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return absl::OkStatus();
+  }
+  return absl::ErrnoToStatus(errno, "standard output");
+}
+
+}  // namespace dowser::cli

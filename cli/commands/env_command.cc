@@ -1,0 +1,24 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "absl/strings/str_format.h"
+#include "base/text.h"
+#include "cli/client_environment.h"
+#include "cli/exit_status.h"
+#include "cli/launch.h"
+
+namespace dowser::cli {
+
+int RunEnv(const server::Address& address) {
+  os::Environment environment = EnvironmentForClients(address);
+  // AWS's clients need some key to sign with; a shell that has one keeps it.
+  if (std::getenv("AWS_ACCESS_KEY_ID") == nullptr && std::getenv("AWS_PROFILE") == nullptr) {
+    AddDummyAwsKeys(environment);
+  }
+  for (const auto& [name, value] : environment) {
+    absl::PrintF("%s\n", value ? "export " + name + "=" + ShellWord(*value) : "unset " + name);
+  }
+  return kExitOk;
+}
+
+}  // namespace dowser::cli

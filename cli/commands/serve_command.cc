@@ -1,0 +1,32 @@
+#include <csignal>
+#include <cstdio>
+
+#include "base/os/process.h"
+#include "cli/exit_status.h"
+#include "cli/launch.h"
+#include "server/emulator.h"
+
+namespace dowser::cli {
+
+int RunServe(const Launch& launch) {
+  os::PrepareToServe();
+  web::EventLoop loop;
+  loop.OnSignals({SIGINT, SIGTERM}, [&loop](int) { loop.Stop(); });
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    loop.OnSignals({SIGHUP}, [&loop](int) { loop.Stop(); });
+  const auto emulator = server::Emulator::Start(launch.options, loop, [&loop] { loop.Stop(); });
+  if (!emulator.ok()) return Fail(emulator.status());
+  const absl::StatusOr<std::string> greeting = launch.announce((*emulator)->address());
+  if (!greeting.ok()) return Fail(greeting.status());
+  std::fputs(greeting->c_str(), launch.announces_on_stdout ? stdout : stderr);
+  std::fflush(stdout);
+
+  loop.Run();
+  const absl::Status finished = (*emulator)->Finish();
+  (*emulator)->LeaveDataInMemory();
+  (*emulator)->recording()->Summarise();
+  return finished.ok() ? kExitOk : Fail(finished);
+}
+
+}  // namespace dowser::cli

@@ -1,0 +1,111 @@
+#include "emulator/datastore/transactions/open_transactions.h"
+
+#include <algorithm>
+
+#include "base/status_macros.h"
+#include "emulator/datastore/errors.h"
+#include "emulator/datastore/limits.h"
+#include "emulator/store/ordered_bytes.h"
+
+namespace dowser::datastore {
+namespace {
+
+constexpr char kIdMark = 'T';
+
+absl::StatusOr<uint64_t> NumberOf(std::string_view id) {
+  if (id.size() != 1 + sizeof(uint64_t) || id[0] != kIdMark) return errors::kMalformedTransaction();
+  id.remove_prefix(1);
+  return store::TakeOrderedUint64(id);
+}
+
+}  // namespace
+
+std::string Transaction::Id() const {
+  std::string id(1, kIdMark);
+  store::AppendOrderedUint64(number, id);
+  return id;
+}
+
+int64_t Transaction::Expiry() const {
+  return std::min(began + limits::kTransactionMicros, last_used + limits::kIdleTransactionMicros);
+}
+
+absl::StatusOr<Transaction> Transactions::Prepare(const api::TransactionOptions& options,
+                                                  const Scope& scope, std::string_view store_name) {
+  if (open_.size() >= limits::kOpenTransactions) {
+    return errors::kTooManyTransactions(limits::kOpenTransactions);
+  }
+  const int64_t now = timeline_.Now();
+  // Numbers follow the clock, so that an id from before a restart is not taken for a new one.
+  last_number_ = std::max<uint64_t>(last_number_ + 1, now);
+  Transaction transaction{.number = last_number_,
+                          .store_name = std::string(store_name),
+                          .database_id = std::string(scope.database),
+                          .read_only = options.has_read_only(),
+                          .began = now,
+                          .last_used = now};
+  if (options.read_only().has_read_time()) {
+    ASSIGN_OR_RETURN(transaction.snapshot,
+                     timeline_.At(store_name, options.read_only().read_time()));
+  }
+  return transaction;
+}
+
+Transaction& Transactions::Open(Transaction transaction) {
+  first_expiry_ = std::min(first_expiry_, transaction.Expiry());
+  const uint64_t number = transaction.number;
+  return open_.emplace(number, std::move(transaction)).first->second;
+}
+
+absl::StatusOr<Transaction*> Transactions::Use(std::string_view id, const Scope& scope,
+                                               std::string_view store_name) {
+  ASSIGN_OR_RETURN(const uint64_t number, NumberOf(id));
+  const auto found = open_.find(number);
+  if (found == open_.end()) return errors::kExpiredTransaction();
+  Transaction& transaction = found->second;
+  if (transaction.store_name != store_name || transaction.database_id != scope.database) {
+    return errors::kMalformedTransaction();
+  }
+  transaction.last_used = timeline_.Now();
+  return &transaction;
+}
+
+void Transactions::End(uint64_t number, bool failed) {
+  if (open_.erase(number) == 0) return;
+  ++ended_;
+  if (failed) failed_.push_back(number);
+}
+
+absl::Status Transactions::Rollback(std::string_view id, const Scope& scope,
+                                    std::string_view store_name) {
+  ASSIGN_OR_RETURN(const uint64_t number, NumberOf(id));
+  if (!open_.contains(number) &&
+      std::find(failed_.rbegin(), failed_.rend(), number) != failed_.rend()) {
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(Use(id, scope, store_name).status());
+  End(number, /*failed=*/false);
+  return absl::OkStatus();
+}
+
+void Transactions::Abort(std::string_view store_name) {
+  for (auto next = open_.begin(); next != open_.end();) {
+    const Transaction& transaction = (next++)->second;
+    if (store_name.empty() || transaction.store_name == store_name)
+      End(transaction.number, /*failed=*/true);
+  }
+}
+
+void Transactions::EndExpired() {
+  if (open_.empty()) return;
+  const int64_t now = timeline_.Now();
+  if (now < first_expiry_) return;
+  first_expiry_ = INT64_MAX;
+  ended_ += std::erase_if(open_, [&](const auto& entry) {
+    const int64_t expiry = entry.second.Expiry();
+    if (expiry > now) first_expiry_ = std::min(first_expiry_, expiry);
+    return expiry <= now;
+  });
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,256 @@
+#include "observe/dynamodb/item_watch.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "absl/strings/str_format.h"
+#include "emulator/dynamodb/tables/rows.h"
+#include "observe/dynamodb/records.h"
+#include "suggest/dynamodb/index_limits.h"
+#include "suggest/dynamodb/workload.h"
+
+namespace dowser::observe {
+namespace {
+
+using dynamodb::Attribute;
+using dynamodb::ItemOf;
+using dynamodb::SizeOfRow;
+using dynamodb::Value;
+
+// A row's key starts with the hash of its partition key.
+uint32_t CollectionOf(const store::Record& row) {
+  uint32_t hash = 0;
+  std::memcpy(&hash, row.key().data(), sizeof hash);
+  return hash;
+}
+
+// Long values are told apart by their length and their ends.
+uint64_t HashOfValue(Value value) {
+  constexpr size_t kEndBytes = 32;
+  const std::string_view bytes = value.encoded();
+  if (bytes.size() <= 2 * kEndBytes) return dynamodb::Fingerprint::Of(bytes);
+  dynamodb::Fingerprint ends;
+  ends.Add(bytes.substr(0, kEndBytes));
+  ends.Add(bytes.substr(bytes.size() - kEndBytes));
+  return ends.value();
+}
+
+int64_t EntryHalfUnits(const store::Record* row) {
+  return HalfUnits(dynamodb::IndexWriteUnits({.bytes_after = SizeOfRow(row)}));
+}
+
+// Rounded up, and 3 for all that is too long for any key.
+size_t Kilobytes(Value value) {
+  return std::min<size_t>((value.payload().size() + 1023) / 1024, 3);
+}
+
+// All that decides whether a value can be a key.
+uint64_t Traits(Value value) {
+  if (!value) return 0;
+  return Kilobytes(value) << 4 | static_cast<uint64_t>(value.type());
+}
+
+int64_t WriteClass(const store::Record* row) {
+  return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
+}
+
+}  // namespace
+
+int64_t ItemWatch::Written(const dynamodb::Access& access) {
+  const auto growth = static_cast<int64_t>(SizeOfRow(access.after) - SizeOfRow(access.before));
+  if (growth != 0) {
+    const uint32_t collection = CollectionOf(access.after ? *access.after : *access.before);
+    if (collection_bytes_.size() < kMaxCollections || collection_bytes_.contains(collection)) {
+      collection_bytes_[collection] += growth;
+    }
+  }
+  // Every 32nd write would fall in step with a loop, so the choice is pseudo-random.
+  dice_.Add(++writes_);
+  const bool sampling = writes_ > kUnsampledWrites;
+  if (sampling && dice_.value() % kSampleInterval != 0) {
+    NoteTypes(ItemOf(access.after));
+    return 0;
+  }
+  const int64_t weight = sampling ? kSampleInterval : 1;
+  ListChanges(access);
+  CountShape(access, weight);
+  if (std::ranges::all_of(changes_, &AttributeChange::kept)) return weight;
+  const int64_t before = EntryHalfUnits(access.before);
+  const int64_t after = EntryHalfUnits(access.after);
+  const int64_t larger = std::max(before, after);
+  for (const AttributeChange& change : changes_) {
+    if (std::ssize(change.attribute->values) >= dynamodb::kManyValues) continue;
+    if (change.after) {
+      CountValue(*change.attribute, change.after, change.kept ? larger : after, weight);
+    }
+    if (change.before && !change.kept) CountValue(*change.attribute, change.before, before, weight);
+  }
+  return weight;
+}
+
+void ItemWatch::NoteTypes(Value item) {
+  if (!item) return;
+  dynamodb::Fingerprint layout;
+  for (const Attribute attribute : item.attributes()) {
+    layout.Add(attribute.name());
+    layout.Add(Traits(attribute.value));
+  }
+  if (layouts_.contains(layout.value())) return;
+  if (layouts_.size() >= kMaxLayouts) layouts_.clear();
+  layouts_.insert(layout.value());
+  for (const Attribute attribute : item.attributes()) {
+    const KnownAttribute* known = Find(attribute.name());
+    if (known == nullptr) continue;
+    const auto kilobytes = static_cast<int64_t>(Kilobytes(attribute.value));
+    known->tally->Counter(absl::StrFormat("max_type:%s", TypeName(attribute.value.type()))) = 1;
+    if (!IsOrdered(attribute.value.type())) continue;
+    if (kilobytes == 0) known->tally->Counter("max_empty") = 1;
+    Raise(known->tally->Counter("max_kilobytes"), kilobytes);
+  }
+}
+
+void ItemWatch::Asked(std::string_view attribute, Value value, ValueCost cost) {
+  const auto found = attributes_.find(dynamodb::Fingerprint::Of(attribute));
+  if (found == attributes_.end()) return;
+  const auto known = found->second.values.find(HashOfValue(value));
+  if (known == found->second.values.end()) return;
+  *cost.writes += known->second.writes;
+  *cost.half_units += known->second.half_units;
+  known->second = {.asked = cost};
+}
+
+int64_t ItemWatch::CollectionBytes(const store::Record& row) const {
+  const auto found = collection_bytes_.find(CollectionOf(row));
+  return found == collection_bytes_.end() ? 0 : std::max<int64_t>(found->second, 0);
+}
+
+ItemWatch::KnownAttribute* ItemWatch::Find(std::string_view name) {
+  const auto found = attributes_.find(dynamodb::Fingerprint::Of(name));
+  return found == attributes_.end() ? Track(name) : &found->second;
+}
+
+ItemWatch::KnownAttribute* ItemWatch::Track(std::string_view name) {
+  if (attributes_.size() >= kMaxAttributes || name.size() > dynamodb::kKeyNameBytes ||
+      tallies_.full()) {
+    return nullptr;
+  }
+  Tally& tally =
+      tallies_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
+  return &(attributes_[dynamodb::Fingerprint::Of(name)] = {std::string(name), &tally,
+                                                           &tally.Counter("max_distinct")});
+}
+
+// Both items are in the order of their names.
+void ItemWatch::ListChanges(const dynamodb::Access& access) {
+  const auto attributes_of = [](const store::Record* row) {
+    return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
+  };
+  size_t count = 0;
+  const auto old_attributes = attributes_of(access.before);
+  auto old = old_attributes.begin();
+  const auto attributes = attributes_of(access.after);
+  for (auto now = attributes.begin(); now != attributes.end() || old != old_attributes.end();) {
+    AttributeChange change{};
+    int order = now == attributes.end() ? -1 : old == old_attributes.end() ? 1 : 0;
+    if (order == 0) {
+      change.kept = (*old).encoded() == (*now).encoded();
+      if (!change.kept) order = dynamodb::CompareNames((*old).name(), (*now).name());
+    }
+    const std::string_view name = (order < 0 ? *old : *now).name();
+    if (order <= 0) change.before = old.Take().value;
+    if (order >= 0) change.after = now.Take().value;
+
+    // Most writes have the same names as the one before.
+    const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
+    change.attribute = as_before ? changes_[count].attribute : Find(name);
+    if (change.attribute == nullptr) continue;
+    if (count == changes_.size()) changes_.emplace_back();
+    changes_[count++] = change;
+  }
+  changes_.resize(count);
+}
+
+ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access) {
+  const auto verb = [](const AttributeChange& change) {
+    if (change.before && change.after) return change.kept ? "kept" : "changed";
+    return change.after ? "added" : "removed";
+  };
+  dynamodb::Fingerprint shape;
+  shape.Add(WriteClass(access.before) << 32 | WriteClass(access.after));
+  for (const AttributeChange& change : changes_) {
+    shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 16 | Traits(change.after) << 8 |
+              *verb(change));
+  }
+  if (const auto found = write_shapes_.find(shape.value()); found != write_shapes_.end()) {
+    return &found->second;
+  }
+  NoteTypes(ItemOf(access.after));
+  if (write_shapes_.size() >= kMaxWriteShapes || shaped_attributes_ >= kMaxShapedAttributes ||
+      tallies_.full()) {
+    return nullptr;
+  }
+  shaped_attributes_ += changes_.size();
+
+  std::map<std::string, std::vector<std::string>> names;
+  for (const AttributeChange& change : changes_) {
+    names[verb(change)].push_back(change.attribute->name);
+  }
+  JsonText::Members members = {{"table", table_},
+                               {"kilobytes_before", WriteClass(access.before)},
+                               {"kilobytes_after", WriteClass(access.after)}};
+  for (const auto& [label, list] : names) members.emplace_back(label, JsonText::Array(list));
+  Tally& tally = tallies_.Track(kWriteRecord, JsonText::Object(members));
+  WriteTally made{&tally.Counter("count"), &tally.Counter("before"), &tally.Counter("after")};
+  for (const AttributeChange& change : changes_) {
+    made.attribute_bytes.push_back(&tally.Counter("before:" + change.attribute->name));
+    made.attribute_bytes.push_back(&tally.Counter("after:" + change.attribute->name));
+  }
+  return &(write_shapes_[shape.value()] = std::move(made));
+}
+
+void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
+  const WriteTally* tally = FindWriteTally(access);
+  if (tally == nullptr) {
+    if (shapeless_writes_ == nullptr) {
+      shapeless_writes_ =
+          &tallies_.Track(kWriteRecord, JsonText::Object({{"table", table_}})).Counter("count");
+    }
+    *shapeless_writes_ += weight;
+    return;
+  }
+  *tally->count += weight;
+  *tally->bytes_before += weight * static_cast<int64_t>(SizeOfRow(access.before));
+  *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
+  auto counter = tally->attribute_bytes.begin();
+  for (const AttributeChange& change : changes_) {
+    const int64_t after = change.after ? change.attribute->BytesOf(change.after) : 0;
+    if (change.before) {
+      *counter[0] += weight * (change.kept ? after : change.attribute->BytesOf(change.before));
+    }
+    *counter[1] += weight * after;
+    counter += 2;
+  }
+}
+
+inline int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
+  const size_t length = value.payload().size();
+  if (value.type() == dynamodb::Type::kString) return static_cast<int64_t>(name.size() + length);
+  const size_t label = length << 4 | static_cast<size_t>(value.type());
+  auto& [known_label, size] = sizes[length % sizes.size()];
+  if (known_label != label) size = SizeOf(value);
+  known_label = label;
+  return static_cast<int64_t>(name.size() + size);
+}
+
+void ItemWatch::CountValue(KnownAttribute& attribute, Value value, int64_t half_units,
+                           int64_t weight) {
+  KnownValue& known = attribute.values[HashOfValue(value)];
+  Raise(*attribute.max_distinct, std::ssize(attribute.values));
+  const ValueCost cost =
+      known.asked.writes ? known.asked : ValueCost{&known.writes, &known.half_units};
+  *cost.writes += weight;
+  *cost.half_units += weight * half_units;
+}
+
+}  // namespace dowser::observe

@@ -1,0 +1,64 @@
+#include "observe/dynamodb/key_writes.h"
+
+#include "base/views.h"
+#include "emulator/dynamodb/tables/rows.h"
+
+namespace dowser::observe {
+
+void AppendPartitionValues(const dynamodb::KeySchema& schema, dynamodb::Value item,
+                           std::string& out) {
+  for (const dynamodb::KeyAttribute& part : schema.partition()) {
+    out += item.Find(part.name).encoded();
+  }
+}
+
+void KeyWrites::Summary::Add(const std::string& key) {
+  ++total;
+  ++by_key[key];
+  if (by_key.size() <= kMaxKeys) return;
+  for (auto entry = by_key.begin(); entry != by_key.end();) {
+    const auto counted = entry++;
+    if (--counted->second == 0) by_key.erase(counted);
+  }
+}
+
+void KeyWrites::Accessed(const dynamodb::Access& access) {
+  next_.Accessed(access);
+  const store::Record* row = access.after != nullptr ? access.after : access.before;
+  if (row == nullptr || access.condition_failed || access.kind == dynamodb::AccessKind::kCheck) {
+    return;
+  }
+  const dynamodb::TableDefinition& table = *access.table;
+  if (tables_.size() == kMaxTables && !tables_.contains(table.name)) tables_.clear();
+  ByIndex& summaries = tables_[table.name];
+  key_.clear();
+  AppendPartitionValues(table.key, dynamodb::ItemOf(row), key_);
+  summaries[""].Add(key_);
+  for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
+    if (access.capacity.indexes[i] == 0) continue;
+    CountIndexWrite(access, table.indexes[i], summaries[table.indexes[i].name]);
+  }
+}
+
+// An entry that moves is a write under each of its two keys.
+void KeyWrites::CountIndexWrite(const dynamodb::Access& access,
+                                const dynamodb::IndexDefinition& index, Summary& summary) {
+  const auto read_key = [&](const store::Record* row, std::string& key) {
+    key.clear();
+    const dynamodb::Value item = dynamodb::ItemOf(row);
+    if (item && IsInIndex(index, item)) AppendPartitionValues(index.key, item, key);
+  };
+  read_key(access.after, key_);
+  read_key(access.before, old_key_);
+  if (!key_.empty()) summary.Add(key_);
+  if (!old_key_.empty() && old_key_ != key_) summary.Add(old_key_);
+}
+
+const KeyWrites::Summary* KeyWrites::Find(std::string_view table, std::string_view index) const {
+  const auto summaries = tables_.find(Absl(table));
+  if (summaries == tables_.end()) return nullptr;
+  const auto summary = summaries->second.find(Absl(index));
+  return summary == summaries->second.end() ? nullptr : &summary->second;
+}
+
+}  // namespace dowser::observe

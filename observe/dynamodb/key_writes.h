@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "emulator/dynamodb/observer.h"
+
+namespace dowser::observe {
+
+// Appends the values of an item's partition key, one after another as value.h encodes them.
+// REQUIRES: the item has them all.
+void AppendPartitionValues(const dynamodb::KeySchema& schema, dynamodb::Value item,
+                           std::string& out);
+
+// Counts this run's writes by partition key, and passes all that it sees on to another observer.
+// The keys are users' data, so they stay in memory.
+class KeyWrites final : public dynamodb::Observer {
+ public:
+  static constexpr size_t kMaxKeys = 1024;  // For each table and index.
+  static constexpr size_t kMaxTables = 1000;
+
+  // A Misra-Gries summary: exact up to kMaxKeys different keys. Past that, a count may be too low
+  // by total / kMaxKeys.
+  struct Summary {
+    void Add(const std::string& key);
+
+    int64_t total = 0;
+    absl::flat_hash_map<std::string, int64_t> by_key;
+  };
+
+  // `next` must outlive this.
+  explicit KeyWrites(dynamodb::Observer& next) : next_(next) {}
+
+  void TableDefined(const dynamodb::TableDefinition& table) override { next_.TableDefined(table); }
+  void Accessed(const dynamodb::Access& access) override;
+
+  // `index` is empty for the table itself. Null if no write was counted.
+  const Summary* Find(std::string_view table, std::string_view index) const;
+
+ private:
+  using ByIndex = absl::flat_hash_map<std::string, Summary>;
+
+  void CountIndexWrite(const dynamodb::Access& access, const dynamodb::IndexDefinition& index,
+                       Summary& summary);
+
+  dynamodb::Observer& next_;
+  absl::flat_hash_map<std::string, ByIndex> tables_;
+  std::string key_;
+  std::string old_key_;
+};
+
+}  // namespace dowser::observe

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "emulator/dynamodb/observer.h"
+#include "observe/tallies.h"
+
+namespace dowser::observe {
+
+// The hashes of tables' recent partition keys, each with the first table that had it. Where such a
+// value is a key elsewhere too, it names some one thing, such as the tests' only user.
+using KeyOwners = absl::flat_hash_map<uint64_t, const void*, std::identity>;
+
+// Counts how writes spread over the partition keys of a table or a global index: a
+// "dynamodb.partition" record.
+class PartitionWatch {
+ public:
+  // `index` is null for the table.
+  PartitionWatch(Tallies& tallies, const dynamodb::TableDefinition& table,
+                 const dynamodb::IndexDefinition* index);
+
+  // The write stands for `weight` writes. REQUIRES: the table is defined as it was at construction.
+  void Add(const dynamodb::Access& access, int64_t weight, KeyOwners& owners);
+
+ private:
+  static constexpr int kTable = -1;
+
+  struct KeyCounts {
+    int64_t writes = 0;  // Never more than the true count.
+    int64_t items = 0;
+  };
+
+  double UnitsOf(const dynamodb::Access& access) const;
+  KeyCounts CountKey(uint64_t key, int64_t weight, bool is_new_item);
+
+  int position_;
+  Tally* tally_;
+  int64_t* writes_ = &tally_->Counter("writes");
+  int64_t* half_units_ = &tally_->Counter("half_units");
+  int64_t* max_distinct_ = &tally_->Counter("max_distinct");
+  int64_t* max_items_ = &tally_->Counter("max_items");
+  int64_t hottest_ = 0;  // The most writes that any key has had.
+  uint64_t hottest_key_ = 0;
+  int64_t* hottest_writes_ = nullptr;
+  absl::flat_hash_map<uint64_t, KeyCounts, std::identity> keys_;
+  absl::flat_hash_set<uint64_t, std::identity> items_;
+};
+
+}  // namespace dowser::observe

@@ -1,0 +1,18 @@
+#include "persistence/evidence.h"
+
+#include "base/status_macros.h"
+#include "observe/datastore/records.h"
+#include "observe/dynamodb/workload_reader.h"
+#include "persistence/config_file.h"
+
+namespace dowser::persistence {
+
+absl::StatusOr<Evidence> GatherEvidence(const observe::LogRecords& records) {
+  ASSIGN_OR_RETURN(Config config, LoadNearestConfig());
+  Evidence evidence{std::move(config.advice)};
+  ASSIGN_OR_RETURN(evidence.datastore, observe::ReadDatastoreWorkload(records));
+  ASSIGN_OR_RETURN(evidence.dynamodb, observe::ReadDynamoDbWorkload(records));
+  return evidence;
+}
+
+}  // namespace dowser::persistence

@@ -1,0 +1,135 @@
+// The part of ConsoleBackend that reads Datastore's entities.
+
+#include <map>
+#include <set>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "base/views.h"
+#include "emulator/datastore/entities/index_value.h"
+#include "emulator/datastore/entities/keys.h"
+#include "emulator/datastore/entities/profile.h"
+#include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/limits.h"
+#include "emulator/datastore/projects.h"
+#include "server/control/console_backend.h"
+#include "suggest/datastore/index_entries.h"
+#include "suggest/datastore/json_forms.h"
+
+namespace dowser::server {
+namespace {
+
+using datastore::ValueType;
+
+constexpr size_t kColumnValuesShown = 200;
+
+std::string IndexedValueText(const datastore::ValueView& value) {
+  switch (value.type) {
+    case ValueType::kInteger:
+      return std::to_string(value.integer);
+    case ValueType::kTimestamp:
+      return absl::FormatTime("%Y-%m-%dT%H:%M:%E*SZ", absl::FromUnixMicros(value.integer),
+                              absl::UTCTimeZone());
+    case ValueType::kBoolean:
+      return value.integer != 0 ? "true" : "false";
+    case ValueType::kString:
+      return DoubleQuoted(value.bytes);
+    case ValueType::kBlob:
+      return absl::Base64Escape(Absl(value.bytes));
+    case ValueType::kDouble:
+      return absl::StrFormat("%.15g", value.real);
+    case ValueType::kGeoPoint:
+      return absl::StrFormat("%.15g, %.15g", value.real, value.longitude);
+    case ValueType::kKey: {
+      datastore::api::Key key;
+      key.ParseFromString(std::string(value.bytes));
+      return datastore::DescribePath(key);
+    }
+    default:
+      return "null";
+  }
+}
+
+// The first of the entity's distinct values in the column, in the column's order.
+JsonText ColumnValuesJson(std::string_view entity, const datastore::IndexColumn& column) {
+  if (column.vector_dimension > 0) return JsonText::Array({JsonText("vector")});
+  std::map<std::string, datastore::ValueView> ordered;
+  datastore::ForEachValueNamed(entity, column.property, [&](const datastore::ValueView& value) {
+    if (!IsIndexed(value)) return;
+    std::string bytes;
+    AppendIndexValue(value, bytes);
+    ordered.emplace(std::move(bytes), value);
+  });
+  std::vector<std::string> texts;
+  texts.reserve(ordered.size());
+  for (const auto& [bytes, value] : ordered) texts.push_back(IndexedValueText(value));
+  if (column.direction == datastore::Direction::kDescending) std::ranges::reverse(texts);
+  texts.resize(std::min(texts.size(), kColumnValuesShown));
+  return JsonText::Array(texts);
+}
+
+JsonText CompositeEntriesJson(const datastore::Index& index, std::string_view entity,
+                              const datastore::WriteShape& shape) {
+  const datastore::IndexEntries entries = CountEntries(index, shape);
+  const auto values = [&](const datastore::IndexColumn& column) {
+    return ColumnValuesJson(entity, column);
+  };
+  return JsonText::Object({{"index", ToJson(index)},
+                           {"entries", entries.count},
+                           {"bytes", entries.bytes},
+                           {"values", JsonText::Array(index.columns, values)}});
+}
+
+JsonText BuiltInEntriesJson(const datastore::PropertyShape& property) {
+  return JsonText::Object({{"name", property.name}, {"values", property.indexed_values}});
+}
+
+}  // namespace
+
+ConsoleBackend::Json ConsoleBackend::Catalogue() {
+  std::vector<JsonText> kinds;
+  for (const auto& [name, database] : store_.databases()) {
+    if (datastore::ProjectOf(name).empty()) continue;
+    const std::string project = std::string(datastore::ProjectOf(name));
+    database.tables().ForEach([&](const store::Table& table) {
+      const datastore::TableNameParts parts = datastore::SplitTableName(table.key());
+      if (parts.kind.empty()) return;
+      kinds.push_back(JsonText::Object({{"project", project},
+                                        {"database", parts.database},
+                                        {"namespace", parts.space},
+                                        {"kind", parts.kind},
+                                        {"count", table.rows().size()}}));
+    });
+  }
+  return JsonText::Object({{"kinds", JsonText::Array(kinds)}, {"tables", TablesJson()}}).text();
+}
+
+ConsoleBackend::Json ConsoleBackend::IndexEntries(const datastore::api::Key& key) {
+  const datastore::Scope scope{key.partition_id().project_id(), key.partition_id().database_id()};
+  RETURN_IF_ERROR(CheckScope(scope));
+  RETURN_IF_ERROR(CheckKey(key, scope, datastore::LastElement::kComplete));
+  const datastore::Location location = Locate(key, scope);
+  const store::Record* row =
+      store_.Read(datastore::StoreNameOf(scope.project)).FindRow(location.table, location.row_key);
+  if (row == nullptr) return absl::NotFoundError("no such entity: " + datastore::DescribePath(key));
+
+  datastore::EntityProfile profile;
+  profile.Read(*row);
+  const datastore::WriteShape& shape = profile.shape();
+  const datastore::DeclaredIndexes declared = keeper_.Declared();
+  std::set<datastore::Index> seen;
+  std::vector<JsonText> composite;
+  for (const datastore::Index& index : *declared) {
+    if (index.kind != shape.kind || !seen.insert(AsDeployed(index)).second) continue;
+    composite.push_back(CompositeEntriesJson(index, datastore::EntityOf(*row), shape));
+  }
+  return JsonText::Object({{"limit", datastore::limits::kIndexEntries},
+                           {"properties", JsonText::Array(shape.properties, BuiltInEntriesJson)},
+                           {"composite", JsonText::Array(composite)}})
+      .text();
+}
+
+}  // namespace dowser::server

@@ -1,0 +1,88 @@
+#include "server/dynamodb_runtime.h"
+
+#include <map>
+#include <utility>
+
+#include "absl/memory/memory.h"
+#include "absl/strings/str_format.h"
+#include "base/messages.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "emulator/dynamodb/errors.h"
+#include "observe/dynamodb/recorder.h"
+#include "persistence/templates/table_files.h"
+
+namespace dowser::server {
+namespace {
+
+absl::Status TableError(const persistence::TableSetup& table, std::string_view cause) {
+  return absl::InvalidArgumentError(
+      Printable(absl::StrFormat("%s: table %s: %s", table.origin, table.name, cause)));
+}
+
+absl::Status SetUpTable(const persistence::TableSetup& table, dynamodb::Service& service) {
+  for (const auto& [operation, body, subject] : table.requests) {
+    const absl::Status outcome = service.Run(operation, body);
+    if (dynamodb::errors::KindOf(outcome) == dynamodb::errors::Kind::kResourceInUse) break;
+    if (outcome.ok()) continue;
+    return TableError(
+        table, absl::StrFormat("%s%s%s", subject, subject.empty() ? "" : ": ", outcome.message()));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOptions& options) {
+  ASSIGN_OR_RETURN(auto variables, persistence::TableVariables::Parse(options.table_variables));
+  std::map<std::string, persistence::TableSetup> tables;
+  for (const std::string& file : options.table_files) {
+    ASSIGN_OR_RETURN(auto found, persistence::ReadTableFile(file, variables, Say));
+    for (persistence::TableSetup& table : found) {
+      if (const auto earlier = tables.find(table.name); earlier != tables.end()) {
+        return TableError(table, "it is already defined at " + earlier->second.origin);
+      }
+      const std::string name = table.name;
+      tables[name] = std::move(table);
+    }
+  }
+  for (const std::string& name : variables.Unused()) {
+    Say(absl::StrFormat("no table needed --table-var %s", Printable(name)));
+  }
+  std::vector<persistence::TableSetup> by_name;
+  by_name.reserve(tables.size());
+  for (auto& [name, table] : tables) by_name.push_back(std::move(table));
+  return by_name;
+}
+
+}  // namespace
+
+DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store,
+                                 store::Clock& clock, persistence::ShapeLog& log)
+    : recorder_(std::make_unique<observe::DynamoDbRecorder>(log)),
+      key_writes_(*recorder_),
+      service_(store, clock, &key_writes_, options.service) {}
+
+DynamoDbRuntime::~DynamoDbRuntime() = default;
+
+absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
+    const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
+    persistence::ShapeLog& log) {
+  auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, store, clock, log));
+  ASSIGN_OR_RETURN(runtime->tables_, ReadTables(options));
+  RETURN_IF_ERROR(runtime->CreateMissingTables());
+  return runtime;
+}
+
+absl::Status DynamoDbRuntime::CreateMissingTables() {
+  for (const persistence::TableSetup& table : tables_) RETURN_IF_ERROR(SetUpTable(table, service_));
+  return absl::OkStatus();
+}
+
+std::string DynamoDbRuntime::Summary() const {
+  const auto requests = static_cast<int64_t>(service_.request_count());
+  if (requests == 0) return "";
+  return absl::StrFormat("DynamoDB: %s, for %.15g read and %.15g write capacity units",
+                         Counted(requests, "request", "requests"), recorder_->read_units(),
+                         recorder_->write_units());
+}
+
+}  // namespace dowser::server

@@ -1,0 +1,264 @@
+#include "server/index_keeper.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "base/messages.h"
+#include "base/status_macros.h"
+#include "base/text.h"
+#include "persistence/evidence.h"
+#include "server/control/shape_list.h"
+#include "suggest/datastore/write_cost.h"
+#include "suggest/reports/report.h"
+
+namespace dowser::server {
+namespace {
+
+using datastore::Index;
+using datastore::IndexChange;
+using datastore::IndexDocument;
+using datastore::QueryShape;
+using datastore::Verdict;
+
+constexpr size_t kMaxRememberedShapes = 100'000;
+// After a write has failed, trying again may take no more than a twentieth of the time.
+constexpr int kRetryPauseFactor = 20;
+constexpr auto kLeastRetryPause = std::chrono::milliseconds(100);
+constexpr size_t kMissingIndexesListed = 20;
+
+std::vector<size_t> PositionsOf(const Index& index, const std::vector<Index>& indexes) {
+  const Index deployed = AsDeployed(index);
+  std::vector<size_t> positions;
+  for (size_t position = 0; position < indexes.size(); ++position) {
+    if (AsDeployed(indexes[position]) == deployed) positions.push_back(position);
+  }
+  return positions;
+}
+
+absl::StatusOr<IndexChange> AdminChange(const Index& index, bool declare,
+                                        const std::vector<Index>& indexes) {
+  std::vector<size_t> positions = PositionsOf(index, indexes);
+  if (declare && positions.empty()) return IndexChange{.add = {index}};
+  if (declare) return absl::AlreadyExistsError("index already exists: " + Describe(index));
+  if (positions.empty()) return absl::NotFoundError("no such index: " + Describe(index));
+  return IndexChange{.remove = std::move(positions)};
+}
+
+std::string_view InferenceLabel(const datastore::Plan& plan) {
+  return plan.inferred ? " (by an inferred rule)" : "";
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<IndexKeeper>> IndexKeeper::Open(Options options,
+                                                               persistence::ShapeLog& log) {
+  ASSIGN_OR_RETURN(persistence::IndexFile file, persistence::IndexFile::Open(options.index_file));
+  return std::unique_ptr<IndexKeeper>(new IndexKeeper(std::move(options), log, std::move(file)));
+}
+
+IndexKeeper::IndexKeeper(Options options, persistence::ShapeLog& log, persistence::IndexFile file)
+    : options_(std::move(options)), log_(log), recorder_(log), file_(std::move(file)) {}
+
+void IndexKeeper::CatchUp() {
+  const absl::Status& status = file_.Refresh();
+  if (status != file_status_) {
+    file_status_ = status;
+    Say(status.ok() ? Printable(options_.index_file) + " can be read again"
+                    : absl::StrCat("warning: ", status.message(),
+                                   "\n  The last good indexes stay in force, and the file is not "
+                                   "written until it is fixed."));
+  }
+  if (file_.document() != document_) TakeDeclared();
+}
+
+void IndexKeeper::TakeDeclared() {
+  document_ = file_.document();
+  declared_ = datastore::DeclaredIndexes(document_, &document_->indexes);
+  if (!declared_for_run_.empty() || !withdrawn_for_run_.empty()) {
+    std::vector<Index> indexes = document_->indexes;
+    std::erase_if(indexes, [&](const Index& index) {
+      return !PositionsOf(index, withdrawn_for_run_).empty() ||
+             !PositionsOf(index, declared_for_run_).empty();
+    });
+    indexes.insert(indexes.end(), declared_for_run_.begin(), declared_for_run_.end());
+    declared_ = std::make_shared<std::vector<Index>>(std::move(indexes));
+  }
+  for (const Index& index : *declared_) recorder_.AllowNames(index);
+  for (SeenQuery* query : std::exchange(planned_, {})) query->admission.declared.reset();
+}
+
+datastore::DeclaredIndexes IndexKeeper::Declared() {
+  CatchUp();
+  return declared_;
+}
+
+persistence::IndexFile::Document IndexKeeper::CurrentDocument() {
+  CatchUp();
+  return document_;
+}
+
+absl::Status IndexKeeper::EditFile(const persistence::IndexFile::Decision& decide) {
+  ASSIGN_OR_RETURN(const IndexChange change, file_.Update(decide));
+  CatchUp();
+  if (change.empty()) return absl::OkStatus();
+  indexes_added_ += change.add.size();
+  Say(absl::StrFormat("the console added %s to %s, and removed %d",
+                      Counted(change.add.size(), "index", "indexes"),
+                      Printable(options_.index_file), change.remove.size()));
+  return absl::OkStatus();
+}
+
+absl::Status IndexKeeper::Declare(const Index& index) { return Change(index, true); }
+absl::Status IndexKeeper::Withdraw(const Index& index) { return Change(index, false); }
+
+absl::Status IndexKeeper::Change(const Index& index, bool declare) {
+  CatchUp();
+  if (writes_file()) {
+    const auto decide = [&](const IndexDocument& now) {
+      return AdminChange(index, declare, now.indexes);
+    };
+    RETURN_IF_ERROR(file_.Update(decide).status());
+    Say(absl::StrFormat("the admin API %s %s in %s", declare ? "created" : "deleted",
+                        Describe(index), Printable(options_.index_file)));
+    if (declare) ++indexes_added_;
+  } else {
+    RETURN_IF_ERROR(AdminChange(index, declare, *declared_).status());
+    std::erase(declare ? withdrawn_for_run_ : declared_for_run_, AsDeployed(index));
+    (declare ? declared_for_run_ : withdrawn_for_run_).push_back(AsDeployed(index));
+  }
+  TakeDeclared();
+  return absl::OkStatus();
+}
+
+const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape, bool retried) {
+  CatchUp();
+  auto found = queries_.find(shape);
+  const bool is_new = found == queries_.end();
+  if (is_new) {
+    if (queries_.size() == kMaxRememberedShapes) {
+      planned_.clear();
+      queries_.clear();
+    }
+    found = queries_.emplace(shape, SeenQuery{recorder_.TrackQuery(shape)}).first;
+    ++shapes_seen_;
+  }
+  SeenQuery& query = found->second;
+  if (query.unwritten && std::chrono::steady_clock::now() >= retry_at_) AddIndexesFor(shape, query);
+  if (query.admission.declared == nullptr) Replan(shape, query);
+  if (!retried) query.tally.Asked(query.admission.refused);
+  if (query.admission.refused) ++refused_queries_;
+  if (is_new) log_.Publish(query.tally.tally());
+  admitted_ = &query;
+  return query.admission;
+}
+
+void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
+  datastore::Plan plan = MakePlan(*declared_, shape);
+  if (plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
+    AddIndexesFor(shape, query);
+    plan = MakePlan(*declared_, shape);
+  }
+  const bool refused = options_.require_indexes && plan.verdict == Verdict::kUnserved;
+  if (options_.require_indexes && std::exchange(query.told, plan.verdict) != plan.verdict) {
+    const std::string lack =
+        absl::StrFormat("%s lacks %s%s\n  for %s", Printable(options_.index_file),
+                        Describe(plan.missing), InferenceLabel(plan), ToGql(shape));
+    if (refused) Say("refused a query: " + lack);
+    if (plan.verdict == Verdict::kDisputed) {
+      Say("warning: answered a query that only a disputed rule serves, and production may "
+          "refuse: " +
+          lack);
+    }
+  }
+  query.admission = {declared_, std::move(plan), refused};
+  planned_.push_back(&query);
+}
+
+void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
+  const auto start = std::chrono::steady_clock::now();
+  bool created = false;
+  datastore::Plan plan;
+  const absl::StatusOr<IndexChange> change = file_.Update([&](const IndexDocument& now) {
+    created = !file_.exists();
+    const datastore::Planner planner(now.indexes);
+    plan = planner.MakePlan(shape);
+    return IndexChange{.add = IndexesToAdd(plan, planner, recorder_.SizesOf(shape.kind))};
+  });
+  if (file_.document() != document_) TakeDeclared();
+  const bool failed_before = std::exchange(query.unwritten, !change.ok());
+  if (!change.ok()) {
+    retry_at_ =
+        start + kLeastRetryPause + kRetryPauseFactor * (std::chrono::steady_clock::now() - start);
+    if (failed_before) return;
+    Say(absl::StrFormat("warning: cannot add %s: %s\n  for %s",
+                        Describe(MakePlan(*declared_, shape).missing), change.status().message(),
+                        ToGql(shape)));
+    return;
+  }
+  if (change->empty()) return;
+  indexes_added_ += change->add.size();
+  const std::string file = Printable(options_.index_file);
+  if (created) {
+    Say(absl::StrFormat(
+        "created %s; if the app has an index file already, name it with --index-file", file));
+  }
+  Say(absl::StrFormat(
+      "added %s to %s%s%s\n  for %s", Describe(change->add), file, InferenceLabel(plan),
+      change->add == plan.missing ? "" : ", as one index on several arrays would explode",
+      ToGql(shape)));
+}
+
+void IndexKeeper::QueryAnswered(const datastore::QueryUsage& usage) {
+  if (admitted_ != nullptr) admitted_->tally.Answered(usage);
+}
+
+void IndexKeeper::EntityWritten(const datastore::WriteShape& entity) {
+  recorder_.RecordWrite(entity);
+}
+
+std::string IndexKeeper::Finish() {
+  CatchUp();
+  for (auto& [shape, query] : queries_) {
+    if (query.unwritten) AddIndexesFor(shape, query);
+    if (query.unwritten) break;
+  }
+  const std::string file = Printable(options_.index_file);
+  std::string summary =
+      Counted(shapes_seen_, "Datastore query shape", "Datastore query shapes") + " seen";
+  if (writes_file()) {
+    absl::StrAppend(&summary, ", ", Counted(indexes_added_, "index", "indexes"), " added to ",
+                    file);
+  }
+  if (options_.require_indexes) {
+    absl::StrAppend(&summary, ", ", Counted(refused_queries_, "query", "queries"), " refused");
+  }
+  const datastore::Planner planner(*declared_);
+  std::set<std::string> missing;
+  for (const auto& [shape, query] : queries_) {
+    for (const Index& index : planner.MakePlan(shape).missing) missing.insert(Describe(index));
+  }
+  if (missing.empty()) return summary;
+  absl::StrAppend(&summary, "; ", file, " lacks ", Counted(missing.size(), "index", "indexes"),
+                  ", which `dowser suggest --write` adds:");
+  size_t listed = 0;
+  for (const std::string& index : missing) {
+    if (listed++ == kMissingIndexesListed) return summary + "\n  ...";
+    absl::StrAppend(&summary, "\n  ", index);
+  }
+  return summary;
+}
+
+absl::StatusOr<std::string> IndexKeeper::ReportJson() {
+  CatchUp();
+  ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(log_.Records()));
+  return JsonReport(CollectFindings(evidence, *document_));
+}
+
+absl::StatusOr<std::string> IndexKeeper::ShapesJson() {
+  CatchUp();
+  return ListShapes(log_.Records(), *declared_);
+}
+
+}  // namespace dowser::server

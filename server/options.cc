@@ -1,0 +1,20 @@
+#include "server/options.h"
+
+#include "absl/strings/str_format.h"
+#include "base/os/process.h"
+
+namespace dowser::server {
+
+std::string Address::ForClients() const {
+  const std::string name = host == "0.0.0.0" ? "127.0.0.1" : host == "::" ? "::1" : host;
+  const bool ipv6 = name.find(':') != std::string::npos;
+  return absl::StrFormat("%s:%d", ipv6 ? "[" + name + "]" : name, port);
+}
+
+std::string DefaultProject() {
+  return os::FirstSet(
+      {"DATASTORE_PROJECT_ID", "DATASTORE_DATASET", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT"},
+      "dowser");
+}
+
+}  // namespace dowser::server

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "persistence/shape_log.h"
+#include "server/index_keeper.h"
+#include "server/options.h"
+#include "web/event_loop.h"
+
+namespace dowser::server {
+
+// The shape log and the index file of one run, which several emulators may share.
+class Recording {
+ public:
+  // `loop` must outlive the result.
+  static absl::StatusOr<std::shared_ptr<Recording>> Open(const ServerOptions& options,
+                                                         web::EventLoop& loop);
+
+  persistence::ShapeLog& log() { return log_; }
+  IndexKeeper& keeper() { return *keeper_; }
+
+  // For each request.
+  void FlushSoon();
+
+  // For each emulator that ends. `dynamodb_summary` is empty if it had no such requests.
+  void Served(uint64_t datastore_requests, const std::string& dynamodb_summary);
+  bool had_requests() const { return datastore_requests_ > 0 || !dynamodb_summaries_.empty(); }
+
+  // Writes the log, and says what the run came to.
+  void Summarise();
+
+ private:
+  Recording(const ServerOptions& options, web::EventLoop& loop);
+
+  persistence::ShapeLog log_;
+  web::Alarm flush_;
+  std::unique_ptr<IndexKeeper> keeper_;
+  uint64_t datastore_requests_ = 0;
+  std::vector<std::string> dynamodb_summaries_;
+};
+
+}  // namespace dowser::server

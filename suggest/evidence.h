@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "suggest/advice_settings.h"
+#include "suggest/datastore/workload.h"
+#include "suggest/dynamodb/workload.h"
+#include "suggest/finding.h"
+#include "suggest/index_file/index_document.h"
+
+namespace dowser {
+
+// All that advice is made from.
+struct Evidence {
+  AdviceSettings settings;
+  datastore::Workload datastore;
+  dynamodb::Workload dynamodb;
+
+  bool IsOnlyDynamoDb() const {
+    return !dynamodb.empty() && datastore.queries.empty() && datastore.kinds.empty() &&
+           datastore.demanded.empty();
+  }
+};
+
+// The findings of every API that are not silenced, the gravest first: what both `check` and the
+// control API report.
+std::vector<Finding> CollectFindings(const Evidence& evidence,
+                                     const datastore::IndexDocument& indexes);
+
+}  // namespace dowser
