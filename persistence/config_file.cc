@@ -33,6 +33,7 @@ class ConfigReader {
     if (key == "silence") return ReadSilences(member);
     if (key == "thresholds") return ReadThresholds(*member.value);
     if (key == "dynamodb") return ReadDynamoDb(*member.value);
+    if (key == "test-only") return ReadTexts(member, config_.advice.test_only);
     if (key == "index-quota") return ReadNumber(member, config_.advice.index_quota);
     if (member.value->type != YamlNode::Type::kMap) return ReadOption("", member);
     for (const YamlNode::Member& option : member.value->members) {
@@ -43,11 +44,17 @@ class ConfigReader {
 
   absl::Status ReadOption(const std::string& command, const YamlNode::Member& member) {
     ConfigOption option{command, member.key->text, {}, member.key->line};
+    RETURN_IF_ERROR(ReadTexts(member, option.values));
+    config_.options.push_back(std::move(option));
+    return absl::OkStatus();
+  }
+
+  // One value, or a list of them.
+  absl::Status ReadTexts(const YamlNode::Member& member, std::vector<std::string>& texts) const {
     const bool list = member.value->type == YamlNode::Type::kList;
     for (const YamlNode* value : list ? member.value->items : std::vector{member.value}) {
-      ASSIGN_OR_RETURN(option.values.emplace_back(), tree_.Text({member.key, value}));
+      ASSIGN_OR_RETURN(texts.emplace_back(), tree_.Text({member.key, value}));
     }
-    config_.options.push_back(std::move(option));
     return absl::OkStatus();
   }
 

@@ -12,6 +12,7 @@ absl::StatusOr<Evidence> GatherEvidence(const observe::LogRecords& records) {
   Evidence evidence{std::move(config.advice)};
   ASSIGN_OR_RETURN(evidence.datastore, observe::ReadDatastoreWorkload(records));
   ASSIGN_OR_RETURN(evidence.dynamodb, observe::ReadDynamoDbWorkload(records));
+  LeaveOutTestOnly(evidence);
   return evidence;
 }
 

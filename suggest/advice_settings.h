@@ -42,6 +42,9 @@ struct AdviceSettings {
   int64_t filter_combinations = 8;
   Prices prices;
   std::map<std::string, TableScale> tables;
+  std::vector<std::string> test_only;  // Kinds and tables, in which `*` stands for any text.
+
+  bool IsTestOnly(std::string_view name) const;
 };
 
 struct Threshold {

@@ -22,6 +22,9 @@ struct Evidence {
   }
 };
 
+// Drops all that is known of test-only kinds and tables. Call it once the evidence is complete.
+void LeaveOutTestOnly(Evidence& evidence);
+
 // The findings of every API that are not silenced, the gravest first: what both `check` and the
 // control API report.
 std::vector<Finding> CollectFindings(const Evidence& evidence,

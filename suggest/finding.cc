@@ -7,18 +7,34 @@
 #include "absl/strings/str_format.h"
 
 namespace dowser {
+namespace {
+
+std::string IdWithTopic(const Finding& finding, const std::string& topic) {
+  return absl::StrFormat("%s/%s/%s/%s/%s", finding.rule->api, finding.rule->name,
+                         Name(finding.severity), finding.subject, topic);
+}
+
+}  // namespace
 
 std::string_view Name(Severity severity) {
   static constexpr std::array<std::string_view, 3> kNames = {"note", "warning", "error"};
   return kNames[static_cast<size_t>(severity)];
 }
 
-std::string IdOf(const Finding& finding) {
-  return absl::StrFormat("%s/%s/%s/%s/%s", finding.rule->api, finding.rule->name,
-                         Name(finding.severity), finding.subject, finding.topic);
+std::string IdOf(const Finding& finding) { return IdWithTopic(finding, finding.topic); }
+
+bool TakeFromBaseline(const Finding& finding, std::multiset<std::string>& baseline) {
+  if (!baseline.extract(IdOf(finding)).empty()) return true;
+  const auto is_known = [&](const std::string& topic) {
+    return baseline.contains(IdWithTopic(finding, topic));
+  };
+  if (finding.subtopics.empty() || !std::ranges::all_of(finding.subtopics, is_known)) return false;
+  for (const std::string& topic : finding.subtopics) baseline.extract(IdWithTopic(finding, topic));
+  return true;
 }
 
 bool IsSilenced(const AdviceSettings& settings, const Finding& finding) {
+  if (settings.IsTestOnly(finding.subject)) return true;
   return std::ranges::any_of(settings.silences, [&](const Silence& silence) {
     return silence.rule == finding.rule->name &&
            (silence.subject.empty() || silence.subject == finding.subject);

@@ -2,6 +2,7 @@
 
 // One piece of advice, for either API.
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +16,11 @@ namespace dowser {
 struct Fix {
   std::string advice;
   std::string snippet;                // Lines to paste, each ending in a newline.
-  std::vector<std::string> commands;  // Shell commands that deploy it.
-  JsonText::Members details;          // For programs: the API's own members of `fix`.
+  std::vector<std::string> commands;  // Shell commands that deploy it, perhaps of several lines.
+  std::string caution;                // What to know before running them.
+  std::vector<std::string>
+      lost_queries;           // Those that no one is known to run, and that it would break.
+  JsonText::Members details;  // For programs: the API's own members of `fix`.
 };
 
 struct Location {
@@ -39,6 +43,8 @@ struct Finding {
   Fix fix;
   Severity severity = rule->severity;
   std::string cost;  // Before and after the fix, in words; may be empty.
+  // If it gathers several things: the topic that a finding about each alone would have.
+  std::vector<std::string> subtopics;
 };
 
 std::string_view Name(Severity severity);
@@ -46,6 +52,11 @@ std::string_view Name(Severity severity);
 // What a baseline knows a finding by.
 std::string IdOf(const Finding& finding);
 
+// Whether a baseline has the finding, or one for each of its subtopics. If so, those ids are taken
+// out of `baseline`, as each stands for one finding.
+bool TakeFromBaseline(const Finding& finding, std::multiset<std::string>& baseline);
+
+// Whether the settings silence it, or call its subject test-only.
 bool IsSilenced(const AdviceSettings& settings, const Finding& finding);
 
 // Drops the silenced findings and puts the rest in order, the gravest first.

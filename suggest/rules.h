@@ -40,9 +40,9 @@ inline constexpr Rule kRedundantIndex{"datastore", "redundant-index", Severity::
 inline constexpr Rule kLargeOffset{"datastore", "large-offset", Severity::kWarning,
                                    "A query skips many results, and pays for them"};
 inline constexpr Rule kUnusedIndex{"datastore", "unused-index", Severity::kNote,
-                                   "No logged query uses an index"};
+                                   "No known query uses some of a kind's indexes"};
 inline constexpr Rule kUnqueriedProperty{"datastore", "unqueried-property", Severity::kNote,
-                                         "No logged query uses an indexed property"};
+                                         "No query of the app uses an indexed property"};
 inline constexpr Rule kSequentialHotspot{"datastore", "sequential-hotspot", Severity::kNote,
                                          "Keys or indexed values are written in sequence"};
 

@@ -34,6 +34,11 @@ void AddDeclaredIndexesOption(CLI::App& command, std::string& file) {
       ->capture_default_str();
 }
 
+void AddDatabaseOption(CLI::App& command, std::vector<std::string>& databases) {
+  command.add_option("--database", databases, "The Datastore database to deploy the indexes to")
+      ->type_name("NAME");
+}
+
 void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
   AddDeclaredIndexesOption(command, options.index_file);
   command
@@ -46,6 +51,7 @@ void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
       .add_option("--from-errors", options.error_logs,
                   "A production log with `no matching index found` messages")
       ->type_name("FILE");
+  AddDatabaseOption(command, options.databases);
 }
 
 void AddCheck(CLI::App& app, int& exit_status) {
@@ -93,6 +99,7 @@ void AddIndexes(CLI::App& app, int& exit_status) {
   CLI::App& command = *app.add_subcommand("indexes", "List the declared indexes");
   IndexesOptions& options = RunWith(command, RunIndexes, exit_status);
   AddDeclaredIndexesOption(command, options.index_file);
+  AddDatabaseOption(command, options.databases);
   AddChoice(command, "--format", options.format, "How to print them",
             {"text", "json", "yaml", "xml", "terraform"});
 }

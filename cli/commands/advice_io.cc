@@ -43,7 +43,7 @@ absl::Status AddListedQueries(const std::string& file, datastore::Workload& work
     if (gql.empty() || gql.starts_with('#') || gql.starts_with("--")) continue;
     const absl::StatusOr<datastore::QueryShape> shape = datastore::ShapeOfGql(gql);
     if (!shape.ok()) return ErrorAt(file, line.number, View(shape.status().message()));
-    workload.queries.try_emplace(*shape);
+    workload.queries.try_emplace(*shape, datastore::QueryStats{.source = datastore::Source::kList});
   }
   return absl::OkStatus();
 }
@@ -88,12 +88,21 @@ absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options) {
   for (const std::string& file : options.error_logs) {
     RETURN_IF_ERROR(AddProductionErrors(file, evidence.datastore));
   }
+  if (!options.databases.empty()) evidence.datastore.databases = NamedDatabases(options.databases);
+  LeaveOutTestOnly(evidence);
   return evidence;
 }
 
+datastore::Databases NamedDatabases(const std::vector<std::string>& names) {
+  datastore::Databases::Names ids;
+  for (const std::string& name : names) ids.insert(name == "(default)" ? "" : name);
+  return datastore::Databases(std::move(ids));
+}
+
 absl::StatusOr<std::string> Converted(const datastore::IndexDocument& document,
-                                      std::string_view format) {
-  if (format == "terraform") return ToTerraform(document.indexes);
+                                      std::string_view format,
+                                      const datastore::Databases& databases) {
+  if (format == "terraform") return ToTerraform(document.indexes, databases);
   const std::string file = absl::StrFormat("index.%s", format);
   if (format.empty() ||
       datastore::FormatOfIndexFile(file) == datastore::FormatOfIndexFile(document.file)) {

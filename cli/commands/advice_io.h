@@ -21,9 +21,13 @@ absl::StatusOr<persistence::IndexFile> OpenIndexFile(const std::string& file,
 
 absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options);
 
+// From the values of --database.
+datastore::Databases NamedDatabases(const std::vector<std::string>& names);
+
 // As yaml, xml or terraform. In its own format, or none, a document is its own text.
 absl::StatusOr<std::string> Converted(const datastore::IndexDocument& document,
-                                      std::string_view format);
+                                      std::string_view format,
+                                      const datastore::Databases& databases);
 
 // To stdout. Fails if not all of it arrives, as on a full disk.
 absl::Status PrintResult(std::string_view text);

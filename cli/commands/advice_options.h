@@ -15,6 +15,7 @@ struct AdviceOptions {
   std::vector<std::string> shape_logs;  // If none: the default log, which need not exist.
   std::vector<std::string> query_lists;
   std::vector<std::string> error_logs;
+  std::vector<std::string> databases;  // If none: those that the log names.
 };
 
 struct CheckOptions {
@@ -41,6 +42,7 @@ struct ExplainOptions {
 
 struct IndexesOptions {
   std::string index_file = "index.yaml";
+  std::vector<std::string> databases;
   std::string format = "text";
 };
 

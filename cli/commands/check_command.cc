@@ -40,7 +40,7 @@ absl::Status LeaveOutBaseline(const std::string& file, std::vector<Finding>& fin
   }
   RETURN_IF_ERROR(known.status());
   const size_t old = std::erase_if(
-      findings, [&](const Finding& finding) { return !known->extract(IdOf(finding)).empty(); });
+      findings, [&](const Finding& finding) { return TakeFromBaseline(finding, *known); });
   Say(absl::StrFormat(
       "left out %s in %s%s", Counted(old, "finding", "findings"), Printable(file),
       known->empty() ? "" : absl::StrCat("; ", known->size(), " more there no longer apply")));

@@ -14,13 +14,16 @@ absl::StatusOr<int> RunIndexes(const IndexesOptions& options) {
   if (options.format == "json") {
     text = ToJson(document.indexes).text() + "\n";
   } else if (options.format == "text") {
-    for (size_t i = 0; i < document.indexes.size(); ++i) {
+    for (const datastore::Index& index : document.generated) {
+      absl::StrAppendFormat(&text, "%s: %s\n", datastore::kGeneratedIndexFile, Describe(index));
+    }
+    for (size_t i = document.generated.size(); i < document.indexes.size(); ++i) {
       absl::StrAppendFormat(&text, "%s:%d: %s%s\n", Printable(document.file),
                             document.entries[i].line, Describe(document.indexes[i]),
                             document.entries[i].keep ? " (keep)" : "");
     }
   } else {
-    ASSIGN_OR_RETURN(text, Converted(document, options.format));
+    ASSIGN_OR_RETURN(text, Converted(document, options.format, NamedDatabases(options.databases)));
   }
   RETURN_IF_ERROR(PrintResult(text));
   return kExitOk;

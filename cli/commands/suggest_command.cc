@@ -5,22 +5,21 @@
 #include "base/text.h"
 #include "cli/commands/advice_io.h"
 #include "cli/exit_status.h"
-#include "suggest/datastore/review_findings.h"
+#include "suggest/datastore/deploy_plan.h"
+#include "suggest/datastore/quota.h"
 #include "suggest/datastore/suggestion_text.h"
 #include "suggest/dynamodb/suggestion.h"
 
 namespace dowser::cli {
 namespace {
 
-void SayHowToDeploy(const std::string& file, const datastore::IndexChange& change) {
-  std::string message = "wrote " + Printable(file) + "; to deploy:";
-  if (!change.add.empty())
-    message += "\n    " + Printable(datastore::DeployCommand(file, "create"));
-  if (!change.add.empty() && !change.remove.empty())
-    message += "\n  and, once the new indexes are built:";
-  if (!change.remove.empty())
-    message += "\n    " + Printable(datastore::DeployCommand(file, "cleanup"));
+void SayHowToDeploy(const std::string& file, const datastore::DeployPlan& plan) {
+  std::string message = "wrote " + Printable(file) + "; to deploy, run this as one command:";
+  for (const TextLine& line : SplitLines(plan.command)) {
+    message += "\n    " + std::string(line.indent, ' ') + Printable(line.content);
+  }
   Say(message);
+  if (!plan.caution.empty()) Say("caution: " + plan.caution);
 }
 
 // Returns the text in the format asked for.
@@ -39,14 +38,20 @@ absl::StatusOr<int> SuggestForDatastore(const SuggestOptions& options, const Evi
   ASSIGN_OR_RETURN(persistence::IndexFile file, OpenIndexFile(options.advice.index_file));
   std::vector<std::string> reasons;
   std::string result;
+  datastore::DeployPlan deployment;
+  const datastore::Databases& databases = evidence.datastore.databases;
   const auto decide =
       [&](const datastore::IndexDocument& document) -> absl::StatusOr<datastore::IndexChange> {
     const datastore::Review review(document, evidence.datastore);
     const datastore::SuggestionOptions aims{options.minimal, options.prune};
     ASSIGN_OR_RETURN(datastore::Suggestion suggestion, Suggest(review, aims));
     reasons = ExplainSuggestion(review, suggestion, aims);
+    if (auto warning = QuotaWarning(suggestion.planner.indexes(), evidence.settings.index_quota)) {
+      reasons.push_back(*std::move(warning));
+    }
     ASSIGN_OR_RETURN(const datastore::IndexDocument edited, Edited(document, suggestion.change));
-    ASSIGN_OR_RETURN(result, Converted(edited, options.format));
+    ASSIGN_OR_RETURN(result, Converted(edited, options.format, databases));
+    deployment = PlanDeployment(document, databases, suggestion.change);
     return std::move(suggestion.change);
   };
   ASSIGN_OR_RETURN(const datastore::IndexChange change,
@@ -56,7 +61,7 @@ absl::StatusOr<int> SuggestForDatastore(const SuggestOptions& options, const Evi
   for (const std::string& reason : reasons) Say(reason);
   if (change.empty()) return kExitOk;
   if (options.write) {
-    SayHowToDeploy(options.advice.index_file, change);
+    SayHowToDeploy(options.advice.index_file, deployment);
   } else {
     Say("--write makes this change to " + Printable(options.advice.index_file));
   }

@@ -147,8 +147,6 @@ inline constexpr Error kTooManyInequalities{
     "The query has inequality filters on $0 properties, which is more than the maximum of $1."};
 inline constexpr Error kQueryTooLarge{
     "query is too large. may not have more than $0 filters + sort orders + ancestor total"};
-inline constexpr Error kInequalityNotFirst{
-    "inequality filter property and first sort order must be the same: $0 and $1"};
 inline constexpr Error kProjectedEquality{
     "Cannot use projection on a property with an equality filter."};
 inline constexpr Error kProjectedTwice{"Cannot project a property multiple times."};
@@ -167,6 +165,8 @@ inline constexpr Error kTooManyAggregations{
     "The maximum number of aggregations allowed in an aggregation query is $0. Received: $1"};
 inline constexpr Error kEmptyAggregation{"An aggregation must be a count, a sum or an average."};
 inline constexpr Error kAggregatedKey{"Aggregations are not supported for the property: $0"};
+inline constexpr Error kAggregatedUnprojected{
+    "An aggregation over a projection may use only projected properties, and $0 is not one."};
 inline constexpr Error kDuplicateAlias{"Aggregation aliases contain duplicate alias: $0."};
 inline constexpr Error kNegativeUpTo{"The up_to of a count must be non-negative."};
 inline constexpr Error kAggregatedNearest{"Aggregating a nearest-neighbor search is not supported.",

@@ -30,7 +30,8 @@ QueryShape ReadQueryShape(JsonReader& reader, const rapidjson::Value& json) {
                    .keys_only = reader.Boolean(json, "keys_only"),
                    .counted = reader.Boolean(json, "counted"),
                    .vector_property = reader.String(json, "vector_property"),
-                   .vector_dimension = reader.Integer(json, "vector_dimension")};
+                   .vector_dimension = reader.Integer(json, "vector_dimension"),
+                   .range_order = reader.Strings(json, "range_order")};
   for (const auto& filters : reader.Array(json, "branches")) {
     std::vector<FilterShape>& branch = shape.branches.emplace_back();
     for (const auto& filter : reader.Array(filters))

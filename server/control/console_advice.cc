@@ -6,9 +6,9 @@
 #include "emulator/datastore/gql_shape.h"
 #include "observe/datastore/records.h"
 #include "server/control/console_backend.h"
+#include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/json_forms.h"
-#include "suggest/datastore/review_findings.h"
 #include "suggest/datastore/suggestion_text.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/index_file/terraform.h"
@@ -78,21 +78,18 @@ ConsoleBackend::Json ConsoleBackend::Suggestion(datastore::SuggestionOptions opt
   const persistence::IndexFile::Document document = keeper_.CurrentDocument();
   RETURN_IF_ERROR(keeper_.file_status());
   ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, workload, options));
-  std::vector<std::string> commands;
-  if (!proposal.change.add.empty()) {
-    commands.push_back(datastore::DeployCommand(options_.index_file, "create"));
-  }
-  if (!proposal.change.remove.empty()) {
-    commands.push_back(datastore::DeployCommand(options_.index_file, "cleanup"));
-  }
+  const datastore::DeployPlan deployment =
+      PlanDeployment(*document, workload.databases, proposal.change);
   JsonText::Members members = {{"file", options_.index_file},
                                {"minimal", options.minimal},
                                {"prune", options.prune},
                                {"before", document->text},
                                {"after", proposal.edited.text},
                                {"reasons", JsonText::Array(proposal.reasons)},
-                               {"commands", JsonText::Array(commands)}};
-  if (const absl::StatusOr<std::string> terraform = ToTerraform(proposal.edited.indexes);
+                               {"commands", JsonText::Array({deployment.command})},
+                               {"caution", deployment.caution}};
+  if (const absl::StatusOr<std::string> terraform =
+          ToTerraform(proposal.edited.indexes, workload.databases);
       terraform.ok() && !proposal.edited.indexes.empty()) {
     members.emplace_back("terraform", *terraform);
   }

@@ -10,16 +10,16 @@
 
 // An index is a prefix and a postfix. Among the prefixes usable by the same needs the longest,
 // which is the intersection of their equalities, is the most useful, and is dearer only by its
-// arrays and its ancestor. So the candidates are all such intersections, with any of those left
-// out.
+// arrays. So the candidates are all such intersections, with any of their arrays left out.
 
 namespace dowser::datastore {
 namespace {
 
 constexpr size_t kMaxPrefixes = 1024;  // For one postfix.
-constexpr int kMaxCostlyParts = 6;     // In one prefix, for all their subsets to be tried.
+constexpr int kMaxArrays = 6;          // In one prefix, for all their subsets to be tried.
+constexpr size_t kMaskBits = 64;
 
-using NeedsByPostfix = std::map<std::vector<NeededColumn>, std::vector<const IndexNeed*>>;
+using NeedsByPostfix = std::map<Postfix, std::vector<const IndexNeed*>>;
 
 // Finds the candidates that end in one postfix. A prefix is a bit mask over `names_`.
 class PrefixSearch {
@@ -28,17 +28,18 @@ class PrefixSearch {
                Candidates& candidates)
       : needs_(needs), sizes_(sizes), candidates_(candidates) {
     std::set<std::string_view> names;
-    for (const IndexNeed* need : needs)
+    for (const IndexNeed* need : needs) {
       names.insert(need->equalities.begin(), need->equalities.end());
+    }
     names_.assign(names.begin(), names.end());
   }
 
   void Run(const NeedsByPostfix& all) {
-    if (names_.size() >= std::bit_width(kAncestor)) return AddPlainCandidates();
+    if (names_.size() > kMaskBits) return AddPlainCandidates();
     AddEssentialPrefixes();
     for (const IndexNeed* need : needs_) Intersect(MaskOf(*need), /*keep_whole=*/true);
     // Needs with a shorter postfix can use the rest of this one as equalities.
-    const std::vector<NeededColumn>& postfix = needs_[0]->postfix;
+    const Postfix& postfix = needs_[0]->postfix;
     for (auto from = postfix.begin() + 1; from != postfix.end(); ++from) {
       const auto shorter = all.find({from, postfix.end()});
       if (shorter == all.end()) continue;
@@ -54,10 +55,8 @@ class PrefixSearch {
   }
 
  private:
-  static constexpr uint64_t kAncestor = uint64_t{1} << 63;
-
   uint64_t MaskOf(const IndexNeed& need) const {
-    uint64_t mask = need.ancestor ? kAncestor : 0;
+    uint64_t mask = 0;
     for (const std::string& name : need.equalities) {
       const auto found = std::ranges::lower_bound(names_, std::string_view{name});
       if (found != names_.end() && *found == name) mask |= uint64_t{1} << (found - names_.begin());
@@ -70,7 +69,7 @@ class PrefixSearch {
     std::map<uint64_t, uint64_t> widest_with;
     for (const IndexNeed* need : needs_) {
       const uint64_t mask = MaskOf(*need);
-      if (!need->mergeable || mask == 0) essential_.insert(mask);
+      if (need->merging != Merging::kSure || mask == 0) essential_.insert(mask);
       for (uint64_t rest = mask; rest != 0; rest &= rest - 1) {
         widest_with.try_emplace(rest & -rest, mask).first->second &= mask;
       }
@@ -92,7 +91,7 @@ class PrefixSearch {
   }
 
   std::set<uint64_t> WithCheaperVariants(const std::set<uint64_t>& prefixes) {
-    uint64_t all_costly = sizes_.path_length > 1 ? kAncestor : 0;
+    uint64_t all_costly = 0;
     for (size_t i = 0; i < names_.size(); ++i) {
       if (LongestArray(names_[i], sizes_) > 1) all_costly |= uint64_t{1} << i;
     }
@@ -100,7 +99,7 @@ class PrefixSearch {
     for (const uint64_t prefix : prefixes) {
       const uint64_t costly = prefix & all_costly;
       const uint64_t cheap = prefix & ~costly;
-      const bool few = std::popcount(costly) <= kMaxCostlyParts;
+      const bool few = std::popcount(costly) <= kMaxArrays;
       candidates_.complete &= few;
       variants.insert(cheap);
       // All subsets of the costly parts, or else each alone.
@@ -112,8 +111,8 @@ class PrefixSearch {
   }
 
   void AddCandidate(uint64_t prefix) {
-    IndexNeed need{needs_[0]->kind, (prefix & kAncestor) != 0, {}, needs_[0]->postfix};
-    for (uint64_t rest = prefix & ~kAncestor; rest != 0; rest &= rest - 1) {
+    IndexNeed need{needs_[0]->kind, needs_[0]->ancestor, {}, needs_[0]->postfix};
+    for (uint64_t rest = prefix; rest != 0; rest &= rest - 1) {
       need.equalities.emplace_back(names_[std::countr_zero(rest)]);
     }
     candidates_.indexes.push_back(PerfectIndex(need));
@@ -123,10 +122,9 @@ class PrefixSearch {
   void AddPlainCandidates() {
     candidates_.complete = false;
     for (const IndexNeed* need : needs_) candidates_.indexes.push_back(PerfectIndex(*need));
-    AddCandidate(kAncestor);
     for (const std::string_view name : names_) {
-      candidates_.indexes.push_back(
-          PerfectIndex({needs_[0]->kind, false, {std::string(name)}, needs_[0]->postfix}));
+      candidates_.indexes.push_back(PerfectIndex(
+          {needs_[0]->kind, needs_[0]->ancestor, {std::string(name)}, needs_[0]->postfix}));
     }
   }
 
@@ -142,11 +140,20 @@ class PrefixSearch {
 }  // namespace
 
 Candidates CandidatesFor(std::span<const IndexNeed> needs, const EntitySizes& sizes) {
-  NeedsByPostfix by_postfix;
-  for (const IndexNeed& need : needs) by_postfix[need.postfix].push_back(&need);
   Candidates candidates;
-  for (const auto& [postfix, group] : by_postfix) {
-    PrefixSearch(group, sizes, candidates).Run(by_postfix);
+  // Ancestor indexes are never merged with others.
+  std::map<bool, NeedsByPostfix> by_ancestor;
+  for (const IndexNeed& need : needs) {
+    if (need.merging == Merging::kRefused) {
+      candidates.indexes.push_back(PerfectIndex(need));
+    } else {
+      by_ancestor[need.ancestor][need.postfix].push_back(&need);
+    }
+  }
+  for (const auto& [ancestor, by_postfix] : by_ancestor) {
+    for (const auto& [postfix, group] : by_postfix) {
+      PrefixSearch(group, sizes, candidates).Run(by_postfix);
+    }
   }
   return candidates;
 }

@@ -44,36 +44,19 @@ std::string ColumnsWanted(const IndexNeed& need) {
   return absl::StrJoin(steps, ", then ");
 }
 
-// Why an index that has the last column of the need's postfix does not meet it.
-std::string Shortcoming(const Index& index, const IndexNeed& need) {
-  if (index.ancestor && !need.ancestor)
-    return "it is an ancestor index, and the query has no ancestor";
-  if (IsUsable(index, need)) {
-    const NeedParts parts = PartsGiven(index, need);
-    std::vector<std::string> lacking;
-    for (size_t part = 0; part < PartCount(need); ++part) {
-      if (parts[part]) continue;
-      lacking.push_back(part < need.equalities.size() ? need.equalities[part] : "the ancestor");
-    }
-    if (!lacking.empty()) return "it lacks " + absl::StrJoin(lacking, ", ");
-  }
-  const Index perfect = PerfectIndex(need);
-  for (const IndexColumn& column : DeployedColumns(index)) {
-    if (std::ranges::count(perfect.columns, column.property, &IndexColumn::property) == 0) {
-      return "it also has " + column.property + ", and a longer index never stands in";
-    }
-  }
-  return "its last columns differ in name, order or direction";
-}
-
 std::string Place(const IndexDocument& document, size_t position) {
-  return absl::StrFormat("%s (%s:%d)", Describe(document.indexes[position]), document.file,
-                         document.entries[position].line);
+  const std::string index = Describe(document.indexes[position]);
+  if (position < document.generated.size()) {
+    return absl::StrFormat("%s (%s)", index, kGeneratedIndexFile);
+  }
+  return absl::StrFormat("%s (%s:%d)", index, document.file, document.entries[position].line);
 }
 
 void ExplainBranch(const IndexNeed& need, const Match& match, const IndexDocument& document,
                    std::vector<std::string>& reasons) {
-  reasons.push_back("It needs a composite index on " + ColumnsWanted(need) + ".");
+  reasons.push_back(
+      absl::StrCat(need.precaution ? "By a less likely reading of the rules, it" : "It",
+                   " needs a composite index on ", ColumnsWanted(need), "."));
   std::vector<std::string> places;
   places.reserve(match.used.size());
   for (const size_t position : match.used) places.push_back(Place(document, position));
@@ -81,16 +64,14 @@ void ExplainBranch(const IndexNeed& need, const Match& match, const IndexDocumen
       (places.size() > 1 ? "a merge join of " : "") + absl::StrJoin(places, " and ");
   if (match.verdict == Verdict::kServed) {
     reasons.push_back("That is served by " + serving + ".");
-  } else if (match.verdict == Verdict::kDisputed) {
-    reasons.push_back(
-        "Google's sources disagree on whether, with an inequality, that is served by " + serving +
-        ".");
+  } else if (!match.used.empty()) {
+    reasons.push_back("It is not known whether production serves that by " + serving + ".");
   } else {
+    const std::string last = PerfectIndex(need).columns.back().property;
     for (size_t position = 0; position < document.indexes.size(); ++position) {
       const Index& index = document.indexes[position];
       if (index.kind == need.kind &&
-          std::ranges::count(index.columns, need.postfix.back().column.property,
-                             &IndexColumn::property) > 0) {
+          std::ranges::count(index.columns, last, &IndexColumn::property) > 0) {
         reasons.push_back(
             absl::StrCat("Not ", Place(document, position), ": ", Shortcoming(index, need), "."));
       }
@@ -105,8 +86,7 @@ std::vector<std::string> Reasons(const QueryShape& shape, const Plan& plan,
   if (needs.empty()) {
     reasons.emplace_back(
         "Built-in indexes serve any equality, ancestor and key filters in key order, and the "
-        "filters, "
-        "sort and projection of a query on one property.");
+        "filters, sort and projection of a query on one property.");
   } else if (shape.branches.size() > 1) {
     reasons.emplace_back("Each branch of the OR must be served.");
   }
@@ -128,6 +108,32 @@ std::vector<std::string> Reasons(const QueryShape& shape, const Plan& plan,
 }
 
 }  // namespace
+
+std::string Shortcoming(const Index& index, const IndexNeed& need) {
+  if (index.ancestor && !need.ancestor)
+    return "it is an ancestor index, and the query has no ancestor";
+  if (IsUsable(index, need)) {
+    const NeedParts parts = PartsGiven(index, need);
+    std::vector<std::string> lacking;
+    for (size_t part = 0; part < PartCount(need); ++part) {
+      if (parts[part]) continue;
+      lacking.push_back(part < need.equalities.size() ? need.equalities[part] : "the ancestor");
+    }
+    if (!lacking.empty()) return "it lacks " + absl::StrJoin(lacking, ", ");
+  }
+  const Index perfect = PerfectIndex(need);
+  for (const IndexColumn& column : perfect.columns) {
+    if (std::ranges::count(index.columns, column.property, &IndexColumn::property) == 0) {
+      return "it lacks " + column.property;
+    }
+  }
+  for (const IndexColumn& column : DeployedColumns(index)) {
+    if (std::ranges::count(perfect.columns, column.property, &IndexColumn::property) == 0) {
+      return "it also has " + column.property + ", and a longer index never stands in";
+    }
+  }
+  return "its last columns differ in name, order or direction";
+}
 
 std::string ExplainAsText(const QueryShape& shape, const IndexDocument& document) {
   static constexpr std::array kHeadlines = {"Served by declared indexes.",

@@ -1,6 +1,6 @@
 #pragma once
 
-// A query's normal form: what each of its branches asks of composite indexes.
+// What one branch of a query asks of composite indexes, and how an index measures up to that.
 
 #include <bitset>
 #include <compare>
@@ -24,20 +24,29 @@ struct NeededColumn {
   auto operator<=>(const NeededColumn&) const = default;
 };
 
+using Postfix = std::vector<NeededColumn>;
+
+// Whether production meets a need by a merge join of several indexes.
+enum class Merging {
+  kSure,       // Documented, so Dowser may choose it.
+  kTolerated,  // Seen to work in live apps: it counts as served, but Dowser never chooses it.
+  kUnknown,
+  kRefused,
+};
+
 // An index takes part in meeting a need if it ends in the postfix and all its other columns, its
 // prefix, are among the equalities.
 struct IndexNeed {
   std::string kind;
   bool ancestor = false;
-  std::vector<std::string> equalities;  // Sorted.
-  std::vector<NeededColumn> postfix;    // Not empty; arranged as in the perfect index.
-  bool mergeable = true;                // Whether a merge join would be beyond dispute.
+  std::vector<std::string> equalities;  // Sorted. A property under several INs comes once for each.
+  Postfix postfix;  // Arranged as in the perfect index. Empty only if merging is refused.
+  Merging merging = Merging::kSure;
+  // Production probably does without it: only a less likely reading of the rules has this need.
+  bool precaution = false;
 
   auto operator<=>(const IndexNeed&) const = default;
 };
-
-// The different needs of the branches that built-in indexes do not serve.
-std::vector<IndexNeed> NeedsOf(const QueryShape& shape);
 
 // The one index that meets `need` alone.
 Index PerfectIndex(const IndexNeed& need);
@@ -46,6 +55,10 @@ Index PerfectIndex(const IndexNeed& need);
 // REQUIRES: it has at least as many as that postfix.
 std::span<const IndexColumn> PostfixOf(const Index& index, const IndexNeed& need);
 std::span<const IndexColumn> PrefixOf(const Index& index, const IndexNeed& need);
+
+// Whether `index` is of the need's kind and ends in its postfix, after columns that equalities
+// could use.
+bool HasOrderingOf(const Index& index, const IndexNeed& need);
 
 // Whether `index` can take part in meeting `need`.
 bool IsUsable(const Index& index, const IndexNeed& need);
@@ -61,10 +74,8 @@ NeedParts PartsGiven(const Index& index, const IndexNeed& need);
 // `need`, to be met only by indexes that end exactly as `index` does. REQUIRES: it is usable.
 IndexNeed ArrangedAs(const Index& index, IndexNeed need);
 
-// Plan::order, given the columns that the serving index ends in, or none for the perfect order.
-std::vector<Sort> ResultOrder(const QueryShape& shape, std::span<const IndexColumn> served_by);
-
-// Whether `shape` has a feature for which Google publishes no executable rule.
-bool RestsOnInference(const QueryShape& shape);
+// The need that `index` meets alone, with sorts on its last `sorts` columns and equalities on the
+// others. REQUIRES: it has that many, and all its columns are ordered.
+IndexNeed NeedMetBy(const Index& index, size_t sorts);
 
 }  // namespace dowser::datastore

@@ -9,33 +9,62 @@ namespace {
 uint64_t NameHash(const std::string& name) { return std::hash<std::string>()(name); }
 uint64_t NameBit(const std::string& name) { return uint64_t{1} << (NameHash(name) % 64); }
 
+uint64_t NameBits(const std::vector<std::string>& names) {
+  uint64_t bits = 0;
+  for (const std::string& name : names) bits |= NameBit(name);
+  return bits;
+}
+
+struct MergeMember {
+  size_t position;
+  NeedParts parts;
+  bool has_needs_scope;  // It is an ancestor index if, and only if, the need has an ancestor.
+};
+
 // Usable indexes that end in the same columns, so that they can be merged.
 struct MergeGroup {
   std::span<const IndexColumn> postfix;
-  std::vector<std::pair<size_t, NeedParts>> members;
+  std::vector<MergeMember> members;
   NeedParts given;
   size_t complete_at = 0;  // How many members it took to meet the need; 0 while it is not met.
 };
 
+NeedParts GivenBy(std::span<const MergeMember> members) {
+  NeedParts given;
+  for (const MergeMember& member : members) given |= member.parts;
+  return given;
+}
+
 // Few of `members` that together give all that they all give: the widest first.
-std::vector<size_t> FewestMembers(std::span<const std::pair<size_t, NeedParts>> members) {
+std::vector<size_t> FewestMembers(std::span<const MergeMember> members) {
   std::vector<size_t> chosen;
   NeedParts given;
   while (true) {
     const auto best = std::ranges::max_element(
-        members, {}, [&](const auto& member) { return (member.second & ~given).count(); });
-    if (!chosen.empty() && (best->second & ~given).none()) break;
-    chosen.push_back(best->first);
-    given |= best->second;
+        members, {}, [&](const MergeMember& member) { return (member.parts & ~given).count(); });
+    if (!chosen.empty() && (best->parts & ~given).none()) break;
+    chosen.push_back(best->position);
+    given |= best->parts;
   }
   std::ranges::sort(chosen);
   return chosen;
 }
 
+// REQUIRES: `members` meet `need`.
+Match ServedBy(std::span<const MergeMember> members, const IndexNeed& need) {
+  std::vector<MergeMember> alike;
+  std::ranges::copy_if(members, std::back_inserter(alike), &MergeMember::has_needs_scope);
+  if (GivenBy(alike) != GivenBy(members)) return {Verdict::kServed, FewestMembers(members)};
+  Match match{Verdict::kServed, FewestMembers(alike)};
+  match.sure = match.used.size() == 1 || need.merging == Merging::kSure;
+  return match;
+}
+
 // Google's emulators disagree on an inequality with distinct-on and no sort. Only the perfect
 // arrangement is trusted there.
 bool OnlyPerfectIsTrusted(const QueryShape& shape, const IndexNeed& need) {
-  return !shape.distinct_on.empty() && need.postfix[0].role == Role::kLeadingRange;
+  return !shape.distinct_on.empty() && !need.postfix.empty() &&
+         need.postfix[0].role == Role::kLeadingRange;
 }
 
 }  // namespace
@@ -73,18 +102,23 @@ void Planner::Add(Index index) {
     hash -= NameHash(column.property);
     prefix_bits |= NameBit(column.property);
   }
+  endings_[hash].push_back({indexes_.size(), prefix_bits});
   indexes_.push_back(std::move(index));
 }
 
-std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
-  uint64_t hash = ~NameHash(need.kind);
-  for (const NeededColumn& needed : need.postfix) hash += NameHash(needed.column.property);
+std::span<const Planner::Ending> Planner::EndingsLike(const std::string& kind,
+                                                      const Postfix& postfix) const {
+  uint64_t hash = ~NameHash(kind);
+  for (const NeededColumn& needed : postfix) hash += NameHash(needed.column.property);
   const auto found = endings_.find(hash);
   if (found == endings_.end()) return {};
-  uint64_t allowed_bits = 0;
-  for (const std::string& name : need.equalities) allowed_bits |= NameBit(name);
+  return found->second;
+}
+
+std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
+  const uint64_t allowed_bits = NameBits(need.equalities);
   std::vector<size_t> usable;
-  for (const Ending& ending : found->second) {
+  for (const Ending& ending : EndingsLike(need.kind, need.postfix)) {
     if ((ending.prefix_bits & ~allowed_bits) == 0 && IsUsable(indexes_[ending.position], need)) {
       usable.push_back(ending.position);
     }
@@ -92,21 +126,57 @@ std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
   return usable;
 }
 
+std::vector<size_t> Planner::WithOrderingOf(const IndexNeed& need) const {
+  std::vector<size_t> positions;
+  for (const Ending& ending : EndingsLike(need.kind, need.postfix)) {
+    if (HasOrderingOf(indexes_[ending.position], need)) positions.push_back(ending.position);
+  }
+  return positions;
+}
+
+std::vector<size_t> Planner::InDoubt(const QueryShape& shape, const Plan& plan) const {
+  const auto is_unsure = [](const BranchPlan& branch) {
+    return branch.match.verdict != Verdict::kUnserved && !branch.match.sure;
+  };
+  if (!plan.inferred && !HasIdleSort(shape) && std::ranges::none_of(plan.branches, is_unsure)) {
+    return {};
+  }
+  std::vector<std::string> names = QueriedProperties(shape);
+  names.emplace_back(kKeyProperty);
+  if (!shape.vector_property.empty()) names.push_back(shape.vector_property);
+  const uint64_t allowed_bits = NameBits(names);
+  const auto is_queried = [&](const IndexColumn& column) {
+    return std::ranges::count(names, column.property) > 0;
+  };
+  std::vector<size_t> positions;
+  for (const Ending& ending : EndingsLike(shape.kind, {})) {
+    if ((ending.prefix_bits & ~allowed_bits) != 0) continue;
+    const Index& index = indexes_[ending.position];
+    if (index.kind == shape.kind && (shape.ancestor || !index.ancestor) &&
+        std::ranges::all_of(index.columns, is_queried)) {
+      positions.push_back(ending.position);
+    }
+  }
+  return positions;
+}
+
 Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) const {
   const size_t wanted = PartCount(need);
+  const bool merges = need.merging == Merging::kSure || need.merging == Merging::kTolerated;
   std::vector<MergeGroup> groups;
   std::vector<size_t> completed;
   for (const size_t position : Usable(need)) {
     if (!absent.empty() && absent[position]) continue;
-    const std::span<const IndexColumn> postfix = PostfixOf(indexes_[position], need);
+    const Index& index = indexes_[position];
+    const std::span<const IndexColumn> postfix = PostfixOf(index, need);
     auto group = std::ranges::find_if(groups, [&](const MergeGroup& other) {
       return std::ranges::equal(other.postfix, postfix);
     });
     if (group == groups.end()) group = groups.insert(group, {postfix});
-    const NeedParts parts = PartsGiven(indexes_[position], need);
-    group->members.emplace_back(position, parts);
+    const NeedParts parts = PartsGiven(index, need);
+    group->members.push_back({position, parts, index.ancestor == need.ancestor});
     group->given |= parts;
-    if (group->complete_at == 0 && (need.mergeable ? group->given : parts).count() == wanted) {
+    if (group->complete_at == 0 && (merges ? group->given : parts).count() == wanted) {
       group->complete_at = group->members.size();
       completed.push_back(group - groups.begin());
     }
@@ -115,10 +185,10 @@ Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) cons
     // The arrangement that was complete first wins, so that adding an index reorders no results.
     const MergeGroup& group = groups[completed[0]];
     const size_t eligible = completed.size() > 1 ? group.complete_at : group.members.size();
-    return {Verdict::kServed, FewestMembers(std::span(group.members).first(eligible))};
+    return ServedBy(std::span(group.members).first(eligible), need);
   }
   for (const MergeGroup& group : groups) {
-    if (group.given.count() == wanted && need.postfix.back().role != Role::kVector) {
+    if (group.given.count() == wanted && need.merging == Merging::kUnknown) {
       return {Verdict::kDisputed, FewestMembers(group.members)};
     }
   }
@@ -128,6 +198,7 @@ Match Planner::Meet(const IndexNeed& need, const std::vector<bool>& absent) cons
 BranchPlan Planner::PlanBranch(const QueryShape& shape, IndexNeed need,
                                const std::vector<bool>& absent) const {
   Match match = Meet(need, absent);
+  if (need.precaution && match.verdict == Verdict::kUnserved) match.verdict = Verdict::kDisputed;
   if (match.verdict == Verdict::kServed && !OnlyPerfectIsTrusted(shape, need)) {
     const Index& first = indexes_[match.used[0]];
     return {ArrangedAs(first, std::move(need)), std::move(match)};
@@ -152,7 +223,7 @@ Plan Planner::MakePlan(const QueryShape& shape, const std::vector<bool>& absent)
       if (std::ranges::count(plan.used, position) == 0) plan.used.push_back(position);
     }
     if (match.verdict == Verdict::kServed) {
-      served_by = PostfixOf(indexes_[match.used[0]], arranged);
+      if (!arranged.precaution) served_by = PostfixOf(indexes_[match.used[0]], arranged);
     } else if (Index index = PerfectIndex(arranged); std::ranges::count(plan.missing, index) == 0) {
       plan.missing.push_back(std::move(index));
     }

@@ -2,6 +2,7 @@
 
 // Which indexes a query needs. Everything that refuses, suggests or explains asks these functions.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,13 +11,14 @@
 #include "absl/container/flat_hash_map.h"
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/index_need.h"
+#include "suggest/datastore/query_needs.h"
 #include "suggest/datastore/query_shape.h"
 
 namespace dowser::datastore {
 
 enum class Verdict {
   kServed,
-  kDisputed,  // Google's sources disagree on whether production would answer.
+  kDisputed,  // It is not known whether production would answer.
   kUnserved,
 };
 
@@ -24,6 +26,11 @@ enum class Verdict {
 struct Match {
   Verdict verdict = Verdict::kUnserved;
   std::vector<size_t> used;  // More than one in a merge join.
+  // Served in a way that Dowser would choose itself: by one index, or by a sure merge join of
+  // indexes that all have the ancestor or all lack it.
+  bool sure = false;
+
+  bool tolerated() const { return verdict == Verdict::kServed && !sure; }
 };
 
 struct BranchPlan {
@@ -35,7 +42,7 @@ struct Plan {
   Verdict verdict = Verdict::kServed;
   // The composite indexes that serve the query, as positions in the declared list.
   std::vector<size_t> used;
-  // Unless served: the perfect index of each branch that lacks an undisputed one.
+  // Unless served: the perfect index of each need that lacks an undisputed one.
   std::vector<Index> missing;
   // The order of the results: the query's sorts that matter, then its other inequality,
   // distinct-on, projected and aggregated properties, arranged as the serving index has them (or
@@ -44,16 +51,20 @@ struct Plan {
   std::vector<Sort> order;
   // Whether the verdict rests on rules inferred for features that Google's SDK lacks.
   bool inferred = false;
-  // The same in detail, for the branches that built-in indexes do not serve.
+  // The same in detail, for each of NeedsOf(shape).
   std::vector<BranchPlan> branches;
+
+  bool IsSure() const {
+    return std::ranges::all_of(branches, [](const BranchPlan& one) { return one.match.sure; });
+  }
 };
 
-// The indexes that serve `shape` best, one for each branch that built-in indexes do not serve.
+// The indexes that serve `shape` best, one for each of its needs.
 std::vector<Index> PerfectIndexes(const QueryShape& shape);
 
 Plan MakePlan(std::span<const Index> declared, const QueryShape& shape);
 
-// A list of indexes, arranged for planning many queries.
+// A list of indexes, arranged for planning many queries. Its answers are positions in that list.
 class Planner {
  public:
   Planner() = default;
@@ -66,8 +77,15 @@ class Planner {
   Plan MakePlan(const QueryShape& shape, const std::vector<bool>& absent = {}) const;
   Match Meet(const IndexNeed& need, const std::vector<bool>& absent = {}) const;
 
-  // The positions, ascending, of the indexes that could take part in meeting `need`.
+  // The indexes that could take part in meeting `need`, ascending.
   std::vector<size_t> Usable(const IndexNeed& need) const;
+
+  // The indexes that have the ordering of `need`, whatever their prefixes, ascending.
+  std::vector<size_t> WithOrderingOf(const IndexNeed& need) const;
+
+  // The indexes that production might want for `shape`, should `plan` be wrong about it: none if
+  // the plan rests on sure rules alone, and otherwise all that are made of the query's properties.
+  std::vector<size_t> InDoubt(const QueryShape& shape, const Plan& plan) const;
 
  private:
   struct Ending {
@@ -75,11 +93,12 @@ class Planner {
     uint64_t prefix_bits;  // One bit for each name before the ending, for quick rejection.
   };
 
+  std::span<const Ending> EndingsLike(const std::string& kind, const Postfix& postfix) const;
   BranchPlan PlanBranch(const QueryShape& shape, IndexNeed need,
                         const std::vector<bool>& absent) const;
 
   std::vector<Index> indexes_;
-  // Each index under a hash of its kind and the names of its last n columns, for every n.
+  // Each index under a hash of its kind and the names of its last n columns, for every n from 0.
   absl::flat_hash_map<uint64_t, std::vector<Ending>> endings_;
 };
 

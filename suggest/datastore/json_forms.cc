@@ -51,6 +51,7 @@ JsonText ToJson(const QueryShape& shape) {
   add_names("projection", shape.projection);
   add_names("distinct_on", shape.distinct_on);
   add_names("aggregated", shape.aggregated);
+  add_names("range_order", shape.range_order);
   if (shape.keys_only) members.emplace_back("keys_only", true);
   if (shape.counted) members.emplace_back("counted", true);
   if (!shape.vector_property.empty()) {

@@ -34,12 +34,18 @@ std::string GqlSelection(const QueryShape& shape) {
   return text + (shape.keys_only ? "__key__" : "*");
 }
 
-std::string GqlCondition(const QueryShape& shape) {
+std::string GqlCondition(const QueryShape& shape,
+                         std::span<const std::vector<std::string>> optional) {
+  const auto rank = [&](const FilterShape& filter) {
+    const auto found = std::ranges::find(shape.range_order, filter.property);
+    return found == shape.range_order.end() ? -1 : found - shape.range_order.begin();
+  };
   int placeholders = 0;
   std::vector<std::string> alternatives;
   const bool several = shape.branches.size() > 1;
   if (shape.ancestor) ++placeholders;
-  for (const std::vector<FilterShape>& branch : shape.branches) {
+  for (std::vector<FilterShape> branch : shape.branches) {
+    std::ranges::stable_sort(branch, {}, rank);
     std::vector<std::string> terms;
     if (shape.ancestor) terms.emplace_back("__key__ HAS ANCESTOR @1");
     for (const FilterShape& filter : branch) {
@@ -49,10 +55,40 @@ std::string GqlCondition(const QueryShape& shape) {
     const std::string all = absl::StrJoin(terms, " AND ");
     alternatives.push_back(several && terms.size() > 1 ? "(" + all + ")" : all);
   }
-  return absl::StrJoin(alternatives, " OR ");
+  std::string condition = absl::StrJoin(alternatives, " OR ");
+  const auto append_equality = [&](std::string* out, const std::string& name) {
+    absl::StrAppend(out, "AND ", GqlName(name), " = @", ++placeholders);
+  };
+  for (const std::vector<std::string>& names : optional) {
+    absl::StrAppend(&condition, " [", absl::StrJoin(names, " ", append_equality), "]");
+  }
+  return condition;
 }
 
 }  // namespace
+
+void Normalise(std::vector<FilterShape>& branch) {
+  std::ranges::sort(branch);
+  const auto repeats = [](const FilterShape& a, const FilterShape& b) {
+    return a == b && a.op != FilterOp::kIn;
+  };
+  branch.erase(std::unique(branch.begin(), branch.end(), repeats), branch.end());
+}
+
+void NoteRangeOrder(std::span<const std::string> names, QueryShape& shape) {
+  if (shape.sorts.empty()) return;
+  // Sorts after the key have no effect.
+  const std::span sorts(shape.sorts.begin(),
+                        std::ranges::find(shape.sorts, kKeyProperty, &Sort::property));
+  std::vector<std::string> unsorted;
+  for (const std::string& name : names) {
+    if (name != kKeyProperty && std::ranges::count(sorts, name, &Sort::property) == 0 &&
+        std::ranges::count(unsorted, name) == 0) {
+      unsorted.push_back(name);
+    }
+  }
+  if (!std::ranges::is_sorted(unsorted)) shape.range_order = std::move(unsorted);
+}
 
 bool IsGqlKeyword(std::string_view upper_case_word) {
   static constexpr std::string_view kKeywords =
@@ -69,10 +105,12 @@ std::string_view Symbol(FilterOp op) {
   return kSymbols[static_cast<size_t>(op)];
 }
 
-std::string ToGql(const QueryShape& shape) {
+std::string ToGql(const QueryShape& shape) { return ToGql(shape, {}); }
+
+std::string ToGql(const QueryShape& shape, std::span<const std::vector<std::string>> optional) {
   std::string gql = "SELECT " + GqlSelection(shape);
   if (!shape.kind.empty()) absl::StrAppend(&gql, " FROM ", GqlName(shape.kind));
-  if (const std::string condition = GqlCondition(shape); !condition.empty()) {
+  if (const std::string condition = GqlCondition(shape, optional); !condition.empty()) {
     absl::StrAppend(&gql, " WHERE ", condition);
   }
   for (const Sort& sort : shape.sorts) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,8 +45,8 @@ inline constexpr size_t kMaxBranchFilters = 100;
 struct QueryShape {
   std::string kind;  // Empty in a kindless query.
   bool ancestor = false;
-  // The filter as an OR of ANDs. Both levels are sorted; a branch has no repeats, but two branches
-  // are alike if only their values differ. There is at least one branch, which may be empty.
+  // The filter as an OR of ANDs. Both levels are sorted. A branch repeats no filter but IN, and two
+  // branches are alike if only their values differ. There is at least one, which may be empty.
   std::vector<std::vector<FilterShape>> branches{1};
   std::vector<Sort> sorts;               // As the query gave them.
   std::vector<std::string> projection;   // Sorted, without __key__.
@@ -55,6 +56,9 @@ struct QueryShape {
   bool counted = false;
   std::string vector_property;  // Set in a nearest-neighbour search.
   int vector_dimension = 0;
+  std::vector<std::string> range_order;  // See NoteRangeOrder().
+
+  bool aggregates() const { return counted || !aggregated.empty(); }
 
   auto operator<=>(const QueryShape&) const = default;
 
@@ -62,15 +66,27 @@ struct QueryShape {
   friend H AbslHashValue(H hash, const QueryShape& shape) {
     return H::combine(std::move(hash), shape.kind, shape.ancestor, shape.branches, shape.sorts,
                       shape.projection, shape.distinct_on, shape.aggregated, shape.keys_only,
-                      shape.counted, shape.vector_property, shape.vector_dimension);
+                      shape.counted, shape.vector_property, shape.vector_dimension,
+                      shape.range_order);
   }
 };
+
+// Puts the filters of a branch in the form that QueryShape::branches has.
+void Normalise(std::vector<FilterShape>& branch);
+
+// `names` are the properties with an inequality, in the query's order. Production recommends that
+// order for those that follow a sort, so the shape keeps it if it is not the order of their names.
+void NoteRangeOrder(std::span<const std::string> names, QueryShape& shape);
 
 // Whether GQL wants backquotes around a name spelled so. REQUIRES: it is one word.
 bool IsGqlKeyword(std::string_view upper_case_word);
 
 // The shape as GQL, with placeholders for its values.
 std::string ToGql(const QueryShape& shape);
+
+// The same, with each group of `optional` equalities in square brackets.
+// REQUIRES: the shape has one branch, and a filter or an ancestor.
+std::string ToGql(const QueryShape& shape, std::span<const std::vector<std::string>> optional);
 
 // The properties whose indexed values the query reads, sorted, without __key__.
 std::vector<std::string> QueriedProperties(const QueryShape& shape);

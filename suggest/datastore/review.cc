@@ -34,6 +34,13 @@ Review::Review(const IndexDocument& declared, const Workload& logged)
     }
   }
   undeclared_demands.assign(undeclared.begin(), undeclared.end());
+
+  fixed = kept;
+  for (const PlannedQuery& query : queries) {
+    for (const size_t position : planner.InDoubt(*query.shape, query.plan)) {
+      fixed[original[position]] = true;
+    }
+  }
 }
 
 }  // namespace dowser::datastore

@@ -22,6 +22,11 @@ struct Review {
 
   const Index& index(size_t position) const { return document.indexes[position]; }
 
+  // Whether nothing that is known speaks for the index. A repeat of another is not unused.
+  bool IsUnused(size_t position) const {
+    return original[position] == position && users[position].empty() && !fixed[position];
+  }
+
   const IndexDocument& document;
   const Workload& workload;
   Planner planner;
@@ -31,6 +36,7 @@ struct Review {
   std::vector<std::vector<size_t>> users;  // The queries that use it.
   std::vector<size_t> original;            // Its own position, or that of the index it repeats.
   std::vector<bool> kept;                  // The user or production has asked for it.
+  std::vector<bool> fixed;  // It must stay: it is kept, or in doubt (see Planner::InDoubt).
 
   std::vector<Index> undeclared_demands;  // Sorted.
 };

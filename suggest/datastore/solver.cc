@@ -9,8 +9,8 @@
 #include "suggest/datastore/write_cost.h"
 #include "suggest/set_cover.h"
 
-// This is set cover. A need that a merge join may meet has one element for each equality and for
-// its ancestor; any other need is one element, which only an index that gives it all covers.
+// This is set cover. A need that a merge join is sure to meet has one element for each equality and
+// for its ancestor; any other need is one element, which only an index that gives it all covers.
 
 namespace dowser::datastore {
 namespace {
@@ -80,10 +80,12 @@ class KindSolver {
 
   void AddElements(const IndexNeed& need) {
     const size_t count = PartCount(need);
-    const bool whole = !need.mergeable || count == 0;
+    const bool whole = need.merging != Merging::kSure || count == 0;
     std::vector<std::vector<size_t>> holders(whole ? 1 : count);
     for (const size_t set : pool_.Usable(need)) {
-      const NeedParts parts = PartsGiven(pool_.indexes()[set], need);
+      const Index& index = pool_.indexes()[set];
+      if (index.ancestor != need.ancestor) continue;
+      const NeedParts parts = PartsGiven(index, need);
       for (size_t part = 0; part < holders.size(); ++part) {
         if (whole ? parts.count() == count : parts[part]) holders[part].push_back(set);
       }

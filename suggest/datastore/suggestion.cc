@@ -5,6 +5,9 @@
 #include <optional>
 #include <tuple>
 
+#include "base/sorted.h"
+#include "base/status_macros.h"
+#include "suggest/datastore/removal.h"
 #include "suggest/datastore/solver.h"
 #include "suggest/datastore/write_cost.h"
 
@@ -27,21 +30,21 @@ size_t Freedom(const QueryShape& shape) {
 }
 
 // A pinned query keeps the indexes it uses and gets those it lacks; the solver does the rest. A
-// query is pinned, and all is solved again, if the result would change its order, or would bring an
-// unused index into use by chance and so expose it to the next run.
+// query is pinned if a tolerated merge join serves it. It is pinned later, and all is solved again,
+// if the result would change its order, or would bring an unused index into use by chance and so
+// expose it to the next run.
 class Suggester {
  public:
   Suggester(const Review& review, SuggestionOptions options)
       : review_(review),
         options_(options),
         declared_(review.document.indexes.size()),
-        pinned_(review.queries.size(), !options.minimal),
-        used_(declared_) {
-    for (const PlannedQuery& query : review.queries) {
-      for (const BranchPlan& branch : query.plan.branches) {
-        if (branch.match.verdict != Verdict::kServed) continue;
-        for (const size_t position : branch.match.used) used_[position] = true;
-      }
+        pinned_(review.queries.size(), !options.minimal) {
+    if (!options.minimal) return;
+    duties_ = DutiesOf(review);
+    for (size_t i = 0; i < pinned_.size(); ++i) {
+      pinned_[i] = std::ranges::any_of(review.queries[i].plan.branches, &Match::tolerated,
+                                       &BranchPlan::match);
     }
   }
 
@@ -64,11 +67,13 @@ class Suggester {
   bool PinUsersOfUnusedIndexes() {
     return PinQueries([&](const Plan& /*before*/, const Plan& after) {
       return std::ranges::any_of(after.used,
-                                 [&](size_t at) { return at < declared_ && !used_[at]; });
+                                 [&](size_t at) { return at < declared_ && !IsUsed(at); });
     });
   }
 
  private:
+  bool IsUsed(size_t position) const { return !review_.users[position].empty(); }
+
   void Append(Index index) {
     pool_.Add(std::move(index));
     wanted_.push_back(true);
@@ -77,7 +82,7 @@ class Suggester {
 
   void AddForPinnedQueries() {
     pool_ = review_.planner;
-    wanted_ = review_.kept;
+    wanted_ = review_.fixed;
     std::vector<std::tuple<int64_t, size_t, IndexNeed>> unmet;
     for (size_t i = 0; i < pinned_.size(); ++i) {
       if (!pinned_[i]) continue;
@@ -114,28 +119,30 @@ class Suggester {
     };
     std::map<std::string, Problem> problems;
     for (const PlannedQuery& query : review_.queries) {
-      for (const BranchPlan& branch : query.plan.branches) {
-        problems[branch.need.kind].needs.push_back(branch.need);
+      for (const auto& [need, match] : query.plan.branches) {
+        if (!match.tolerated()) problems[need.kind].needs.push_back(need);
       }
     }
     for (size_t position = 0; position < wanted_.size(); ++position) {
       const Index& index = pool_.indexes()[position];
       const auto problem = problems.find(index.kind);
       if (problem == problems.end()) continue;
-      problem->second.existing.push_back({&index, StandingOf(position)});
+      const ExistingIndex::Standing standing = StandingOf(position);
+      if (standing == ExistingIndex::Standing::kUsed) {
+        std::ranges::copy(duties_[position], std::back_inserter(problem->second.needs));
+      }
+      problem->second.existing.push_back({&index, standing});
       problem->second.positions.push_back(position);
     }
 
     bool exact = true;
     std::vector<Index> added;
     for (auto& [kind, problem] : problems) {
-      std::vector<IndexNeed>& needs = problem.needs;
-      std::ranges::sort(needs);
-      needs.erase(std::unique(needs.begin(), needs.end()), needs.end());
+      SortUnique(problem.needs);
       const int64_t effort =
           std::max<int64_t>(kSearchEffort / problems.size(), kLeastEffortPerKind);
       const Solution solution =
-          CheapestIndexes(needs, problem.existing, review_.workload.SizesOf(kind), effort);
+          CheapestIndexes(problem.needs, problem.existing, review_.workload.SizesOf(kind), effort);
       exact &= solution.exact;
       for (const size_t kept : solution.kept) wanted_[problem.positions[kept]] = true;
       added.insert(added.end(), solution.added.begin(), solution.added.end());
@@ -143,7 +150,7 @@ class Suggester {
     for (size_t position = 0; position < declared_; ++position) {
       const size_t original = review_.original[position];
       absent_[position] =
-          !wanted_[position] && (options_.prune || used_[original] || wanted_[original]);
+          !wanted_[position] && (options_.prune || IsUsed(original) || wanted_[original]);
     }
     // Ascending columns first, as a query that leaves the direction open has seen them so.
     std::ranges::stable_sort(added, {}, [](const Index& index) {
@@ -157,7 +164,7 @@ class Suggester {
 
   ExistingIndex::Standing StandingOf(size_t position) const {
     if (wanted_[position]) return ExistingIndex::Standing::kFixed;
-    return used_[position] ? ExistingIndex::Standing::kUsed : ExistingIndex::Standing::kUnused;
+    return IsUsed(position) ? ExistingIndex::Standing::kUsed : ExistingIndex::Standing::kUnused;
   }
 
   void PlanAll() {
@@ -190,8 +197,12 @@ class Suggester {
     std::vector<bool> needed = review_.kept;
     needed.resize(declared_ + review_.undeclared_demands.size(), true);
     needed.resize(absent_.size(), false);
-    for (const Plan& plan : plans_) {
-      for (const size_t position : plan.used) needed[position] = true;
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      for (const size_t position : plans_[i].used) needed[position] = true;
+      for (const size_t position : pool_.InDoubt(*review_.queries[i].shape, plans_[i])) {
+        const bool repeats = position < declared_ && review_.original[position] != position;
+        if (!absent_[position] && !repeats) needed[position] = true;
+      }
     }
     needed.flip();
     return std::exchange(absent_, needed) != needed;
@@ -216,9 +227,9 @@ class Suggester {
   const Review& review_;
   const SuggestionOptions options_;
   const size_t declared_;
-  std::vector<bool> pinned_;  // For each query.
-  std::vector<bool> used_;    // For each declared index: it serves a query beyond dispute.
-  Planner pool_;              // The declared indexes, then the new ones.
+  std::vector<bool> pinned_;                    // For each query.
+  std::vector<std::vector<IndexNeed>> duties_;  // For each declared index, if any may be replaced.
+  Planner pool_;                                // The declared indexes, then the new ones.
   std::vector<bool> wanted_;  // For each of the pool: chosen, not merely left alone.
   std::vector<bool> absent_;  // For each of the pool: not in the result.
   std::vector<Plan> plans_;
@@ -292,6 +303,35 @@ Suggestion StableSuggestion(const Review& review, SuggestionOptions options) {
   }
 }
 
+absl::Status FailedCheck(const std::string& subject) {
+  return absl::InternalError("the suggestion failed its own check, so nothing is changed: " +
+                             subject);
+}
+
+absl::Status CheckQueries(const Review& review, const Suggestion& suggestion) {
+  for (size_t i = 0; i < review.queries.size(); ++i) {
+    const Plan& before = review.queries[i].plan;
+    const Plan& after = suggestion.plans[i];
+    if (after.verdict != Verdict::kServed ||
+        (before.verdict == Verdict::kServed && after.order != before.order)) {
+      return FailedCheck(ToGql(*review.queries[i].shape));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckDuties(const Review& review, const Suggestion& suggestion) {
+  if (suggestion.change.remove.empty()) return absl::OkStatus();
+  const std::vector<std::vector<IndexNeed>> duties = DutiesOf(review);
+  const auto is_met = [&](const IndexNeed& duty) { return suggestion.planner.Meet(duty).sure; };
+  for (const size_t position : suggestion.change.remove) {
+    if (!std::ranges::all_of(duties[position], is_met)) {
+      return FailedCheck(Describe(review.index(position)));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions options) {
@@ -302,15 +342,8 @@ absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions optio
         "`dowser exec` first");
   }
   Suggestion suggestion = StableSuggestion(review, options);
-  for (size_t i = 0; i < review.queries.size(); ++i) {
-    const Plan& before = review.queries[i].plan;
-    const Plan& after = suggestion.plans[i];
-    if (after.verdict != Verdict::kServed ||
-        (before.verdict == Verdict::kServed && after.order != before.order)) {
-      return absl::InternalError("the suggestion failed its own check, so nothing is changed: " +
-                                 ToGql(*review.queries[i].shape));
-    }
-  }
+  RETURN_IF_ERROR(CheckQueries(review, suggestion));
+  if (!options.prune) RETURN_IF_ERROR(CheckDuties(review, suggestion));
   return suggestion;
 }
 

@@ -18,11 +18,11 @@ struct Suggestion {
   IndexChange change;
   Planner planner;          // The indexes after the change,
   std::vector<Plan> plans;  // and how they serve each query of the review.
-  bool exact = true;        // With `minimal`: no set is cheaper.
+  bool exact = true;        // With `minimal`: no safe set is cheaper.
 };
 
-// Every logged query has been checked to be served by the result, beyond dispute. One that was
-// served before keeps its order.
+// The result has been checked: every known query is served beyond dispute, and one that was served
+// before keeps its order. Unless it prunes, all the duties of what it removes are met (removal.h).
 absl::StatusOr<Suggestion> Suggest(const Review& review, SuggestionOptions options);
 
 }  // namespace dowser::datastore

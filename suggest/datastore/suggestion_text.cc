@@ -5,33 +5,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "base/text.h"
+#include "suggest/datastore/removal.h"
 #include "suggest/datastore/write_cost.h"
 
 namespace dowser::datastore {
 namespace {
-
-// The plain queries that `index` serves alone: equalities on its first columns, sorts on the rest,
-// and perhaps a range on the first of those.
-std::vector<QueryShape> QueryFormsOf(const Index& index) {
-  std::vector<QueryShape> forms;
-  const std::span<const IndexColumn> columns = DeployedColumns(index);
-  if (!std::ranges::all_of(columns, &IndexColumn::ordered)) return forms;
-  for (size_t equalities = 0; equalities < columns.size(); ++equalities) {
-    QueryShape shape{.kind = index.kind, .ancestor = index.ancestor};
-    std::set<FilterShape> filters;
-    for (const IndexColumn& column : columns.first(equalities)) filters.insert({column.property});
-    for (const IndexColumn& column : columns.subspan(equalities)) {
-      shape.sorts.push_back({column.property, column.direction});
-    }
-    shape.branches[0].assign(filters.begin(), filters.end());
-    forms.push_back(shape);
-    filters.insert({columns[equalities].property, FilterOp::kGreater});
-    shape.branches[0].assign(filters.begin(), filters.end());
-    forms.push_back(std::move(shape));
-  }
-  return forms;
-}
 
 bool Merges(const Plan& plan) {
   return std::ranges::any_of(plan.branches, [](const BranchPlan& branch) {
@@ -42,7 +22,10 @@ bool Merges(const Plan& plan) {
 class SuggestionExplainer {
  public:
   SuggestionExplainer(const Review& review, const Suggestion& suggestion)
-      : review_(review), suggestion_(suggestion), result_(suggestion.planner.indexes()) {}
+      : review_(review),
+        suggestion_(suggestion),
+        result_(suggestion.planner.indexes()),
+        losses_(review.planner, suggestion.planner) {}
 
   std::vector<std::string> Explain(SuggestionOptions options) {
     ExplainAdditions();
@@ -53,9 +36,14 @@ class SuggestionExplainer {
     ListQueries("these lacked an index, and will come in another order than the tests saw:",
                 [](const Plan& before, const Plan& after) { return before.order != after.order; });
     if (options.prune) {
-      messages_.push_back(absl::StrFormat(
-          "pruning rests on %s and %s", Counted(review_.workload.runs, "run", "runs"),
-          Counted(review_.queries.size(), "query shape", "query shapes")));
+      messages_.push_back(
+          absl::StrFormat("pruning rests on %s and %s; tests seldom run all of an app's queries, "
+                          "so check each removal against production",
+                          Counted(review_.workload.runs, "run", "runs"),
+                          Counted(review_.queries.size(), "query shape", "query shapes")));
+    }
+    if (!suggestion_.change.remove.empty()) {
+      messages_.emplace_back("fewer entries save storage and write latency, not billed writes");
     }
     Summarise(options);
     return std::move(messages_);
@@ -98,16 +86,10 @@ class SuggestionExplainer {
       for (const size_t successor : successors) replacements.push_back(result_[successor]);
       absl::StrAppend(&message, "replaced by ", Describe(replacements));
     }
-    std::string lost;
-    for (const QueryShape& form : QueryFormsOf(index)) {
-      for (const IndexNeed& need : NeedsOf(form)) {
-        if (suggestion_.planner.Meet(need).verdict != Verdict::kServed && IsUsable(index, need)) {
-          absl::StrAppend(&lost, "\n    ", ToGql(form));
-        }
-      }
+    if (const std::vector<std::string> lost = losses_.LostWith(index); !lost.empty()) {
+      absl::StrAppend(&message, "\n  unlogged queries that would lose their index:\n    ",
+                      absl::StrJoin(lost, "\n    "));
     }
-    if (!lost.empty())
-      absl::StrAppend(&message, "\n  unlogged queries that would lose their index:", lost);
     messages_.push_back(std::move(message));
   }
 
@@ -138,7 +120,7 @@ class SuggestionExplainer {
             : absl::StrCat(Size(review_.document.indexes), " before, ", Size(result_), " after");
     summary += ", counting entries for one write of each kind";
     if (options.minimal && !review_.queries.empty()) {
-      summary += suggestion_.exact ? "; no cheaper set serves the logged queries"
+      summary += suggestion_.exact ? "; no cheaper set is safe"
                                    : "; found by a heuristic, so a cheaper set may exist";
     }
     messages_.push_back(std::move(summary));
@@ -147,6 +129,7 @@ class SuggestionExplainer {
   const Review& review_;
   const Suggestion& suggestion_;
   const std::vector<Index>& result_;
+  LossLister losses_;
   std::vector<std::string> messages_;
 };
 

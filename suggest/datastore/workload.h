@@ -1,6 +1,6 @@
 #pragma once
 
-// What the shape logs say of an application: all that advice rests on, besides the index file.
+// What is known of an application: all that advice rests on, besides the index file.
 
 #include <array>
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "suggest/datastore/databases.h"
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/query_shape.h"
 #include "suggest/datastore/write_shape.h"
@@ -20,8 +21,19 @@ inline constexpr std::array<std::string_view, 11> kValueTypeNames = {
     "null",   "integer",   "timestamp", "boolean", "string", "blob",
     "double", "geo_point", "key",       "entity",  "vector"};
 
+// Where evidence comes from.
+enum class Source { kTests, kList, kSourceCode, kProduction };
+
+// For the subject of a sentence.
+inline std::string_view Name(Source source) {
+  static constexpr std::array<std::string_view, 4> kNames = {"the tests", "the list of queries",
+                                                             "the app's source", "production"};
+  return kNames[static_cast<size_t>(source)];
+}
+
 struct QueryStats {
-  int64_t count = 0;  // 0 for a query that was listed but never run.
+  Source source = Source::kTests;  // The first, in the order above, that has the query.
+  int64_t count = 0;               // 0 for a query that was listed but never run.
   int64_t refused = 0;
   int64_t max_offset = 0;
   int64_t entries_read = 0;
@@ -65,6 +77,11 @@ struct Workload {
   std::map<QueryShape, QueryStats> queries;
   std::map<std::string, KindStats> kinds;
   std::vector<Index> demanded;  // By production, in its errors.
+  Databases databases;          // Those in which each kind was queried.
+  // The kinds of which `queries` holds every query, with the source that vouches for that. Tests
+  // and lists never do, as they are samples. Only for these kinds is it advised to remove an unused
+  // index, or to exclude a property from indexes.
+  std::map<std::string, Source> surveyed;
 
   // Those of plain root entities, if none of the kind was written.
   const EntitySizes& SizesOf(const std::string& kind) const {

@@ -47,7 +47,7 @@ int64_t LongestArray(std::string_view property, const EntitySizes& sizes) {
 
 std::vector<IndexNeed> SplitIfExploding(const IndexNeed& need, const EntitySizes& sizes) {
   const WriteCost whole = CostOf(PerfectIndex(need), sizes);
-  if (!need.mergeable || whole.exploding == nullptr) return {need};
+  if (need.merging != Merging::kSure || whole.exploding == nullptr) return {need};
   std::vector<std::string> arrays;
   IndexNeed part = need;
   part.equalities.clear();
@@ -56,7 +56,7 @@ std::vector<IndexNeed> SplitIfExploding(const IndexNeed& need, const EntitySizes
   }
   if (arrays.size() < 2) return {need};
 
-  // The other equalities and the ancestor join the first array.
+  // The other equalities join the first array.
   std::vector<IndexNeed> parts;
   int64_t entries = 0;
   for (const std::string& name : arrays) {
@@ -64,16 +64,13 @@ std::vector<IndexNeed> SplitIfExploding(const IndexNeed& need, const EntitySizes
     parts.push_back(part);
     entries += CostOf(PerfectIndex(part), sizes).entries;
     part.equalities.clear();
-    part.ancestor = false;
   }
   return entries <= whole.entries ? parts : std::vector{need};
 }
 
 std::vector<Index> IndexesToAdd(const IndexNeed& need, const Planner& planner,
                                 const EntitySizes& sizes, const std::vector<bool>& absent) {
-  const auto met = [&](const IndexNeed& part) {
-    return planner.Meet(part, absent).verdict == Verdict::kServed;
-  };
+  const auto met = [&](const IndexNeed& part) { return planner.Meet(part, absent).sure; };
   std::vector<Index> indexes;
   if (met(need)) return indexes;
   for (const IndexNeed& part : SplitIfExploding(need, sizes)) {
@@ -86,6 +83,7 @@ std::vector<Index> IndexesToAdd(const Plan& plan, const Planner& planner,
                                 const EntitySizes& sizes) {
   std::vector<Index> indexes;
   for (const BranchPlan& branch : plan.branches) {
+    if (branch.match.verdict == Verdict::kServed) continue;
     for (Index& index : IndexesToAdd(branch.need, planner, sizes)) {
       if (std::ranges::count(indexes, index) == 0) indexes.push_back(std::move(index));
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-// What indexes cost on each write. Tests hold less data than production, so the largest arrays and
-// the longest key path that were logged stand for all writes.
+// The entries that indexes take on each write, which cost storage and latency. Tests hold less data
+// than production, so the largest arrays and the longest key path that were logged stand for all
+// writes.
 
 #include <cstdint>
 #include <vector>
@@ -27,12 +28,12 @@ int64_t LongestArray(std::string_view property, const EntitySizes& sizes);
 // one need for each array among its equalities.
 std::vector<IndexNeed> SplitIfExploding(const IndexNeed& need, const EntitySizes& sizes);
 
-// The indexes to add to those of `planner`, less the `absent` ones, so that `need` is met.
+// The indexes to add to those of `planner`, less the `absent` ones, so that `need` is surely met.
 // REQUIRES: `need` is arranged, as in a BranchPlan.
 std::vector<Index> IndexesToAdd(const IndexNeed& need, const Planner& planner,
                                 const EntitySizes& sizes, const std::vector<bool>& absent = {});
 
-// The same for every branch of `plan`, without repeats.
+// The same for every branch of `plan` that is not served, without repeats.
 std::vector<Index> IndexesToAdd(const Plan& plan, const Planner& planner, const EntitySizes& sizes);
 
 }  // namespace dowser::datastore

@@ -1,6 +1,7 @@
 #include "suggest/index_file/index_document.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -32,6 +33,7 @@ absl::StatusOr<IndexDocument> ReadBack(const IndexDocument& document, std::vecto
                                        const IndexChange& change) {
   absl::StatusOr<IndexDocument> result =
       ParseIndexDocument(document.file, Spliced(document.text, std::move(splices)));
+  if (result.ok()) AddGenerated(document.generated, *result);
   if (result.ok() && result->indexes == Changed(document.indexes, change)) return result;
   return absl::FailedPreconditionError(
       Printable(document.file) +
@@ -69,6 +71,21 @@ absl::StatusOr<IndexDocument> ParseIndexDocument(std::string file, std::string t
   RETURN_IF_ERROR(FormatOfIndexFile(document.file) == IndexFormat::kXml ? ReadIndexXml(document)
                                                                         : ReadIndexYaml(document));
   return document;
+}
+
+void AddGenerated(const std::vector<Index>& generated, IndexDocument& document) {
+  std::set<Index> declared;
+  for (const Index& index : document.indexes) declared.insert(AsDeployed(index));
+  for (const Index& index : generated) {
+    if (declared.insert(AsDeployed(index)).second) document.generated.push_back(index);
+  }
+  document.indexes.insert(document.indexes.begin(), document.generated.begin(),
+                          document.generated.end());
+  document.entries.insert(document.entries.begin(), document.generated.size(), {.keep = true});
+}
+
+std::string FileName(const IndexDocument& document) {
+  return document.file.substr(document.file.rfind('/') + 1);
 }
 
 IndexDocument NewIndexDocument(std::string file) {

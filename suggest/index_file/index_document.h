@@ -17,6 +17,11 @@ enum class IndexFormat { kYaml, kXml };
 // By the name's extension.
 IndexFormat FormatOfIndexFile(std::string_view file);
 
+// Where App Engine's Java server writes its own indexes, from the folder of datastore-indexes.xml.
+// It deploys both files together.
+inline constexpr std::string_view kGeneratedIndexFile =
+    "appengine-generated/datastore-indexes-auto.xml";
+
 // Puts `text` in place of the bytes from `begin` up to `end`.
 struct Splice {
   size_t begin = 0;
@@ -50,7 +55,8 @@ struct ListEnd {
 struct IndexDocument {
   std::string file;
   std::string text;
-  std::vector<Index> indexes;       // In file order.
+  std::vector<Index> generated;     // Those that only kGeneratedIndexFile has, which always stay.
+  std::vector<Index> indexes;       // Those, then the file's own in its order.
   std::vector<IndexEntry> entries;  // One for each index.
   std::vector<Objection> objections;
   ListEnd list_end;
@@ -65,6 +71,12 @@ struct IndexChange {
 
 // `file` gives the format. An error reads "FILE:LINE: cause".
 absl::StatusOr<IndexDocument> ParseIndexDocument(std::string file, std::string text);
+
+// Counts the indexes of kGeneratedIndexFile as declared. REQUIRES: none has been added yet.
+void AddGenerated(const std::vector<Index>& generated, IndexDocument& document);
+
+// Without its folder, and so the same from any working folder.
+std::string FileName(const IndexDocument& document);
 
 // The document of a file that does not exist yet.
 IndexDocument NewIndexDocument(std::string file);

@@ -1,5 +1,7 @@
 #include "suggest/index_file/index_yaml.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -75,6 +77,14 @@ class YamlIndexReader {
     for (const YamlNode* item : items) {
       ASSIGN_OR_RETURN(index.columns.emplace_back(), ReadColumn(*item));
     }
+    if (std::ranges::any_of(index.columns, &IndexColumn::geospatial)) {
+      for (const YamlNode* item : items) {
+        const YamlNode::Member* direction = item->Find("direction");
+        if (direction == nullptr) continue;
+        objections_.push_back(
+            {direction->key->line, "a geospatial index takes no `direction`; remove it"});
+      }
+    }
     return index;
   }
 
@@ -124,6 +134,12 @@ class YamlIndexReader {
     int dimension = 0;
     if (member == nullptr || !absl::SimpleAtoi(member->value->text, &dimension) || dimension < 1) {
       return tree_.Error(node, "`dimension` must be a whole number above 0");
+    }
+    if (!member->value->plain) Object(*member, absl::StrCat(dimension));
+    if (const YamlNode::Member* flat = node.Find("flat");
+        flat == nullptr || flat->value->type != YamlNode::Type::kMap ||
+        !flat->value->members.empty()) {
+      objections_.push_back({member->key->line, "a vectorConfig needs exactly `flat: {}`"});
     }
     return dimension;
   }

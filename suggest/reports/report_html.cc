@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/text.h"
 #include "base/views.h"
@@ -79,7 +80,17 @@ std::string HtmlFinding(const Finding& finding) {
     absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlLine(finding.cost), "</p>\n");
   absl::StrAppend(&html, "<p><b>Fix:</b> ", HtmlLine(fix.advice), "</p>\n");
   if (!fix.snippet.empty()) absl::StrAppend(&html, "<pre>", HtmlText(fix.snippet), "</pre>\n");
-  if (!fix.commands.empty()) absl::StrAppend(&html, "<p>To deploy:</p>", HtmlBlock(fix.commands));
+  if (!fix.lost_queries.empty()) {
+    absl::StrAppend(&html, "<p>Unlogged queries that would lose their index:</p>",
+                    HtmlBlock(fix.lost_queries));
+  }
+  if (!fix.commands.empty()) {
+    absl::StrAppend(&html, "<p>To deploy:</p><pre>", HtmlText(absl::StrJoin(fix.commands, "\n")),
+                    "</pre>\n");
+  }
+  if (!fix.caution.empty()) {
+    absl::StrAppend(&html, "<p><b>Caution:</b> ", HtmlLine(fix.caution), ".</p>\n");
+  }
   html += HtmlDetails("evidence", JsonText::Object(finding.evidence));
   for (const auto& [name, form] : fix.details) html += HtmlDetails("fix." + name, form);
   return html + "</article>\n";

@@ -20,6 +20,10 @@ JsonText FixJson(const Fix& fix) {
   JsonText::Members members = fix.details;
   members.emplace_back("advice", fix.advice);
   members.emplace_back("commands", JsonText::Array(fix.commands));
+  if (!fix.caution.empty()) members.emplace_back("caution", fix.caution);
+  if (!fix.lost_queries.empty()) {
+    members.emplace_back("lost_queries", JsonText::Array(fix.lost_queries));
+  }
   return JsonText::Object(members);
 }
 

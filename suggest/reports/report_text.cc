@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_format.h"
 #include "base/text.h"
@@ -26,10 +27,9 @@ class FindingPrinter {
     }
     if (!finding.cost.empty()) PrintPart("cost:", finding.cost);
     PrintPart("fix:", finding.fix.advice);
-    for (const TextLine& line : SplitLines(finding.fix.snippet)) {
-      PrintPart("", std::string(line.indent + 2, ' ').append(line.content));
-    }
-    for (const std::string& command : finding.fix.commands) PrintPart("deploy:", command);
+    for (const TextLine& line : SplitLines(finding.fix.snippet)) PrintIndented(line);
+    for (const std::string& query : finding.fix.lost_queries) PrintPart("loses:", query);
+    PrintDeployment(finding.fix);
     out_ += '\n';
   }
 
@@ -50,6 +50,27 @@ class FindingPrinter {
         Painted("1", Printable(finding.message)), finding.rule->name);
   }
 
+  // A command of several lines stands clear of the labels, so that it can be pasted whole.
+  void PrintDeployment(const Fix& fix) {
+    for (const std::string& command : fix.commands) {
+      const std::vector<TextLine> lines = SplitLines(command);
+      if (lines.size() == 1) {
+        PrintPart("deploy:", command);
+      } else if (!long_commands_.insert(command).second) {
+        PrintPart("deploy:", "as for an earlier finding");
+        return;
+      } else {
+        PrintPart("deploy:", "run this as one command:");
+        for (const TextLine& line : lines) PrintIndented(line);
+      }
+    }
+    if (!fix.caution.empty()) PrintPart("caution:", fix.caution);
+  }
+
+  void PrintIndented(const TextLine& line) {
+    PrintPart("", std::string(line.indent + 2, ' ').append(line.content));
+  }
+
   void PrintPart(std::string_view label, std::string_view text) {
     absl::StrAppendFormat(&out_, "%s %s\n", Painted("2", absl::StrFormat("%10s", label)),
                           Printable(text));
@@ -57,6 +78,7 @@ class FindingPrinter {
 
   ReportStyle style_;
   std::string out_;
+  std::set<std::string> long_commands_;  // Those printed so far.
 };
 
 }  // namespace

@@ -86,12 +86,12 @@ def test_what_a_run_did_becomes_findings(tmp_path, serve):
         ("warning", "unindexed-filter"),
         ("warning", "unindexed-filter"),
         ("note", "sequential-hotspot"),
-        ("note", "unqueried-property"),
         ("note", "unused-index"),
     ]
     assert found[1]["fix"]["add"] == [index_of("K", "x t"), index_of("K", "z t")]
     assert found[1]["fix"]["remove"] == [index_of("K", "x z t")]
-    assert found[7]["evidence"]["properties"] == ["spare"]
+    assert found[7]["evidence"]["indexes"] == [index_of("Old", "a b")]
+    assert found[7]["fix"]["remove"] == []
 
 
 def test_a_sound_app_gets_no_warning(tmp_path, server):
@@ -158,7 +158,7 @@ def test_productions_own_errors_are_evidence(tmp_path, serve):
 
 
 def test_sarif_points_at_the_line(tmp_path):
-    (tmp_path / "my indexes.yaml").write_text("indexes:\n- kind: K\n  properties:\n  - name: Y\n")
+    (tmp_path / "my indexes.yaml").write_text("indexes:\n- kind: K\n  properties:\n  - name: Y\n  - name: t\n")
     report = json.loads(
         run(tmp_path, "check", "--format", "sarif", "--index-file", "my indexes.yaml").stdout
     )

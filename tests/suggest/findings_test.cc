@@ -4,7 +4,6 @@
 
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/production_errors.h"
-#include "suggest/index_file/terraform.h"
 #include "suggest/reports/report.h"
 #include "tests/support/datastore_scenario.h"
 
@@ -15,10 +14,7 @@ using ::testing::HasSubstr;
 
 std::vector<Finding> FindingsOn(const IndexDocument& document, const Workload& workload,
                                 const AdviceSettings& settings = {}) {
-  std::vector<Finding> findings;
-  const Review review(document, workload);
-  FindIndexFaults(review, settings, findings);
-  FindDataFaults(review, settings, findings);
+  std::vector<Finding> findings = FindFaults(Review(document, workload), settings);
   SiftFindings(settings, findings);
   return findings;
 }
@@ -41,13 +37,29 @@ Workload WithProperty(const std::string& queries, const std::string& name,
   return workload;
 }
 
+Workload Surveyed(Workload workload) {
+  workload.surveyed["K"] = Source::kSourceCode;
+  return workload;
+}
+
 TEST(Findings, MissingIndex) {
   EXPECT_EQ(Headlines("", WorkloadOf("a= t; a= t>")), "error missing-index K(a, t)");
-  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= b= t>")), "warning missing-index K(a, b, t)");
+  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a@ b= t")), "warning missing-index K(a, b, t)");
+  EXPECT_EQ(Headlines("", WorkloadOf("a@ b@")), "warning missing-index K(a, b)");
+  EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= b= t>")), "");
   EXPECT_EQ(Headlines("a t; b t", WorkloadOf("a= b= t")), "");
   Workload workload;
   workload.demanded = Indexes("a t; b t");
   EXPECT_EQ(Headlines("a t __key__", workload), "error missing-index K(b, t)");
+}
+
+TEST(Findings, MissingIndexNamesTheUnusedOneThatNearlyMatches) {
+  const IndexDocument document = DocumentOf(Indexes("z t; a t u"));
+  const Finding near = FindingsOn(document, WorkloadOf("a= t")).at(0);
+  EXPECT_THAT(near.message, HasSubstr("K(a, t, u) nearly matches"));
+  EXPECT_THAT(near.message, HasSubstr("it also has u"));
+  EXPECT_EQ(near.location.line, 6);
+  EXPECT_EQ(FindingsOn(document, WorkloadOf("a= t; a= t u")).at(0).location.line, 0);
 }
 
 TEST(Findings, IndexQuota) {
@@ -63,13 +75,33 @@ TEST(Findings, MissingIndexesThatMergeDoNotCountAgainstTheQuota) {
 }
 
 TEST(Findings, UndeployableFile) {
-  const std::string start = "indexes:\n- kind: K\n  properties:\n  - name: ";
-  const std::vector<Finding> findings =
-      FindingsOn(ParseIndexDocument("f", start + "Y").value(), {});
-  ASSERT_EQ(findings.size(), 1);
-  EXPECT_EQ(findings[0].rule, &kUndeployableFile);
-  EXPECT_EQ(findings[0].location.line, 4);
-  EXPECT_TRUE(FindingsOn(ParseIndexDocument("f", start + "'Y'").value(), {}).empty());
+  const auto objections = [](const std::string& index) {
+    const std::string text = "indexes:\n- {kind: K, " + index + "}\n";
+    return absl::StrJoin(FindingsOn(ParseIndexDocument("f", text).value(), {}), "; ",
+                         [](std::string* out, const Finding& finding) { *out += finding.topic; });
+  };
+  const auto vector = [](const std::string& config) {
+    return "{name: v, vectorConfig: {" + config + "}}";
+  };
+  const std::string sound = vector("dimension: 2048, flat: {}");
+  const std::vector<std::pair<std::string, std::string>> refused = {
+      {"properties: [{name: Y}, {name: b}]", "write `name: \"Y\"`"},
+      {"ancestor: yes", "no properties"},
+      {"properties: [{name: __key__}]", "no properties"},
+      {"properties: [{name: a, direction: desc}]", "is built in"},
+      {"properties: [{name: a}, {name: __key__}]", "is built in"},
+      {"properties: [" + vector("dimension: 2049, flat: {}") + "]", "at most 2048"},
+      {"properties: [" + vector("dimension: 3") + "]", "`flat: {}`"},
+      {"properties: [" + vector("dimension: 3, flat: {x: 1}") + "]", "`flat: {}`"},
+      {"properties: [" + vector("dimension: '3', flat: {}") + "]", "write `dimension: 3`"},
+      {"properties: [" + sound + ", " + sound + "]", "one vector"},
+      {"properties: [" + sound + ", {name: a}]", "one vector"},
+      {"properties: [{name: a, direction: asc}, {name: g, mode: geospatial}]", "geospatial"}};
+  for (const auto& [index, cause] : refused) EXPECT_THAT(objections(index), HasSubstr(cause));
+  EXPECT_EQ(objections("properties: [{name: 'Y'}, {name: b}]"), "");
+  EXPECT_EQ(objections("ancestor: yes, properties: [{name: a}]"), "");
+  EXPECT_EQ(objections("properties: [{name: __key__, direction: desc}]"), "");
+  EXPECT_EQ(objections("properties: [" + sound + "]"), "");
 }
 
 TEST(Findings, UnindexedFilter) {
@@ -93,20 +125,25 @@ TEST(Findings, MixedTypes) {
 
 TEST(Findings, ExplodingIndex) {
   Workload workload = WorkloadOf("x= y= t", {{"x", 4}, {"y", 3}});
-  EXPECT_EQ(
-      TextReport(FindingsOn(DocumentOf(Indexes("x y t")), workload), {}),
-      "index.yaml:2: warning: K(x, y, t) explodes: an entity with 4 x by 3 y writes 12 entries "
-      "to it [exploding-index]\n"
-      "       2 | - kind: K\n"
-      "    query: SELECT * FROM K WHERE x = @1 AND y = @2 ORDER BY t\n"
-      "      fix: replace it by this, which a merge join can use, for 7 entries:\n"
-      "             - kind: K\n               properties:\n"
-      "               - name: x\n               - name: t\n"
-      "             - kind: K\n               properties:\n"
-      "               - name: \"y\"\n               - name: t\n"
-      "   deploy: gcloud datastore indexes create index.yaml\n"
-      "   deploy: gcloud datastore indexes cleanup index.yaml\n\n"
-      "0 errors, 1 warning, 0 notes.\n");
+  const std::string report = TextReport(FindingsOn(DocumentOf(Indexes("x y t")), workload), {});
+  EXPECT_THAT(
+      report,
+      ::testing::StartsWith(
+          "index.yaml:2: warning: K(x, y, t) explodes: an entity with 4 x by 3 y writes 12 entries "
+          "to it [exploding-index]\n"
+          "       2 | - kind: K\n"
+          "    query: SELECT * FROM K WHERE x = @1 AND y = @2 ORDER BY t\n"
+          "     cost: 12 index entries per write, paid in storage and write latency, not in billed "
+          "writes\n"
+          "      fix: replace it by this, which a merge join can use, for 7 entries:\n"
+          "             - kind: K\n               properties:\n"
+          "               - name: x\n               - name: t\n"
+          "             - kind: K\n               properties:\n"
+          "               - name: \"y\"\n               - name: t\n"
+          "    loses: SELECT * FROM K ORDER BY x, y, t\n"));
+  EXPECT_THAT(report, HasSubstr("   deploy: run this as one command:\n"
+                                "             gcloud datastore indexes create index.yaml &&\n"));
+  EXPECT_THAT(report, HasSubstr("  caution: cleanup deletes every index"));
   EXPECT_EQ(Headlines("x y t", workload, {.exploding_entries = 13}), "");
   workload.kinds["K"].sizes.arrays = {{{"x", 4}}, {{"y", 3}}};
   EXPECT_EQ(Headlines("x y t", workload), "");
@@ -124,6 +161,8 @@ TEST(Findings, RedundantIndex) {
   EXPECT_EQ(Headlines("a t; a t", WorkloadOf("a= t")), "warning redundant-index K(a, t)");
   EXPECT_EQ(Headlines("a b t; a t; b t", WorkloadOf("a= b= t>; a= t; b= t")), "");
   EXPECT_EQ(Headlines("a -t; a t", WorkloadOf("a= t>; a= t")), "");
+  // The logged query could do without either of the first two, but `a= b=` or `b= c=` could not.
+  EXPECT_EQ(Headlines("a b t; b c t; a t; c t", WorkloadOf("a= b= c= t; a= t; c= t")), "");
 }
 
 TEST(Findings, LargeOffset) {
@@ -132,6 +171,28 @@ TEST(Findings, LargeOffset) {
   EXPECT_EQ(Headlines("", workload), "");
   workload.queries.begin()->second.max_offset = 1000;
   EXPECT_EQ(Headlines("", workload), "warning large-offset SELECT * FROM K ORDER BY a");
+}
+
+TEST(Findings, UnusedIndexesAreOneNoteThatAdvisesRemovalOnlyAfterASurvey) {
+  const IndexDocument document = DocumentOf(Indexes("a t; b t; c t; d t; e t; f t"));
+  const std::vector<Finding> sampled = FindingsOn(document, WorkloadOf("a= t; a="));
+  ASSERT_EQ(sampled.size(), 1);
+  EXPECT_EQ(sampled[0].message,
+            "the tests, with 2 query shapes on K, reached 1 of its 6 indexes, and not K(b, t), "
+            "K(c, t), K(d, t) and 2 more");
+  EXPECT_THAT(JsonReport(sampled), HasSubstr("\"remove\": []"));
+  EXPECT_TRUE(sampled[0].fix.commands.empty());
+  EXPECT_THAT(FindingsOn(document, Surveyed(WorkloadOf("a= t"))).at(0).fix.commands.at(0),
+              HasSubstr("cleanup"));
+}
+
+TEST(Findings, ABaselineThatKnowsEachUnusedIndexKnowsTheirNote) {
+  const Finding note = FindingsOn(DocumentOf(Indexes("a t; b t; c t")), WorkloadOf("a= t")).at(0);
+  std::multiset<std::string> baseline = {"datastore/unused-index/note/K/K(b, t)"};
+  EXPECT_FALSE(TakeFromBaseline(note, baseline));
+  baseline.insert("datastore/unused-index/note/K/K(c, t)");
+  EXPECT_TRUE(TakeFromBaseline(note, baseline));
+  EXPECT_TRUE(baseline.empty());
 }
 
 TEST(Findings, UnusedIndex) {
@@ -144,11 +205,12 @@ TEST(Findings, UnusedIndex) {
 
 TEST(Findings, UnqueriedProperty) {
   const PropertyStats stats{.indexed = 2, .values = 3};
-  EXPECT_THAT(FindingsOn(DocumentOf({}), WithProperty("b", "a", stats)).at(0).message,
+  EXPECT_THAT(FindingsOn(DocumentOf({}), Surveyed(WithProperty("b", "a", stats))).at(0).message,
               HasSubstr("of K: a; excluding saves 3 index entries per write"));
-  EXPECT_EQ(Headlines("", WithProperty("a?", "a", stats)), "");
-  EXPECT_EQ(Headlines("", WithProperty("a.b=", "a", stats)), "");
-  EXPECT_EQ(Headlines("a t", WithProperty("", "a", stats)), "");
+  EXPECT_EQ(Headlines("", WithProperty("b", "a", stats)), "");
+  EXPECT_EQ(Headlines("", Surveyed(WithProperty("a?", "a", stats))), "");
+  EXPECT_EQ(Headlines("", Surveyed(WithProperty("a.b=", "a", stats))), "");
+  EXPECT_EQ(Headlines("a t", Surveyed(WithProperty("", "a", stats))), "");
 }
 
 TEST(Findings, SequentialHotspot) {
@@ -167,17 +229,26 @@ TEST(Findings, AreSilencedByRuleAndSubject) {
             "");
 }
 
+TEST(Findings, TestOnlyNamesHaveOneWildcard) {
+  const AdviceSettings settings{.test_only = {"Fake", "Test*", "*_tmp", "a*b*b", "x?"}};
+  for (const char* name : {"Fake", "Test", "TestModel", "_tmp", "abb", "a-b-b-b", "x?"}) {
+    EXPECT_TRUE(settings.IsTestOnly(name)) << name;
+  }
+  for (const char* name : {"Fakes", "MyTest", "x_tmp2", "ab", "xy", ""}) {
+    EXPECT_FALSE(settings.IsTestOnly(name)) << name;
+  }
+  EXPECT_EQ(Headlines("b t", WorkloadOf("a= t"), {.test_only = {"K"}}), "");
+}
+
 TEST(Findings, NamesCannotSteerATerminal) {
   const std::vector<Finding> findings =
-      FindingsOn(DocumentOf({}), WithProperty("", "\x1b[2J\n", {.values = 1}));
+      FindingsOn(DocumentOf({}), Surveyed(WithProperty("", "\x1b[2J\n", {.values = 1})));
   EXPECT_THAT(TextReport(findings, {}), HasSubstr("\\u001b[2J\\u000a"));
-  EXPECT_THAT(DeployCommand("it's/index.yaml", "create"),
-              HasSubstr("create 'it'\\''s/index.yaml'"));
 }
 
 TEST(Findings, AllHaveAFileInSarif) {
   const std::vector<Finding> findings =
-      FindingsOn(DocumentOf({}), WithProperty("", "a", {.values = 1}));
+      FindingsOn(DocumentOf({}), Surveyed(WithProperty("", "a", {.values = 1})));
   EXPECT_THAT(SarifReport(findings, {.home_file = "index.yaml"}),
               HasSubstr(R"("uri": "index.yaml")"));
 }
@@ -198,15 +269,6 @@ TEST(ProductionErrors, AreFoundInAnyLog) {
       "no matching index found.\n");
   EXPECT_EQ(Notation(errors.indexes), "^ a -b; c d; y e; f -g; h g");
   EXPECT_EQ(errors.lines_without_index, std::vector{19});
-}
-
-TEST(Terraform, HasOneResourceForEachIndex) {
-  const std::string text = ToTerraform(Indexes("^ ${a} -__key__; ^ ${a} -__key__")).value();
-  EXPECT_EQ(text.substr(text.find(" {\n")),
-            " {\n  api_scope   = \"DATASTORE_MODE_API\"\n  collection  = \"K\"\n"
-            "  query_scope = \"COLLECTION_RECURSIVE\"\n\n"
-            "  fields {\n    field_path = \"$${a}\"\n    order      = \"ASCENDING\"\n  }\n\n"
-            "  fields {\n    field_path = \"__name__\"\n    order      = \"DESCENDING\"\n  }\n}\n");
 }
 
 TEST(Explanation, SaysWhyEachNearIndexFallsShort) {

@@ -6,20 +6,11 @@
 #include <fstream>
 
 #include "suggest/datastore/index_entries.h"
+#include "tests/support/datastore_json.h"
 #include "tests/support/datastore_notation.h"
 
 namespace dowser::datastore {
 namespace {
-
-Index IndexOfVector(const rapidjson::Value& json) {
-  Index index{json["kind"].GetString(), json["ancestor"].GetBool()};
-  for (const auto& column : json["properties"].GetArray()) {
-    index.columns.push_back({column["name"].GetString(), column["direction"] == "desc"
-                                                             ? Direction::kDescending
-                                                             : Direction::kAscending});
-  }
-  return index;
-}
 
 std::string FilterWords(const rapidjson::Value& filter) {
   if (filter.HasMember("compositeFilter")) {
@@ -62,21 +53,25 @@ TEST(IndexRules, AgreeWithGooglesSdk) {
     const QueryShape shape = ShapeOfVector(vector["query"]);
     SCOPED_TRACE(ToGql(shape));
     std::vector<Index> declared;
-    for (const auto& index : vector["declared"].GetArray())
-      declared.push_back(IndexOfVector(index));
+    for (const auto& index : vector["declared"].GetArray()) declared.push_back(IndexOfJson(index));
     std::vector<Index> perfect;
-    if (!vector["perfect"].IsNull()) perfect.push_back(IndexOfVector(vector["perfect"]));
-    EXPECT_EQ(Notation(PerfectIndexes(shape)), Notation(perfect));
+    if (!vector["perfect"].IsNull()) perfect.push_back(IndexOfJson(vector["perfect"]));
+    const std::vector<IndexNeed> needs = NeedsOf(shape);
+    ASSERT_EQ(needs.empty(), perfect.empty());
+    if (needs.empty()) continue;
+    EXPECT_EQ(PerfectIndex(needs[0]), perfect[0]);
 
     const Plan plan = MakePlan(declared, shape);
     EXPECT_EQ(plan.verdict != Verdict::kUnserved, vector["served"].GetBool());
     if (!vector["disputed"].GetBool()) {
       EXPECT_NE(plan.verdict, Verdict::kDisputed);
+      EXPECT_EQ(needs.size(), 1);
     } else if (shape.distinct_on.empty()) {
-      EXPECT_EQ(plan.verdict, Verdict::kDisputed);
+      // A merge join under an inequality, which live apps have since settled.
+      EXPECT_TRUE(plan.branches[0].match.tolerated());
     }
 
-    declared.insert(declared.end(), perfect.begin(), perfect.end());
+    std::ranges::copy(PerfectIndexes(shape), std::back_inserter(declared));
     const Plan after = MakePlan(declared, shape);
     EXPECT_EQ(after.verdict, Verdict::kServed);
     EXPECT_EQ(after.order, plan.order);
@@ -110,23 +105,80 @@ TEST(IndexRules, PerfectIndexOfClassicQueries) {
   EXPECT_EQ(Perfect("__key__ p p?"), "__key__ p");
 }
 
-TEST(IndexRules, PerfectIndexOfNewerFeatures) {
-  EXPECT_EQ(Perfect("^ a@"), "");
-  EXPECT_EQ(Perfect("a@ b"), "a b");
-  EXPECT_EQ(Perfect("a@ -a"), "");
-  EXPECT_EQ(Perfect("a@ -a b"), "-a b");
-  EXPECT_EQ(Perfect("a@ a? b"), "a b");
-  EXPECT_EQ(Perfect("^ a!"), "^ a");
-  EXPECT_EQ(Perfect("a= | b="), "");
-  EXPECT_EQ(Perfect("a= | a= a"), "");
-  EXPECT_EQ(Perfect("^ alive= family@ | n> family@"), "^ alive family n; ^ family n");
-  EXPECT_EQ(Perfect("p> d>"), "d p");
-  EXPECT_EQ(Perfect("s> e> -s"), "-s e");
-  EXPECT_EQ(Perfect("x> __key__>"), "");
-  EXPECT_EQ(Perfect("c= amount+"), "c amount");
-  EXPECT_EQ(Perfect("^ alive%"), "^ alive");
+TEST(IndexRules, WhatNewerFeaturesNeedUnderEveryReading) {
+  const std::vector<std::pair<std::string, std::string>> table = {
+      // IN
+      {"^ a@", ""},
+      {"a@ b", "a b"},
+      {"a@ a? b", "a b"},
+      {"t@ t", "t t"},
+      {"t@ -t", "t -t"},
+      {"a= t@ t", "a t t; a t"},
+      {"t@ -t x", "t -t x; -t x"},
+      {"t@ t= __key__", ""},
+      {"__key__@ -__key__", "-__key__"},
+      {"t@ t@ c=", "t t c"},
+      {"t@ t@", "t t"},
+      {"a@ b@", "a b"},
+      {"a@ __key__@", ""},
+      // Inequalities
+      {"^ a!", "^ a"},
+      {"p> d>", "d p"},
+      {"s> e> -s", "-s e"},
+      {"x> __key__>", ""},
+      {"pkg= lo> hi> ref", "pkg ref lo hi"},
+      {"pkg= hi> lo> ref", "pkg ref hi lo"},
+      {"a= b= c> -t", "a b -t c"},
+      {"b! a", "a b"},
+      {"a> __key__", "__key__ a"},
+      {"__key__> -a", ""},
+      // OR
+      {"a= | b=", ""},
+      {"a= | n>", "a n"},
+      {"t= | t= t", "t t"},
+      {"^ alive= family@ | n> family@", "^ alive family n; ^ family n"},
+      // Aggregations and distinct-on
+      {"c= amount+", "c amount"},
+      {"^ alive%", "^ alive"},
+      {"e= n> a? a%", "e a n"},
+      {"b> a? b? a% b%", "b a; a b"},
+      // A sort on a property that `=` fixes
+      {"a= a", ""},
+      {"a= -a b", "a b"}};
+  for (const auto& [query, indexes] : table) {
+    EXPECT_EQ(Perfect(query), indexes) << query;
+    EXPECT_EQ(VerdictOn(indexes, query), Verdict::kServed) << query;
+  }
   EXPECT_TRUE(MakePlan({}, Shape("a@ b")).inferred);
-  EXPECT_FALSE(MakePlan({}, Shape("a= b")).inferred);
+  EXPECT_TRUE(MakePlan({}, Shape("a> b")).inferred);
+  EXPECT_FALSE(MakePlan({}, Shape("a= b> b")).inferred);
+}
+
+TEST(IndexRules, LackingOnlyAPrecautionIsDisputed) {
+  EXPECT_EQ(VerdictOn("", "t@ t"), Verdict::kUnserved);
+  EXPECT_EQ(VerdictOn("a t", "a= t@ t"), Verdict::kUnserved);
+  EXPECT_EQ(VerdictOn("a t t", "a= t@ t"), Verdict::kDisputed);
+  EXPECT_EQ(VerdictOn("t c", "t@ t@ c="), Verdict::kUnserved);
+  EXPECT_EQ(VerdictOn("", "a@ b@"), Verdict::kDisputed);
+  EXPECT_EQ(VerdictOn("", "t= | t= t"), Verdict::kDisputed);
+}
+
+TEST(IndexRules, HowFarAMergeJoinIsTrusted) {
+  const auto trust = [](const std::string& declared, const std::string& query) {
+    const Plan plan = MakePlan(Indexes(declared), Shape(query));
+    if (plan.verdict == Verdict::kServed) return plan.IsSure() ? "sure" : "tolerated";
+    return plan.verdict == Verdict::kDisputed ? "disputed" : "refused";
+  };
+  EXPECT_STREQ(trust("a t; b t", "a= b= t"), "sure");
+  EXPECT_STREQ(trust("a b t; ^ a t; ^ b t", "^ a= b= t"), "sure");
+  EXPECT_STREQ(trust("a t; b t", "a= b= t>"), "tolerated");
+  EXPECT_STREQ(trust("^ t; a t", "^ a= t"), "tolerated");
+  EXPECT_STREQ(trust("a t; b t", "a@ b= t"), "disputed");
+  EXPECT_STREQ(trust("a t; b t", "a= b= t!"), "disputed");
+  EXPECT_STREQ(trust("a t; b t", "a= b= t+"), "disputed");
+  EXPECT_STREQ(trust("a t u; b t u", "a= b= t> u>"), "disputed");
+  EXPECT_STREQ(trust("a t u; b t u", "a= b= u> t"), "disputed");
+  EXPECT_STREQ(trust("a t", "a@ a@ t"), "refused");
 }
 
 TEST(IndexRules, VectorSearchNeedsAColumnOfItsDimension) {
@@ -146,7 +198,7 @@ TEST(IndexRules, Verdicts) {
   EXPECT_EQ(VerdictOn("-b a t __key__", "a= b= t"), Verdict::kServed);
   EXPECT_EQ(VerdictOn("^ -t; a -t", "^ a= -t"), Verdict::kServed);
   EXPECT_EQ(VerdictOn("p -d", "d> p>"), Verdict::kServed);
-  EXPECT_EQ(VerdictOn("a t; b t", "a= b= t>"), Verdict::kDisputed);
+  EXPECT_EQ(VerdictOn("r hi lo", "lo> hi> r"), Verdict::kServed);
   EXPECT_EQ(VerdictOn("a -t", "a= t> t? t%"), Verdict::kDisputed);
   EXPECT_EQ(VerdictOn("a t; b -t", "a= b= t"), Verdict::kUnserved);
   EXPECT_EQ(VerdictOn("a t u", "a= t"), Verdict::kUnserved);
@@ -207,6 +259,8 @@ TEST(QueryShape, ReadsAsGql) {
             "ORDER BY `order` DESC");
   EXPECT_EQ(ToGql(Shape("a= b@ | c! n+")),
             "AGGREGATE SUM(n) OVER (SELECT * FROM K WHERE (a = @1 AND b IN @2) OR c != @3)");
+  EXPECT_EQ(ToGql(Shape("p= lo> hi> r")),
+            "SELECT * FROM K WHERE p = @1 AND lo > @2 AND hi > @3 ORDER BY r");
 }
 
 }  // namespace

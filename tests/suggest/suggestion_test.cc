@@ -5,9 +5,12 @@
 #include <random>
 #include <set>
 
+#include "suggest/datastore/consolidation.h"
+#include "suggest/datastore/review_findings.h"
 #include "suggest/datastore/suggestion_text.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/set_cover.h"
+#include "tests/support/datastore_json.h"
 #include "tests/support/datastore_scenario.h"
 #include "tests/support/status_matchers.h"
 
@@ -27,13 +30,15 @@ std::string Suggested(const std::string& declared, const Workload& workload,
 
 TEST(Suggest, AddsOnlyWhatIsMissing) {
   EXPECT_EQ(Suggested("z t; b a t", WorkloadOf("a= b= t; c= t; d")), "z t; b a t; c t");
-  EXPECT_EQ(Suggested("a t; b t", WorkloadOf("a= b= t>")), "a t; b t; a b t");
+  EXPECT_EQ(Suggested("a t; b t", WorkloadOf("a= b= t>")), "a t; b t");
+  EXPECT_EQ(Suggested("a t; b t", WorkloadOf("a@ b= t")), "a t; b t; a b t");
 }
 
 TEST(Suggest, SplitsExplodingIndexes) {
   const ArrayLengths arrays = {{"x", 4}, {"y", 3}};
   EXPECT_EQ(Suggested("", WorkloadOf("x= y= t", arrays)), "x t; y t");
-  EXPECT_EQ(Suggested("y t", WorkloadOf("^ a= x= y= t", arrays)), "y t; ^ a x t");
+  EXPECT_EQ(Suggested("y t", WorkloadOf("^ a= x= y= t", arrays)), "y t; ^ a x t; ^ y t");
+  EXPECT_EQ(Suggested("y t", WorkloadOf("a= x= y= t", arrays)), "y t; a x t");
   EXPECT_EQ(Suggested("x y t", WorkloadOf("x= y= t", arrays), kMinimal), "x t; y t");
   EXPECT_EQ(Suggested("x y t", WorkloadOf("x= y= t", {{"x", 2}, {"y", 2}}), kMinimal), "x t; y t");
   EXPECT_EQ(Suggested("", WorkloadOf("x= y= t>", arrays), kMinimal), "x y t");
@@ -60,6 +65,36 @@ TEST(Suggest, OnlyPruneDropsUnusedIndexes) {
               testing::FailsWith(absl::StatusCode::kFailedPrecondition, "empty"));
 }
 
+TEST(Suggest, MinimalKeepsEveryCombinationOfEqualities) {
+  EXPECT_EQ(Suggested("a -t; b -t; c -t", WorkloadOf("a= b= -t"), kMinimal), "a -t; b -t; c -t");
+  EXPECT_EQ(Suggested("x y t; a t", WorkloadOf("a= x= y= t", {{"x", 4}, {"y", 3}}), kMinimal),
+            "a t; x t; y t");
+}
+
+TEST(Suggest, NeverChoosesAMergeJoinThatIsNotSure) {
+  EXPECT_EQ(Suggested("", WorkloadOf("a= t; b= t; a= b= t>"), kMinimal), "a t; b t; a b t");
+  EXPECT_EQ(Suggested("", WorkloadOf("^ t; a= t; ^ a= t"), kMinimal), "a t; ^ t; ^ a t");
+  EXPECT_EQ(Suggested("a t; b t", WorkloadOf("a= b= t>"), kMinimal), "a t; b t");
+}
+
+TEST(Suggest, RemovesNothingOnAnInferredOrDisputedRule) {
+  const std::vector<std::pair<std::string, std::string>> table = {
+      {"t t", "t@ t"},
+      {"a t; b t; a b t", "a= b= t>; a= t; b= t; a= b= t"},
+      {"a t; b t; a b t", "a@ b= t; a= t; b= t"},
+      {"a t; b t; a b t", "a= b= t | a= t; a= t; b= t"},
+      {"r hi lo; r lo hi", "lo> hi> r"},
+      {"a b; a -a b", "a= -a b"},
+      {"__key__ p", "__key__ p"}};
+  for (const auto& [declared, queries] : table) {
+    const std::string unused = "; q z";
+    for (const SuggestionOptions options : {kMinimal, kPrune, SuggestionOptions{true, true}}) {
+      const std::string after = Suggested(declared + unused, WorkloadOf(queries), options);
+      EXPECT_EQ(after, options.prune ? declared : declared + unused) << queries;
+    }
+  }
+}
+
 TEST(Suggest, KeepsWhatTheUserOrProductionAskedFor) {
   IndexDocument document = DocumentOf(Indexes("a b t; y t; z t"));
   document.entries[0].keep = true;
@@ -81,6 +116,38 @@ TEST(Suggest, ExplainsEachRemoval) {
               HasSubstr("entries:\n    SELECT * FROM K WHERE a = @1 AND b = @2 ORDER BY t\n"));
   EXPECT_THAT(text, HasSubstr("3 indexes (3 entries) before, 2 indexes (2 entries) after"));
   EXPECT_THAT(text, HasSubstr("no cheaper set"));
+}
+
+TEST(Suggest, ListsAllThatAPrunedIndexCouldServe) {
+  const IndexDocument document = DocumentOf(Indexes("a -t; b -t; a b -t; d e -t; c -t"));
+  const Workload workload = WorkloadOf("a= -t; b= -t; a= b= -t; d= e= -t");
+  const Review review(document, workload);
+  EXPECT_THAT(ExplainSuggestion(review, Suggest(review, kPrune).value(), kPrune)[0],
+              ::testing::EndsWith(R"(
+    SELECT * FROM K ORDER BY c, t DESC
+    SELECT * FROM K WHERE c > @1 ORDER BY c, t DESC
+    SELECT c, t FROM K
+    SELECT * FROM K WHERE c = @1 ORDER BY t DESC
+    SELECT * FROM K WHERE c = @1 [AND a = @2] [AND b = @3] [AND d = @4 AND e = @5] ORDER BY t DESC
+    SELECT * FROM K WHERE c = @1 AND t > @2 ORDER BY t DESC
+    SELECT t FROM K WHERE c = @1)"));
+}
+
+std::string Consolidated(const std::string& before, const std::string& added,
+                         const std::string& queries) {
+  const std::vector<Index> provisional = Indexes(added);
+  const IndexDocument document = DocumentOf(Indexes(before + ";" + added));
+  const IndexChange change =
+      Consolidate(document, {provisional.begin(), provisional.end()}, WorkloadOf(queries)).value();
+  return Notation(Changed(document.indexes, change));
+}
+
+TEST(Consolidate, ReplacesOnlyWhatWasAddedWhateverThatWas) {
+  const std::string queries = "a= t; b= t; a= b= t; c= d= t";
+  for (const char* added : {"a b t; b t; a t", "b t; a t", ""}) {
+    EXPECT_EQ(Consolidated("d c t; z t; z t", added, queries), "d c t; z t; z t; a t; b t");
+  }
+  EXPECT_EQ(Consolidated("a b t", "b t; a t", "a= t; b= t; a= b= t"), "a b t; a t; b t");
 }
 
 TEST(Suggest, SaysWhenItIsNotExact) {
@@ -105,7 +172,7 @@ class RandomCases : public ::testing::Test {
     for (size_t i = 0; i < names.size(); ++i) {
       const std::string name = names.substr(i, 1);
       if (i >= ordered) {
-        if (Below(3) > 0) query += name + "= ";
+        if (Below(3) > 0) query += name + (open && Below(12) == 0 ? "@ " : "= ");
       } else if (projects) {
         query += name + "? ";
       } else if (!open || query.find('>') == std::string::npos || ordered > 1) {
@@ -134,7 +201,7 @@ class RandomCases : public ::testing::Test {
 int64_t BruteForceCost(const Workload& workload, std::vector<Index> untried,
                        std::vector<Index>& chosen, int64_t limit) {
   for (const auto& [shape, stats] : workload.queries) {
-    if (MakePlan(chosen, shape).verdict == Verdict::kServed) continue;
+    if (MakePlan(chosen, shape).IsSure()) continue;
     const IndexNeed need = NeedsOf(shape)[0];
     for (size_t i = untried.size(); i-- > 0;) {
       if (!IsUsable(untried[i], need)) continue;
@@ -207,6 +274,74 @@ TEST_F(RandomCases, ServesEveryShapeInItsOrderAndThenChangesNothing) {
     EXPECT_EQ(Notation(Suggest(Review(after, workload), options).value().planner.indexes()),
               Notation(after.indexes));
   }
+}
+
+// Every query with the sorts of `logged`, and equalities on any of the other names.
+std::vector<QueryShape> CombinationsLike(const QueryShape& logged, const std::string& names) {
+  std::vector<QueryShape> combinations = {{.kind = "K", .sorts = logged.sorts},
+                                          {.kind = "K", .ancestor = true, .sorts = logged.sorts}};
+  for (const char letter : names) {
+    const std::string name(1, letter);
+    if (std::ranges::count(logged.sorts, name, &Sort::property) > 0) continue;
+    for (QueryShape shape : std::vector(combinations)) {
+      shape.branches[0].push_back({name});
+      combinations.push_back(std::move(shape));
+    }
+  }
+  return combinations;
+}
+
+// The indexes that are left once every finding's fix has been made.
+std::vector<Index> WithFixesMade(const Review& review) {
+  std::vector<Index> indexes = review.document.indexes;
+  for (const Finding& finding : FindFaults(review, {})) {
+    rapidjson::Document fix;
+    fix.Parse(JsonText::Object(finding.fix.details).text());
+    for (const auto& index : fix["add"].GetArray()) indexes.push_back(IndexOfJson(index));
+    for (const auto& index : fix["remove"].GetArray()) {
+      // An index may be both exploding and redundant.
+      const auto found = std::ranges::find(indexes, IndexOfJson(index));
+      if (found != indexes.end()) indexes.erase(found);
+    }
+  }
+  return indexes;
+}
+
+TEST_F(RandomCases, NoAdviceButPruningLosesACombinationOfEqualities) {
+  const std::string names = "abcdt";
+  const auto search = [&] {
+    std::string query = Below(6) == 0 ? "^ " : "";
+    const std::string order = std::array{"t", "t", "-t", "d t"}[Below(4)];
+    for (const char name : std::string("abcd")) {
+      if (order.find(name) == std::string::npos && Below(5) < 2) query += {name, '=', ' '};
+    }
+    return Shape(query + order);
+  };
+  int removed = 0;
+  for (int round = 0; round < 300; ++round) {
+    Workload workload = RandomWorkload(names, 0, false);
+    std::set<Index> declared;
+    for (int i = 2 + Below(16); i > 0; --i) {
+      const QueryShape shape = search();
+      if (Below(5) > 0)
+        std::ranges::copy(PerfectIndexes(shape), std::inserter(declared, declared.end()));
+      if (Below(2) == 0) workload.queries[shape].count = 1;
+    }
+    const IndexDocument before = DocumentOf({declared.begin(), declared.end()});
+    SCOPED_TRACE(std::to_string(round) + ": " + Notation(before.indexes));
+    const Review review(before, workload);
+    const Suggestion minimal = Suggest(review, kMinimal).value();
+    removed += std::ssize(minimal.change.remove);
+    const Planner fixed(WithFixesMade(review));
+    for (const auto& [logged, stats] : workload.queries) {
+      for (const QueryShape& shape : CombinationsLike(logged, names)) {
+        if (review.planner.MakePlan(shape).verdict != Verdict::kServed) continue;
+        ASSERT_EQ(minimal.planner.MakePlan(shape).verdict, Verdict::kServed) << ToGql(shape);
+        ASSERT_EQ(fixed.MakePlan(shape).verdict, Verdict::kServed) << ToGql(shape);
+      }
+    }
+  }
+  EXPECT_GT(removed, 50);
 }
 
 TEST_F(RandomCases, SetCoverFindsTheLightest) {

@@ -52,6 +52,7 @@ inline std::string Notation(const std::vector<Index>& indexes) {
 // "|" starts another branch; "a" and "-a" are sorts; "a?" projects, "a%" is distinct, "a+" sums.
 inline QueryShape Shape(const std::string& text) {
   QueryShape shape{.kind = "K"};
+  std::vector<std::string> ranges;
   for (const std::string& word : Words(text)) {
     const std::string name = word.substr(0, word.size() - 1);
     std::vector<FilterShape>& branch = shape.branches.back();
@@ -67,9 +68,11 @@ inline QueryShape Shape(const std::string& text) {
         break;
       case '>':
         branch.push_back({name, FilterOp::kGreater});
+        ranges.push_back(name);
         break;
       case '!':
         branch.push_back({name, FilterOp::kNotEqual});
+        ranges.push_back(name);
         break;
       case '@':
         branch.push_back({name, FilterOp::kIn});
@@ -87,7 +90,8 @@ inline QueryShape Shape(const std::string& text) {
         shape.sorts.push_back(SortOf(word));
     }
   }
-  for (std::vector<FilterShape>& branch : shape.branches) std::ranges::sort(branch);
+  for (std::vector<FilterShape>& branch : shape.branches) Normalise(branch);
+  NoteRangeOrder(ranges, shape);
   std::ranges::sort(shape.branches);
   std::ranges::sort(shape.projection);
   std::ranges::sort(shape.distinct_on);

@@ -5,10 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/numeric/int128.h"
 #include "emulator/datastore/entities/index_value.h"
-#include "emulator/datastore/entities/rows.h"
 
 namespace dowser::datastore {
 namespace {
@@ -17,62 +15,47 @@ using Aggregation = api::AggregationQuery::Aggregation;
 
 constexpr int64_t kUnbounded = std::numeric_limits<int64_t>::max();
 
-// The numbers that one property has in the rows.
+// The numbers that one column has in the rows. An index holds a timestamp as its microseconds.
 class Total {
  public:
-  Total(std::string_view property, size_t column) : property_(property), column_(column) {}
+  explicit Total(size_t column) : column_(column) {}
 
-  void Add(const Row& row, const ColumnValues& values) {
+  void Add(const ColumnValues& values) {
     const auto number = ToNumber(Ascending(values[column_]));
     if (!number) return;
     if (const double* real = std::get_if<double>(&*number)) {
       reals_ += *real;
       has_reals_ = true;
-    } else if (IsInteger(*row.entity, std::get<int64_t>(*number))) {
-      integers_ += std::get<int64_t>(*number);
     } else {
-      return;
+      integers_ += std::get<int64_t>(*number);
     }
     ++count_;
   }
 
   void WriteSum(api::Value& sum) const {
-    const bool fits = integers_ == static_cast<int64_t>(integers_);
-    fits && !has_reals_ ? sum.set_integer_value(static_cast<int64_t>(integers_))
-                        : sum.set_double_value(RealSum());
+    if (!has_reals_ && integers_ == static_cast<int64_t>(integers_)) {
+      sum.set_integer_value(static_cast<int64_t>(integers_));
+    } else {
+      sum.set_double_value(RealSum());
+    }
   }
 
   void WriteAverage(api::Value& average) const {
-    count_ == 0 ? average.set_null_value(google::protobuf::NULL_VALUE)
-                : average.set_double_value(RealSum() / static_cast<double>(count_));
+    if (count_ == 0) {
+      average.set_null_value(google::protobuf::NULL_VALUE);
+    } else {
+      average.set_double_value(RealSum() / static_cast<double>(count_));
+    }
   }
 
  private:
   double RealSum() const { return static_cast<double>(integers_) + reals_; }
 
-  // An index holds a timestamp as an integer, but it is no number to a sum.
-  bool IsInteger(const store::Record& entity, int64_t value) {
-    if (without_timestamps_.contains(&entity)) return true;
-    size_t values = 0;
-    bool found = false;
-    bool timestamps = false;
-    ForEachValueNamed(EntityOf(entity), property_, [&](const ValueView& stored) {
-      ++values;
-      timestamps |= stored.type == ValueType::kTimestamp;
-      found |= stored.type == ValueType::kInteger && stored.integer == value && !stored.excluded;
-    });
-    constexpr size_t kLongArray = 16;
-    if (values > kLongArray && !timestamps) without_timestamps_.insert(&entity);
-    return found;
-  }
-
-  std::string_view property_;
   size_t column_;
   absl::int128 integers_ = 0;
   double reals_ = 0;
   bool has_reals_ = false;
   int64_t count_ = 0;
-  absl::flat_hash_set<const store::Record*> without_timestamps_;
 };
 
 int64_t BoundOf(const Aggregation& count) {
@@ -85,7 +68,7 @@ void Aggregate(QueryRun& run, const Aggregations& aggregations, api::Aggregation
   const std::vector<std::string>& properties = run.query().shape.aggregated;
   std::vector<Total> totals;
   totals.reserve(properties.size());
-  for (const std::string& name : properties) totals.emplace_back(name, run.layout().ColumnOf(name));
+  for (const std::string& name : properties) totals.emplace_back(run.layout().ColumnOf(name));
 
   if (totals.empty()) {
     int64_t needed = 0;
@@ -94,7 +77,7 @@ void Aggregate(QueryRun& run, const Aggregations& aggregations, api::Aggregation
   } else {
     for (; const Row* row = run.Peek(); run.Take()) {
       const ColumnValues values = SplitPosition(row->position);
-      for (Total& total : totals) total.Add(*row, values);
+      for (Total& total : totals) total.Add(values);
     }
   }
 
@@ -109,7 +92,11 @@ void Aggregate(QueryRun& run, const Aggregations& aggregations, api::Aggregation
     const auto name =
         std::find(properties.begin(), properties.end(), AggregatedProperty(aggregation));
     const Total& total = totals[name - properties.begin()];
-    aggregation.has_sum() ? total.WriteSum(value) : total.WriteAverage(value);
+    if (aggregation.has_sum()) {
+      total.WriteSum(value);
+    } else {
+      total.WriteAverage(value);
+    }
   }
 }
 

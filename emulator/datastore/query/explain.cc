@@ -1,6 +1,7 @@
 #include "emulator/datastore/query/explain.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,7 @@ std::vector<Index> BuiltInIndexes(const QueryShape& shape, const Plan& plan) {
   for (const std::vector<FilterShape>& branch : shape.branches) {
     QueryShape alone = shape;
     alone.branches = {branch};
-    if (!PerfectIndexes(alone).empty()) continue;
+    if (!std::ranges::all_of(NeedsOf(alone), &IndexNeed::precaution)) continue;
     const size_t before = indexes.size();
     if (!plan.order.empty()) {
       indexes.push_back({.columns = {{plan.order[0].property, plan.order[0].direction}}});
@@ -51,6 +52,20 @@ std::vector<Index> BuiltInIndexes(const QueryShape& shape, const Plan& plan) {
   return indexes;
 }
 
+// To the bill, any filter on the key is a range, and beside a range so is any sort.
+bool HasSeveralRanges(const QueryShape& shape) {
+  std::set<std::string_view> ranges;
+  for (const std::vector<FilterShape>& branch : shape.branches) {
+    for (const FilterShape& filter : branch) {
+      if (IsInequality(filter.op) || filter.property == kKeyProperty)
+        ranges.insert(filter.property);
+    }
+  }
+  if (ranges.empty()) return false;
+  for (const Sort& sort : shape.sorts) ranges.insert(sort.property);
+  return ranges.size() > 1;
+}
+
 int64_t Batches(int64_t entries, int64_t per_batch) {
   return (entries + per_batch - 1) / per_batch;
 }
@@ -60,9 +75,10 @@ int64_t Batches(int64_t entries, int64_t per_batch) {
 void ExplainPlan(const QueryShape& shape, const Admission& admission, api::PlanSummary& summary) {
   const Plan& plan = admission.plan;
   std::vector<Index> indexes = BuiltInIndexes(shape, plan);
-  for (const size_t used : plan.used) indexes.push_back((*admission.declared)[used]);
-  if (plan.verdict == Verdict::kUnserved) {
-    indexes.insert(indexes.end(), plan.missing.begin(), plan.missing.end());
+  for (const auto& [need, match] : plan.branches) {
+    if (need.precaution) continue;
+    if (match.used.empty()) indexes.push_back(PerfectIndex(need));
+    for (const size_t used : match.used) indexes.push_back((*admission.declared)[used]);
   }
   for (auto index = indexes.begin(); index != indexes.end(); ++index) {
     if (std::find(indexes.begin(), index, *index) != index) continue;
@@ -75,7 +91,7 @@ void ExplainPlan(const QueryShape& shape, const Admission& admission, api::PlanS
 
 void ExplainExecution(const QueryShape& shape, const Tally& tally, int64_t returned,
                       absl::Duration took, api::ExecutionStats& stats) {
-  const bool aggregates = shape.counted || !shape.aggregated.empty();
+  const bool aggregates = shape.aggregates();
   const bool searches = !shape.vector_property.empty();
   const bool reads_entities = !aggregates && !shape.keys_only && shape.projection.empty();
   // Keys-only queries, and projections without distinct-on, cost one read and then small
@@ -84,7 +100,8 @@ void ExplainExecution(const QueryShape& shape, const Tally& tally, int64_t retur
   const int64_t rows = aggregates ? 0 : returned + tally.skipped;
 
   const int64_t billable_entities = small ? 0 : rows;
-  const int64_t billable_entries = aggregates || searches ? tally.entries_read : 0;
+  const int64_t billable_entries =
+      aggregates || searches || HasSeveralRanges(shape) ? tally.entries_read : 0;
   const int64_t reads =
       billable_entities +
       Batches(billable_entries, searches ? kVectorEntriesPerRead : kEntriesPerRead);

@@ -140,6 +140,15 @@ class FilterExpander {
     return whole;
   }
 
+  // The properties of the inequalities expanded so far, in the filter's order.
+  std::vector<std::string> RangeNames() const {
+    std::vector<std::string> names;
+    for (const Comparison& comparison : comparisons_) {
+      if (comparison.op && IsInequality(*comparison.op)) names.emplace_back(comparison.property);
+    }
+    return names;
+  }
+
  private:
   absl::StatusOr<Comparison> Read(const PropertyFilter& filter) const {
     Comparison comparison{filter.property().name(), OpOf(filter.op())};
@@ -212,8 +221,7 @@ void AddBranches(const Conjunction& conjunction, Query& query) {
       for (const std::string& value : comparison->values) branch.push_back({property, op, value});
     }
   }
-  std::sort(shape.begin(), shape.end());
-  shape.erase(std::unique(shape.begin(), shape.end()), shape.end());
+  Normalise(shape);
   std::move(branches.begin(), branches.end(), std::back_inserter(query.branches));
 }
 
@@ -236,6 +244,7 @@ absl::StatusOr<int> CompileFilter(const api::Filter& filter, const Scope& scope,
   }
   query.shape.ancestor = !query.ancestor.empty();
   std::sort(query.shape.branches.begin(), query.shape.branches.end());
+  NoteRangeOrder(expander.RangeNames(), query.shape);
   return census.comparisons();
 }
 

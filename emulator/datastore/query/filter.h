@@ -7,8 +7,8 @@
 
 namespace dowser::datastore {
 
-// Checks `filter` and fills in the ancestor and the branches of `query` and of its shape.
-// Returns the number of comparisons in it.
+// Checks `filter` and fills in the ancestor and the branches of `query` and of its shape, which
+// must have its sorts already. Returns the number of comparisons in it.
 absl::StatusOr<int> CompileFilter(const api::Filter& filter, const Scope& scope,
                                   std::string_view space, Query& query);
 

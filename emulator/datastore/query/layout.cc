@@ -21,7 +21,11 @@ void LayOutColumns(const QueryShape& shape, std::span<const Sort> order, Layout&
   column_for(kKeyProperty);
   // A plan leaves out a summed property that an equality pins, but its value is still needed.
   for (const std::string& name : shape.projection) column_for(name).projected = true;
-  for (const std::string& name : shape.aggregated) column_for(name).projected = true;
+  for (const std::string& name : shape.aggregated) column_for(name);
+  // An aggregation takes in index entries, so each matching value of an array counts.
+  if (shape.aggregates()) {
+    for (Column& column : columns) column.projected = true;
+  }
 
   layout.distinct = !shape.distinct_on.empty();
   if (!layout.distinct) return;

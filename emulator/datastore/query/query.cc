@@ -58,7 +58,8 @@ absl::Status ReadClauses(const api::Query& query, QueryShape& shape) {
     shape.kind = query.kind(0).name();
     RETURN_IF_ERROR(CheckName(shape.kind, "kind"));
   }
-  if (std::max(query.projection_size(), query.distinct_on_size()) > limits::kQueryComponents) {
+  if (std::max({query.projection_size(), query.distinct_on_size(), query.order_size()}) >
+      limits::kQueryComponents) {
     return errors::kQueryTooLarge(limits::kQueryComponents);
   }
   for (const api::PropertyOrder& order : query.order()) {
@@ -115,27 +116,18 @@ struct FilteredProperties {
   }
 };
 
-absl::Status CheckOrder(const QueryShape& shape, const FilteredProperties& filtered) {
-  std::vector<std::string_view> order;
-  for (const Sort& sort : shape.sorts) {
-    if (!filtered.Pins(sort.property)) order.push_back(sort.property);
-    if (sort.property == kKeyProperty) break;
-  }
-  if (!filtered.inequalities.empty()) {
-    if (order.empty() && filtered.inequalities.size() == 1)
-      order.push_back(filtered.inequalities[0]);
-    if (!order.empty() && !Lists(filtered.inequalities, order[0])) {
-      return errors::kInequalityNotFirst(filtered.inequalities[0], order[0]);
-    }
-  }
-
+absl::Status CheckDistinctComesFirst(const QueryShape& shape, const FilteredProperties& filtered) {
   std::set<std::string_view> unordered;
   for (const std::string& name : shape.distinct_on) {
     if (!filtered.Pins(name)) unordered.insert(name);
   }
-  for (const std::string_view name : order) {
-    if (!unordered.empty() && !Lists(shape.distinct_on, name)) return errors::kDistinctNotFirst();
-    unordered.erase(name);
+  for (const Sort& sort : shape.sorts) {
+    if (!unordered.empty() && !filtered.Pins(sort.property) &&
+        !Lists(shape.distinct_on, sort.property)) {
+      return errors::kDistinctNotFirst();
+    }
+    if (sort.property == kKeyProperty) break;
+    unordered.erase(sort.property);
   }
   return absl::OkStatus();
 }
@@ -150,7 +142,12 @@ absl::Status CheckShape(const QueryShape& shape) {
   for (const std::string& name : shape.projection) {
     if (Lists(filtered.equalities, name)) return errors::kProjectedEquality();
   }
-  return CheckOrder(shape, filtered);
+  for (const std::string& name : shape.aggregated) {
+    if (!shape.projection.empty() && !Lists(shape.projection, name)) {
+      return errors::kAggregatedUnprojected(name);
+    }
+  }
+  return CheckDistinctComesFirst(shape, filtered);
 }
 
 absl::Status ReadAggregations(const Aggregations& aggregations, QueryShape& shape) {
@@ -184,15 +181,16 @@ absl::StatusOr<Query> Complete(Query query, const api::Query& message, const Sco
                                std::string_view space) {
   if (message.limit().value() < 0) return errors::kNegativeLimit();
   if (message.offset() < 0) return errors::kNegativeOffset();
+  RETURN_IF_ERROR(ReadClauses(message, query.shape));
   query.branches.resize(1);
   int components = message.order_size();
   if (message.has_filter()) {
     ASSIGN_OR_RETURN(const int comparisons, CompileFilter(message.filter(), scope, space, query));
     components += comparisons;
   }
-  if (components > limits::kQueryComponents)
+  if (components > limits::kQueryComponents) {
     return errors::kQueryTooLarge(limits::kQueryComponents);
-  RETURN_IF_ERROR(ReadClauses(message, query.shape));
+  }
   RETURN_IF_ERROR(CheckShape(query.shape));
 
   query.table = TableName(scope.database, space, query.shape.kind);

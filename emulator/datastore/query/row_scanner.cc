@@ -24,7 +24,10 @@ RowScanner::RowScanner(std::span<const KindSource> kinds, const Layout& layout, 
       AddRowSources(kind, layout, branch, sources_);
     }
   }
-  sources_.repeats &= layout.columns.size() > 1;
+  // Rows of one entity that differ only in projected columns are all wanted.
+  sources_.repeats &= std::ranges::any_of(layout.columns, [](const Column& column) {
+    return !column.projected && column.sort.property != kKeyProperty;
+  });
 }
 
 const Row* RowScanner::Next() {

@@ -74,6 +74,15 @@ std::vector<Order> ColumnsOf(const Query& query, const std::vector<Branch>& bran
   std::stable_partition(columns.begin(), columns.end(),
                         [&](const Order& order) { return distinct.contains(order.property); });
   const bool key_range = ranges.erase(kKey) > 0;
+  if (!query.sorts.empty()) {
+    std::vector<Branch> as_written = query.choices;
+    as_written.insert(as_written.begin(), query.common);
+    for (const Branch& branch : as_written) {
+      for (const Comparison& comparison : branch) {
+        if (IsRange(comparison) && comparison.property != kKey) add({comparison.property});
+      }
+    }
+  }
   for (const std::string& name : ranges) add({name});
   if (key_range) add({kKey});
   std::set<std::string> projected(query.projection.begin(), query.projection.end());
@@ -151,7 +160,13 @@ std::vector<Row> Answer(const std::map<Path, Entity>& entities, const Query& que
   });
 
   std::vector<std::string> identity = query.projection;
-  identity.insert(identity.end(), query.summed.begin(), query.summed.end());
+  if (query.counted) {
+    // An aggregation takes in every index entry. A sort on a pinned property has no column there.
+    identity.insert(identity.end(), query.summed.begin(), query.summed.end());
+    for (const Order& column : columns) {
+      if (!IsPinned(query, column.property)) identity.push_back(column.property);
+    }
+  }
   identity.push_back(kKey);
   for (const std::vector<std::string>& names : {identity, query.distinct_on}) {
     std::set<std::vector<Scalar>> seen;

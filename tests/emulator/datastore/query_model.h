@@ -38,6 +38,7 @@ struct Query {
   std::vector<std::string> projection;
   std::vector<std::string> distinct_on;
   std::vector<std::string> summed;
+  bool counted = false;
 };
 
 struct Row {

@@ -169,6 +169,7 @@ class QueriesAgainstModel : public ::testing::TestWithParam<int> {
 
   void CheckTotals(model::Query query) {
     const int offset = Below(3);
+    query.counted = true;
     const int limit = Below(2) == 0 ? 100'000 : Below(8);
     const std::string nested =
         absl::StrFormat("(%s LIMIT %d OFFSET %d)", GqlOf(query), limit, offset);
@@ -178,7 +179,7 @@ class QueriesAgainstModel : public ::testing::TestWithParam<int> {
     EXPECT_EQ(harness_.Totals("AGGREGATE COUNT(*) AS n OVER " + nested),
               absl::StrCat("n: ", counted(model::Answer(entities_, query))));
 
-    query.summed = {AnyName()};
+    query.summed = {query.projection.empty() ? AnyName() : query.projection[0]};
     const std::vector<model::Row> rows = model::Answer(entities_, query);
     double sum = 0;
     bool real = false;

@@ -216,7 +216,6 @@ TEST_F(Queries, InvalidOnesGetProductionsErrors) {
       {"* FROM K WHERE " + many_ranges, "11 properties"},
       {"* FROM K WHERE " + absl::StrJoin(std::vector<std::string>(101, "a = 1"), " AND "),
        "more than 100 filters"},
-      {"* FROM K WHERE a > 1 ORDER BY b", "first sort order must be the same: a and b"},
       {"a FROM K WHERE a = 1", "projection on a property with an equality filter"},
       {"a, a FROM K", "Cannot project a property multiple times."},
       {"DISTINCT ON (a) * FROM K ORDER BY b", "All group by properties must be ordered before"},
@@ -229,7 +228,7 @@ TEST_F(Queries, SumsAndAverages) {
   EXPECT_EQ(db.Totals("SELECT COUNT(*), SUM(v) AS s, AVG(v) FROM K"),
             "property_1: 0, property_2: null, s: 0");
   db.Put("K/1", {{"v", Integer(std::numeric_limits<int64_t>::max())}});
-  db.Put("K/2", {{"v", FromText<api::Value>("timestamp_value { seconds: 5 }")}});
+  db.Put("K/2", {{"v", Text("5")}});
   db.Put("K/3");
   EXPECT_EQ(db.Totals("SELECT COUNT(*) AS n, COUNT_UP_TO(1) AS m, SUM(v) AS s FROM K"),
             "m: 1, n: 2, s: 9223372036854775807");
@@ -242,6 +241,39 @@ TEST_F(Queries, SumsAndAverages) {
               HasSubstr("not supported for the property: __key__"));
   EXPECT_THAT(db.Totals("SELECT COUNT(*) AS a, SUM(v) AS a FROM K"),
               HasSubstr("duplicate alias: a."));
+}
+
+TEST_F(Queries, AggregationsTakeInIndexEntries) {
+  db.Put("K/1", {{"n", List({Integer(1), Integer(2), Integer(3)})},
+                 {"t", FromText<api::Value>("timestamp_value { seconds: 5 }")}});
+  EXPECT_EQ(db.Totals("SELECT COUNT(*) AS c FROM K WHERE n > 0"), "c: 3");
+  EXPECT_EQ(db.Totals("SELECT COUNT(*) AS c FROM K WHERE n = 1"), "c: 1");
+  EXPECT_EQ(db.Totals("SELECT SUM(t) AS s, AVG(t) AS a FROM K"), "a: 5000000.0, s: 5000000");
+  EXPECT_EQ(db.Totals("AGGREGATE SUM(n) AS s OVER (SELECT n FROM K)"), "s: 6");
+  EXPECT_THAT(db.Totals("AGGREGATE SUM(n) OVER (SELECT t FROM K)"),
+              HasSubstr("only projected properties"));
+}
+
+TEST_F(Queries, ASortMayComeBeforeInequalities) {
+  db.Put("K/1", {{"ref", Text("b")}, {"lo", Integer(1)}, {"hi", Integer(9)}});
+  db.Put("K/2", {{"ref", Text("a")}, {"lo", Integer(2)}, {"hi", Integer(5)}});
+  db.Put("K/3", {{"ref", Text("a")}, {"lo", Integer(1)}, {"hi", Integer(7)}});
+  db.Put("K/4", {{"ref", Text("a")}, {"lo", Integer(6)}, {"hi", Integer(7)}});
+  const std::string gql = "SELECT * FROM K WHERE lo <= 5 AND hi >= 5 ORDER BY ref";
+  EXPECT_EQ(db.Select(gql), "K/3 K/2 K/1");
+  EXPECT_EQ(ResultsOf(Page(gql, Page(gql + " LIMIT 1").end_cursor())), "K/2 K/1");
+}
+
+TEST_F(Queries, ExplainBillsTheEntriesOfSeveralRanges) {
+  for (const char* path : {"K/1", "K/2"}) db.Put(path, {{"a", Integer(1)}, {"b", Integer(1)}});
+  const auto reads = [this](const std::string& condition) {
+    api::RunQueryRequest request = Harness::QueryOf("SELECT * FROM K WHERE " + condition);
+    request.mutable_explain_options()->set_analyze(true);
+    return db.Run(request)->explain_metrics().execution_stats().read_operations();
+  };
+  EXPECT_EQ(reads("a > 0 AND a < 5 ORDER BY a"), 2);
+  EXPECT_EQ(reads("a > 0 AND b > 0"), 3);
+  EXPECT_EQ(reads("a > 0 ORDER BY b"), 3);
 }
 
 TEST_F(Queries, NearestNeighbors) {

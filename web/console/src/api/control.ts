@@ -116,6 +116,8 @@ export interface Finding {
   fix: {
     advice: string;
     commands: string[];
+    caution?: string;
+    lost_queries?: string[];
     add?: Index[];
     remove?: Index[];
     [form: string]: unknown;
@@ -128,6 +130,7 @@ export interface Suggestion {
   after: string;
   reasons: string[];
   commands: string[];
+  caution: string;
   terraform?: string;
 }
 

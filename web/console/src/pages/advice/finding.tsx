@@ -34,9 +34,23 @@ function withCode(text: string): ComponentChildren {
   return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
+/** What to know before running the commands that deploy a change. */
+export function Caution({ text }: { text?: string }) {
+  if (!text) return null;
+  return (
+    <p>
+      <b>Caution:</b> {text}.
+    </p>
+  );
+}
+
 function Fix({ fix }: { fix: Finding['fix'] }) {
-  const { advice, commands, add = [], remove = [], ...others } = fix;
-  const forms = Object.entries({ ...others, deploy_commands: commands.join('\n') })
+  const { advice, commands, caution, lost_queries = [], add = [], remove = [], ...others } = fix;
+  const forms = Object.entries({
+    ...others,
+    queries_that_would_lose_their_index: lost_queries.join('\n'),
+    deploy_commands: commands.join('\n'),
+  })
     .map(([name, form]) => ({
       name: FORM_NAMES.get(name) ?? words(name),
       text: typeof form === 'string' ? form : JSON.stringify(form, null, 2),
@@ -64,6 +78,7 @@ function Fix({ fix }: { fix: Finding['fix'] }) {
           <CopyButton text={text} label={`Copy ${name.replace('Deploy ', '')}`} />
         </div>
       ))}
+      <Caution text={caution} />
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { IconButton } from '../../ui/icon';
 import { Checkbox } from '../../ui/inputs';
 import { Await, Card, Empty, Outcome } from '../../ui/layout';
 import { Diff } from './diff';
+import { Caution } from './finding';
 
 export function IndexFileChange(props: { params: Params; findings: Finding[]; onApplied(): void }) {
   const { params, findings, onApplied } = props;
@@ -32,7 +33,8 @@ export function IndexFileChange(props: { params: Params; findings: Finding[]; on
       loaded.reload();
     }
     onApplied();
-    return `Wrote ${suggestion.file}. To deploy it:\n${suggestion.commands.join('\n')}`;
+    const caution = suggestion.caution && ` Caution: ${suggestion.caution}.`;
+    return `Wrote ${suggestion.file}.${caution} To deploy it:\n${suggestion.commands.join('\n')}`;
   };
   const option = (name: string, label: string) => (
     <Checkbox
@@ -71,6 +73,7 @@ export function IndexFileChange(props: { params: Params; findings: Finding[]; on
                     <summary>Why, and how to deploy it</summary>
                     <pre class="reasons">{suggestion.reasons.join('\n')}</pre>
                     <CodeBlock text={suggestion.commands.join('\n')} />
+                    <Caution text={suggestion.caution} />
                   </details>
                 )}
                 <div class="row">

@@ -5,7 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/text.h"
-#include "suggest/datastore/review_findings.h"
+#include "suggest/datastore/findings/finders.h"
 
 namespace dowser::datastore {
 namespace {
@@ -15,16 +15,15 @@ constexpr int64_t kStepsPerSetback = 10;
 
 class DataFaultFinder {
  public:
-  DataFaultFinder(const Review& review, const AdviceSettings& settings,
-                  std::vector<Finding>& findings)
-      : review_(review), settings_(settings), findings_(findings) {
-    for (const PlannedQuery& query : review.queries) {
+  explicit DataFaultFinder(Reporter& reporter)
+      : reporter_(reporter), review_(reporter.review()), settings_(reporter.settings()) {
+    for (const PlannedQuery& query : review_.queries) {
       for (const std::string& name : QueriedProperties(*query.shape)) {
         uses_[{query.shape->kind, name}].push_back(query.shape);
       }
     }
     for (const std::vector<Index>* indexes :
-         {&review.document.indexes, &review.undeclared_demands}) {
+         {&review_.document.indexes, &review_.undeclared_demands}) {
       for (const Index& index : *indexes) NoteColumns(index);
     }
   }
@@ -58,11 +57,10 @@ class DataFaultFinder {
 
   Finding& Report(const Rule& rule, const std::string& kind, std::string topic,
                   std::string advice) {
-    return findings_.emplace_back(
-        Finding{.rule = &rule,
-                .subject = kind,
-                .topic = std::move(topic),
-                .fix = IndexFix(review_.document.file, std::move(advice))});
+    return reporter_.Add({.rule = &rule,
+                          .subject = kind,
+                          .topic = std::move(topic),
+                          .fix = reporter_.IndexFix(std::move(advice))});
   }
 
   // A finding about a property, with the queries that use it.
@@ -125,8 +123,9 @@ class DataFaultFinder {
     finding.evidence.emplace_back("types", JsonText::Object(counts));
   }
 
+  // Queries silently miss what is excluded, so tests alone are no ground for this.
   void FindUnqueried(const std::string& kind, const KindStats& stats) {
-    if (stats.writes == 0) return;
+    if (stats.writes == 0 || !review_.workload.surveyed.contains(kind)) return;
     std::vector<std::string> names;
     int64_t entries = 0;
     for (const auto& [name, property] : stats.properties) {
@@ -137,9 +136,10 @@ class DataFaultFinder {
     if (names.empty()) return;
     const double per_write = static_cast<double>(entries) / stats.writes;
     Finding& finding = Report(kUnqueriedProperty, kind, absl::StrJoin(names, ","),
-                              "exclude from indexes those that production never queries either");
+                              "exclude them from indexes, unless people or other apps query them");
     finding.message = absl::StrFormat(
-        "no logged query uses %s of %s: %s; excluding saves %.4g index entries per write",
+        "%s has no query on %s of %s: %s; excluding saves %.4g index entries per write",
+        Name(review_.workload.surveyed.at(kind)),
         Counted(names.size(), "indexed property", "indexed properties"), kind,
         absl::StrJoin(names, ", "), per_write);
     finding.evidence = {{"properties", JsonText::Array(names)},
@@ -154,11 +154,11 @@ class DataFaultFinder {
     if (onward == 0 || onward + 1 < settings_.sequential_writes || back * kStepsPerSetback > onward)
       return;
     const bool is_key = name == kKeyProperty;
-    const char* advice = "exclude it from indexes";
+    const char* advice = "if the kind is written that fast, put a shard number before the value";
     if (is_key) {
       advice = "let Datastore allocate ids, or start names with a hash";
-    } else if (IsNeeded(kind, name)) {
-      advice = "if the kind is written that fast, put a shard number before the value";
+    } else if (!IsNeeded(kind, name) && review_.workload.surveyed.contains(kind)) {
+      advice = "exclude it from indexes";
     }
     Finding& finding = AboutProperty(kSequentialHotspot, kind, name, advice);
     finding.message = absl::StrFormat(
@@ -170,18 +170,15 @@ class DataFaultFinder {
     finding.evidence.emplace_back("falls", trend.falls);
   }
 
+  Reporter& reporter_;
   const Review& review_;
   const AdviceSettings& settings_;
-  std::vector<Finding>& findings_;
   // By kind and name, each property that a query or an index uses, with those queries.
   std::map<std::pair<std::string, std::string>, std::vector<const QueryShape*>> uses_;
 };
 
 }  // namespace
 
-void FindDataFaults(const Review& review, const AdviceSettings& settings,
-                    std::vector<Finding>& findings) {
-  DataFaultFinder(review, settings, findings).Run();
-}
+void FindDataFaults(Reporter& reporter) { DataFaultFinder(reporter).Run(); }
 
 }  // namespace dowser::datastore

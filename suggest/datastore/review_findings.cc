@@ -1,0 +1,18 @@
+#include "suggest/datastore/review_findings.h"
+
+#include "suggest/datastore/findings/finders.h"
+
+namespace dowser::datastore {
+
+std::vector<Finding> FindFaults(const Review& review, const AdviceSettings& settings) {
+  Reporter reporter(review, settings);
+  FindUndeployable(reporter);
+  FindOverQuota(reporter);
+  FindMissing(reporter);
+  const std::vector<bool> successors = FindReplaceable(reporter);
+  FindUnused(reporter, successors);
+  FindDataFaults(reporter);
+  return reporter.Take();
+}
+
+}  // namespace dowser::datastore
