@@ -35,11 +35,10 @@ class JsonReader {
   rapidjson::Value::ConstArray Array(const rapidjson::Value& object, const char* name);
   std::vector<std::string> Strings(const rapidjson::Value& object, const char* name);
 
-  // The enumerator up to `last` that `spell` writes as the member is written.
+  // The enumerator up to `last` that `spell` writes as the value is written.
   template <typename Enum>
-  Enum Choice(const rapidjson::Value& object, const char* name, Enum last,
-              std::string_view (*spell)(Enum)) {
-    const std::string text = String(object, name);
+  Enum Choice(const rapidjson::Value& value, Enum last, std::string_view (*spell)(Enum)) {
+    const std::string text = String(value);
     for (int i = 0; i <= static_cast<int>(last); ++i) {
       if (spell(static_cast<Enum>(i)) == text) return static_cast<Enum>(i);
     }

@@ -49,8 +49,10 @@ inline constexpr absl::Duration kLongestLag = absl::Hours(1);
 inline constexpr size_t kHistoryBytes = 64 << 20;  // Of the writes that a read can look behind.
 inline constexpr size_t kIndexesKeptUp = 256;      // Of one kind or table: each slows every write.
 inline constexpr size_t kCheckpoints = 10'000;
+inline constexpr size_t kWorkers = 10'000;
 inline constexpr size_t kFaultRules = 1000;
 inline constexpr size_t kShapeRecords = 200'000;  // Of one run.
+inline constexpr size_t kUnsaidBytes = 1 << 20;   // Of messages that stderr has not taken.
 
 // Index files, settings and templates.
 inline constexpr size_t kYamlBytes = 4 << 20;

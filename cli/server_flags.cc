@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
-#include "absl/strings/numbers.h"
 #include "absl/time/time.h"
 
 namespace dowser::cli {
@@ -16,11 +15,9 @@ void SetHostPort(const std::string& text, server::Address& address) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   address.host = host.empty() ? "localhost" : host;
   if (colon == std::string::npos) return;
-  uint32_t port = 0;
-  if (!absl::SimpleAtoi(text.substr(colon + 1), &port) || port > UINT16_MAX) {
-    throw CLI::ValidationError("--host-port", "expected HOST:PORT, not " + text);
-  }
-  address.port = port;
+  const std::optional<uint16_t> port = server::ParsePort(text.substr(colon + 1));
+  if (!port) throw CLI::ValidationError("--host-port", "expected HOST:PORT, not " + text);
+  address.port = *port;
 }
 
 // An option with two values, of which the first is the default.
@@ -113,9 +110,9 @@ void AddDynamoDbOptions(CLI::App& command, server::DynamoDbOptions& options) {
   AddList(command, "--table-var", options.table_variables,
           "A value for a parameter or variable in those files")
       ->type_name("NAME=VALUE");
-  command.add_flag("--isolate-access-keys", options.service.isolate_access_keys,
+  command.add_flag("--isolate-access-keys", options.isolate_access_keys,
                    "Give each AWS access key its own copy of the tables");
-  command.add_flag("--enforce-throughput", options.service.enforce_throughput,
+  command.add_flag("--enforce-throughput", options.enforce_throughput,
                    "Throttle DynamoDB requests past provisioned and per-partition throughput");
 }
 

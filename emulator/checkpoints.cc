@@ -17,10 +17,6 @@ using Checkpoint = Checkpoints::Checkpoint;
 
 constexpr size_t kCopiesKept = 64;
 
-absl::Status NoSuchCheckpoint(const std::string& name) {
-  return absl::NotFoundError(absl::StrFormat("There is no checkpoint named \"%s\".", name));
-}
-
 absl::StatusOr<store::Database> ProjectData(Checkpoint& checkpoint, const std::string& into,
                                             std::string from) {
   if (from.empty() && checkpoint.data.contains(datastore::StoreNameOf(into))) from = into;
@@ -62,11 +58,17 @@ absl::StatusOr<store::Database> AccountData(const Checkpoint& checkpoint, const 
 
 }  // namespace
 
+absl::Status NoSuchCheckpoint(const std::string& name) {
+  return absl::NotFoundError(absl::StrFormat("There is no checkpoint named \"%s\".", name));
+}
+
+absl::Status TooManyCheckpoints() {
+  return absl::ResourceExhaustedError(
+      absl::StrFormat("There are %d checkpoints already.", limits::kCheckpoints));
+}
+
 absl::Status Checkpoints::Save(const std::string& name, absl::Time now) {
-  if (named_.size() == limits::kCheckpoints && !named_.contains(name)) {
-    return absl::ResourceExhaustedError(
-        absl::StrFormat("There are %d checkpoints already.", limits::kCheckpoints));
-  }
+  if (named_.size() == limits::kCheckpoints && !named_.contains(name)) return TooManyCheckpoints();
   named_[name] = {store_.databases(), now};
   return absl::OkStatus();
 }
@@ -78,6 +80,17 @@ absl::Status Checkpoints::Drop(const std::string& name) {
 absl::Status Checkpoints::Restore(const std::string& name, const Tenant& into, const Tenant& from) {
   const auto found = named_.find(name);
   return found == named_.end() ? NoSuchCheckpoint(name) : ReturnTo(found->second, into, from);
+}
+
+void Checkpoints::Forget(const std::function<bool(std::string_view)>& is_gone) {
+  const auto forget_in = [&](Checkpoint& checkpoint) {
+    std::erase_if(checkpoint.data, [&](const auto& entry) { return is_gone(entry.first); });
+    std::erase_if(checkpoint.copies, [&](const auto& entry) {
+      return is_gone(datastore::StoreNameOf(entry.first.second));
+    });
+  };
+  forget_in(start_);
+  for (auto& [name, checkpoint] : named_) forget_in(checkpoint);
 }
 
 absl::Status Checkpoints::ReturnTo(Checkpoint& checkpoint, const Tenant& into, const Tenant& from) {

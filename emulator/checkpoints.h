@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ struct Tenant {
 
   bool empty() const { return project.empty() && access_key.empty(); }
 };
+
+absl::Status NoSuchCheckpoint(const std::string& name);
+absl::Status TooManyCheckpoints();
 
 // Remembered states of the store. Each is a pinned root, so it costs only what changes after it.
 class Checkpoints {
@@ -44,6 +48,9 @@ class Checkpoints {
   absl::Status Reset(const Tenant& into, const Tenant& from) {
     return ReturnTo(start_, into, from);
   }
+
+  // Lets go of all that is remembered of the databases with these names in the store.
+  void Forget(const std::function<bool(std::string_view)>& is_gone);
 
   const std::map<std::string, Checkpoint>& all() const { return named_; }
 

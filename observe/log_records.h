@@ -1,49 +1,81 @@
 #pragma once
 
-// The text of a shape log, described in docs/shape-log.md:
-//
-//   log    = header record*          (logs may be concatenated)
-//   header = {"format":"dowser-shape-log","version":1}
-//   record = {"type":STRING,"shape":OBJECT,"counters":{NAME:INTEGER,...}}
-//
-// one to a line. Records of the same type and shape are one record: counters named max_... or
-// last_... take the greater value, and all others add up.
-
-#include <cstdint>
+#include <cstddef>
 #include <map>
 #include <string>
-#include <string_view>
+#include <tuple>
+#include <variant>
 
-#include "absl/status/status.h"
+#include "observe/datastore/records.h"
+#include "observe/dynamodb/records.h"
+#include "observe/record.h"
 
 namespace dowser::observe {
 
-inline constexpr std::string_view kLogHeader = "{\"format\":\"dowser-shape-log\",\"version\":1}\n";
+// The runs that logged anything.
+struct RunRecord {
+  static constexpr std::string_view kType = "run";
+  using Shape = std::monostate;
+  struct Counts {
+    int64_t count = 0;
+    int64_t last_seen = 0;  // In seconds since 1970.
+  };
 
-struct RecordId {
-  std::string type;   // Such as "datastore.query".
-  std::string shape;  // A JSON object.
-
-  auto operator<=>(const RecordId&) const = default;
+  static void Members(auto& /*member*/, auto& /*shape*/) {}
+  static void Counters(auto&& counter, auto&... c) {
+    counter("count", c.count...);
+    counter("last_seen", c.last_seen...);
+  }
 };
 
-using Counters = std::map<std::string, int64_t, std::less<>>;
+// One of a later release, which is carried along.
+struct UnknownRecord {
+  struct Shape {
+    std::string type;
+    std::string json;
 
-struct LogRecord {
-  Counters counters;
-  std::string origin;  // "FILE:LINE" of its first line, for messages.
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {};
 
-  // 0 if absent.
-  int64_t Get(std::string_view counter) const;
+  static void Counters(auto&& /*counter*/, auto&... /*c*/) {}
 };
 
-using LogRecords = std::map<RecordId, LogRecord>;
+template <typename Of>
+struct RecordTable : std::map<typename Of::Shape, Tally<Of>> {
+  using Record = Of;
+};
 
-// Merges the log `text` into `records`. A last line that was cut short is left out. An error reads
-// "FILE:LINE: cause".
-absl::Status ParseLog(std::string_view file, std::string_view text, LogRecords& records);
+// The contents of a shape log.
+class LogRecords {
+ public:
+  template <typename Record>
+  RecordTable<Record>& Of() {
+    return std::get<RecordTable<Record>>(tables_);
+  }
+  template <typename Record>
+  const RecordTable<Record>& Of() const {
+    return std::get<RecordTable<Record>>(tables_);
+  }
 
-// Appends one record's line, without the counters that are 0.
-void AppendLogLine(const RecordId& id, const Counters& counters, std::string& out);
+  void ForEachTable(const auto& visit) {
+    std::apply([&](auto&... table) { (visit(table), ...); }, tables_);
+  }
+  void ForEachTable(const auto& visit) const {
+    std::apply([&](const auto&... table) { (visit(table), ...); }, tables_);
+  }
+
+  size_t size() const;
+  void Merge(const LogRecords& other);
+
+ private:
+  template <typename... Records>
+  using Tables = std::tuple<RecordTable<Records>...>;
+
+  Tables<ArraysRecord, KindRecord, PropertyRecord, QueryRecord, AccessRecord, AttributeRecord,
+         MoveRecord, PartitionRecord, SequenceRecord, TableRecord, WriteRecord, RunRecord,
+         UnknownRecord>
+      tables_;
+};
 
 }  // namespace dowser::observe

@@ -1,66 +1,60 @@
 #pragma once
 
-// What one run has counted. It knows nothing of either API: a record is a type, a shape that
-// identifies it, and counters (see log_records.h).
-
-#include <algorithm>
-#include <cstdint>
+#include <cstddef>
 #include <functional>
-#include <map>
-#include <string>
-#include <string_view>
+#include <utility>
 
-#include "base/json_text.h"
 #include "base/limits.h"
 #include "observe/log_records.h"
 
 namespace dowser::observe {
 
-// The record that counts, as `count`, the runs that logged anything.
-inline constexpr std::string_view kRunRecord = "run";
-
-// What has been counted for one record since it was last written.
-class Tally {
- public:
-  // The reference lasts as long as the tally.
-  int64_t& Counter(std::string_view name) { return counters_[std::string(name)]; }
-
-  // A withheld record goes on counting, but is not written.
-  void set_withheld(bool withheld) { withheld_ = withheld; }
-
-  void AppendPending(std::string& lines) const;
-  void Settle();
-
- private:
-  friend class Tallies;
-
-  const RecordId* id_ = nullptr;
-  Counters counters_;
-  bool withheld_ = false;
-};
-
-// For a max_... or last_... counter.
-inline void Raise(int64_t& counter, int64_t value) { counter = std::max(counter, value); }
-
+// What one run is counting. A watcher asks for a record's tally once, keeps the reference, and then
+// only changes its counters. From time to time those are handed over and set back to 0.
 class Tallies {
  public:
-  virtual ~Tallies() = default;
+  // `publish` gets a record that must reach the disk at once.
+  explicit Tallies(std::function<void(const LogRecords&)> publish = {})
+      : publish_(std::move(publish)) {}
 
   // The one tally of this record, which lasts as long as this object. Past the limit, new records
-  // share a tally that is never written.
-  Tally& Track(std::string_view type, const JsonText& shape);
-  bool full() const { return tallies_.size() >= limits::kShapeRecords; }
+  // share one that is never handed over.
+  template <typename Record>
+  Tally<Record>& Track(const typename Record::Shape& shape) {
+    RecordTable<Record>& table = live_.Of<Record>();
+    if (const auto found = table.find(shape); found != table.end()) return found->second;
+    if (full()) return overflow_.Of<Record>()[{}];
+    ++size_;
+    return table[shape];
+  }
 
-  // Writes one record now, so that it outlasts the process.
-  virtual void Publish(Tally& tally) = 0;
+  bool full() const { return size_ >= limits::kShapeRecords; }
 
- protected:
-  virtual void Warn(const std::string& message) = 0;
+  // Hands one record over now, so that it outlasts the process.
+  template <typename Record>
+  void Publish(const typename Record::Shape& shape) {
+    const auto found = live_.Of<Record>().find(shape);
+    if (!publish_ || found == live_.Of<Record>().end()) return;
+    LogRecords one;
+    if (Drain(shape, found->second, one)) publish_(one);
+  }
 
-  std::map<RecordId, Tally> tallies_;
+  // Hands over all that has been counted. Returns whether there was anything.
+  bool DrainInto(LogRecords& records);
 
  private:
-  Tally overflow_;
+  template <typename Record>
+  static bool Drain(const typename Record::Shape& shape, Tally<Record>& tally, LogRecords& into) {
+    if (tally.withheld || tally.empty()) return false;
+    into.Of<Record>()[shape].Merge(tally);
+    tally.Clear();
+    return true;
+  }
+
+  std::function<void(const LogRecords&)> publish_;
+  LogRecords live_;
+  LogRecords overflow_;
+  size_t size_ = 0;
 };
 
 }  // namespace dowser::observe

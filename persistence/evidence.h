@@ -6,7 +6,8 @@
 
 namespace dowser::persistence {
 
-// Reads the records of every API, and the settings in the nearest dowser.yaml.
+// Reads the records of every API, and the settings in the nearest dowser.yaml. Any thread may call
+// it.
 absl::StatusOr<Evidence> GatherEvidence(const observe::LogRecords& records);
 
 }  // namespace dowser::persistence

@@ -1,9 +1,6 @@
 #include "persistence/index_file.h"
 
-#include <sys/stat.h>
-
 #include "absl/time/clock.h"
-#include "base/os/files.h"
 #include "base/status_macros.h"
 
 namespace dowser::persistence {
@@ -18,32 +15,23 @@ constexpr absl::Duration kSavePatience = absl::Milliseconds(100);
 
 // Whether the file could change again without getting another time. Some file systems count in
 // steps of two seconds.
-bool IsRecent(int64_t changed_ns, absl::Duration within = absl::Milliseconds(20)) {
-  if (changed_ns % 1'000'000'000 == 0) within += absl::Seconds(2);
-  return absl::AbsDuration(absl::Now() - absl::FromUnixNanos(changed_ns)) < within;
+bool IsRecent(absl::Time changed, absl::Duration within = absl::Milliseconds(20)) {
+  if (absl::ToUnixNanos(changed) % 1'000'000'000 == 0) within += absl::Seconds(2);
+  return absl::AbsDuration(absl::Now() - changed) < within;
 }
 
 }  // namespace
 
-IndexFile::IndexFile(boost::filesystem::path file)
+IndexFile::IndexFile(boost::filesystem::path file, absl::Duration settling_time)
     : file_(std::move(file)),
+      settling_time_(settling_time),
       document_(std::make_shared<IndexDocument>(datastore::NewIndexDocument(file_.string()))) {}
 
-absl::StatusOr<IndexFile> IndexFile::Open(boost::filesystem::path file) {
-  IndexFile opened(std::move(file));
+absl::StatusOr<IndexFile> IndexFile::Open(boost::filesystem::path file,
+                                          absl::Duration settling_time) {
+  IndexFile opened(std::move(file), settling_time);
   RETURN_IF_ERROR(opened.Refresh());
   return opened;
-}
-
-IndexFile::Stamp IndexFile::ReadStamp() const {
-  struct stat about;
-  if (stat(file_.c_str(), &about) != 0) return {};
-#ifdef __APPLE__
-  const timespec changed = about.st_ctimespec;
-#else
-  const timespec changed = about.st_ctim;
-#endif
-  return {about.st_ino, about.st_size, absl::ToUnixNanos(absl::TimeFromTimespec(changed))};
 }
 
 absl::StatusOr<std::optional<std::string>> IndexFile::ReadText() const {
@@ -54,9 +42,9 @@ absl::StatusOr<std::optional<std::string>> IndexFile::ReadText() const {
 }
 
 const absl::Status& IndexFile::Refresh() {
-  const Stamp stamp = ReadStamp();
-  if (stamp == stamp_) return status_;
-  stamp_ = IsRecent(stamp.changed_ns) ? std::nullopt : std::optional(stamp);
+  const os::FileStamp stamp = os::StampOf(file_);
+  if (stamp == stamp_ && !settles_at_) return status_;
+  stamp_ = IsRecent(stamp.changed) ? std::nullopt : std::optional(stamp);
   status_ = Reload();
   // A lack of descriptors passes without the file changing.
   if (absl::IsResourceExhausted(status_)) stamp_.reset();
@@ -65,7 +53,15 @@ const absl::Status& IndexFile::Refresh() {
 
 absl::Status IndexFile::Reload() {
   ASSIGN_OR_RETURN(std::optional<std::string> text, ReadText());
+  if ((!text || text->empty()) && !document_->indexes.empty()) {
+    if (!settles_at_) settles_at_ = absl::Now() + settling_time_;
+    if (absl::Now() < *settles_at_) return parsed_;
+  }
+  const bool is_being_refilled = settles_at_ || absl::Now() < refilled_until_;
+  settles_at_.reset();
   if (text == text_) return parsed_;
+  if (is_being_refilled && text && !text->empty())
+    refilled_until_ = absl::Now() + settling_time_ / 5;
   text_ = std::move(text);
   absl::StatusOr<IndexDocument> document =
       text_ ? datastore::ParseIndexDocument(file_.string(), *text_)
@@ -77,23 +73,33 @@ absl::Status IndexFile::Reload() {
 
 absl::StatusOr<IndexChange> IndexFile::Update(const Decision& decide) {
   absl::StatusOr<IndexChange> change;
-  RETURN_IF_ERROR(os::WithFileLocked(file_, [&] {
-    int attempts = 0;
-    do {
-      change = TryUpdate(decide);
-    } while (absl::IsAborted(change.status()) && ++attempts < kUpdateAttempts);
+  RETURN_IF_ERROR(os::RetryWhileBusy([&] {
+    change = TryUpdate(decide);
     return change.status();
   }));
   return change;
 }
 
 absl::StatusOr<IndexChange> IndexFile::TryUpdate(const Decision& decide) {
-  if (const Stamp stamp = ReadStamp();
-      stamp.size == 0 && IsRecent(stamp.changed_ns, kSavePatience)) {
-    absl::SleepFor(kSavePatience);
-  }
+  absl::StatusOr<IndexChange> change;
+  RETURN_IF_ERROR(os::WithFileLocked(file_, [&] {
+    for (int attempt = 0; attempt < kUpdateAttempts; ++attempt) {
+      change = UpdateLocked(decide);
+      if (!absl::IsAborted(change.status())) break;
+    }
+    return change.status();
+  }));
+  return change;
+}
+
+absl::StatusOr<IndexChange> IndexFile::UpdateLocked(const Decision& decide) {
+  const os::FileStamp stamp = os::StampOf(file_);
   stamp_.reset();
   RETURN_IF_ERROR(Reload());
+  if (settles_at_ || absl::Now() < refilled_until_ ||
+      (stamp.size == 0 && IsRecent(stamp.changed, kSavePatience))) {
+    return absl::UnavailableError(file_.string() + ": another program is writing it");
+  }
   ASSIGN_OR_RETURN(IndexChange change, decide(*document_));
   if (change.empty()) return change;
   ASSIGN_OR_RETURN(IndexDocument edited, datastore::Edited(*document_, change));

@@ -1,18 +1,19 @@
 #pragma once
 
 #include <boost/filesystem/path.hpp>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "base/os/files.h"
 #include "suggest/index_file/index_document.h"
 
 namespace dowser::persistence {
 
 // A user's index file, which editors and other Dowsers may change at any time. A file that does not
-// exist has no indexes.
+// exist has no indexes. But git and `> index.yaml` remove or empty a file before they write it, so
+// one that vanishes or empties keeps its indexes, and is left alone, until it has settled.
 class IndexFile {
  public:
   using Document = std::shared_ptr<const datastore::IndexDocument>;
@@ -20,7 +21,8 @@ class IndexFile {
       std::function<absl::StatusOr<datastore::IndexChange>(const datastore::IndexDocument&)>;
 
   // An error reads "FILE:LINE: cause".
-  static absl::StatusOr<IndexFile> Open(boost::filesystem::path file);
+  static absl::StatusOr<IndexFile> Open(boost::filesystem::path file,
+                                        absl::Duration settling_time = absl::Seconds(5));
 
   // As last read without error: the same pointer for as long as the text is the same.
   const Document& document() const { return document_; }
@@ -32,29 +34,26 @@ class IndexFile {
 
   // Makes the change that `decide` wants in the file as it is now, under a lock, and returns it.
   // `decide` is asked again if an editor saves meanwhile. On an error the file is untouched.
+  // UNAVAILABLE, at once, while another process has the lock or the file has not settled.
+  absl::StatusOr<datastore::IndexChange> TryUpdate(const Decision& decide);
+
+  // The same, but it waits for those two, so it is not for the event loop.
   absl::StatusOr<datastore::IndexChange> Update(const Decision& decide);
 
  private:
-  // Changes whenever the file does, except within one tick of the file system's clock.
-  struct Stamp {
-    uint64_t inode = 0;
-    int64_t size = -1;
-    int64_t changed_ns = 0;
+  IndexFile(boost::filesystem::path file, absl::Duration settling_time);
 
-    bool operator==(const Stamp&) const = default;
-  };
-
-  explicit IndexFile(boost::filesystem::path file);
-
-  Stamp ReadStamp() const;
   absl::StatusOr<std::optional<std::string>> ReadText() const;
   absl::Status Reload();
-  absl::StatusOr<datastore::IndexChange> TryUpdate(const Decision& decide);
+  absl::StatusOr<datastore::IndexChange> UpdateLocked(const Decision& decide);
 
   boost::filesystem::path file_;
-  std::optional<Stamp> stamp_;       // Unset while it is too recent to be trusted.
-  std::optional<std::string> text_;  // As last read, whether or not it parsed.
-  absl::Status parsed_;              // How parsing `text_` went.
+  absl::Duration settling_time_;
+  std::optional<absl::Time> settles_at_;  // While it is absent or empty, and had indexes.
+  absl::Time refilled_until_;             // After that, it is being written for so long.
+  std::optional<os::FileStamp> stamp_;    // Unset while it is too recent to be trusted.
+  std::optional<std::string> text_;       // As last read, whether or not it parsed.
+  absl::Status parsed_;                   // How parsing `text_` went.
   absl::Status status_;
   Document document_;
 };

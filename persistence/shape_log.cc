@@ -1,35 +1,27 @@
 #include "persistence/shape_log.h"
 
 #include <boost/filesystem/operations.hpp>
-#include <fstream>
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "base/os/files.h"
+#include "base/limits.h"
 #include "base/os/open_files.h"
 #include "base/status_macros.h"
+#include "observe/log_text.h"
 
 namespace dowser::persistence {
 namespace {
+
+using observe::kLogHeader;
+using observe::LogRecords;
 
 // A log below this size is rewritten at each flush; a larger one once it has grown by a quarter.
 constexpr size_t kSmallLogBytes = size_t{64} * 1024;
 
 // False also if a killed run left half a line, or the file is gone.
 bool EndsInNewline(const boost::filesystem::path& file) {
-  std::ifstream stream(file.string(), std::ios::binary);
-  return stream.seekg(-1, std::ios::end) && stream.get() == '\n';
-}
-
-absl::Status MergeLogFile(const boost::filesystem::path& file, observe::LogRecords& records) {
-  const absl::StatusOr<std::string> text = os::ReadFile(file);
-  if (absl::IsNotFound(text.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(text.status());
-  return observe::ParseLog(file.string(), *text, records);
-}
-
-absl::Status MergeLines(std::string_view lines, observe::LogRecords& records) {
-  return observe::ParseLog("this run", std::string(observe::kLogHeader).append(lines), records);
+  const absl::StatusOr<os::MappedFile> mapped = os::MappedFile::Open(file);
+  return mapped.ok() && mapped->contents().ends_with('\n');
 }
 
 absl::Status IgnoreInGit(const boost::filesystem::path& folder) {
@@ -43,86 +35,131 @@ absl::Status IgnoreInGit(const boost::filesystem::path& folder) {
 // Any other file is a user's, named by mistake.
 bool BeginsAsLog(const boost::filesystem::path& file) {
   const absl::StatusOr<std::string> text = os::ReadFile(file);
-  return text.ok() && (observe::kLogHeader.starts_with(*text) ||
-                       text->find("\"dowser-shape-log\"") < observe::kLogHeader.size());
+  return text.ok() &&
+         (kLogHeader.starts_with(*text) || text->find("\"dowser-shape-log\"") < kLogHeader.size());
+}
+
+absl::Status EmptyLog(const boost::filesystem::path& file) {
+  return os::WithFileLocked(file, [&] {
+    if (!BeginsAsLog(file))
+      return absl::FailedPreconditionError(file.string() + ": not a shape log");
+    return os::ReplaceFile(file, kLogHeader, {.durable = false});
+  });
 }
 
 }  // namespace
 
-ShapeLog::ShapeLog(Options options) : options_(std::move(options)) {
+ShapeLog::ShapeLog(Options options)
+    : options_(std::move(options)), tallies_([this](const LogRecords& urgent) {
+        unwritten_.Merge(urgent);
+        all_.reset();
+        const absl::Status written = Write(Tidiness::kAppend);
+        if (!absl::IsUnavailable(written)) WarnOfFailure(written);
+      }) {
   boost::system::error_code ignored;
   if (!options_.fresh || !exists(options_.file, ignored)) return;
-  const absl::Status emptied = os::WithFileLocked(options_.file, [&] {
-    if (!BeginsAsLog(options_.file))
-      return absl::FailedPreconditionError(options_.file.string() + ": not a shape log");
-    return os::ReplaceFile(options_.file, observe::kLogHeader, {.durable = false});
-  });
+  const absl::Status emptied = os::RetryWhileBusy([this] { return EmptyLog(options_.file); });
   if (!emptied.ok()) Warn(absl::StrFormat("cannot empty the shape log: %s", emptied.message()));
 }
 
-std::string ShapeLog::PendingLines() const {
-  std::string lines;
-  for (const auto& [id, tally] : tallies_) tally.AppendPending(lines);
-  return lines;
-}
-
-void ShapeLog::Publish(observe::Tally& tally) {
-  std::string line;
-  tally.AppendPending(line);
-  if (Write(std::move(line), /*tidy=*/false)) tally.Settle();
-}
-
-void ShapeLog::Flush() {
-  std::string lines = PendingLines();
-  const bool tidy =
-      rewritten_bytes_ < kSmallLogBytes || appended_bytes_ + lines.size() > rewritten_bytes_ / 4;
-  if (!Write(std::move(lines), tidy)) return;
-  for (auto& [id, tally] : tallies_) tally.Settle();
-}
-
-observe::LogRecords ShapeLog::Records() const {
-  observe::LogRecords records;
-  // A file that cannot be read is reported when it is to be written.
-  if (!MergeLogFile(options_.file, records).ok()) records.clear();
-  MergeLines(PendingLines(), records).IgnoreError();
-  return records;
-}
-
-bool ShapeLog::Write(std::string lines, bool tidy) {
-  if (lines.empty()) return false;
-  if (!run_counted_) {
-    observe::AppendLogLine({std::string(observe::kRunRecord), "{}"},
-                           {{"count", 1}, {"last_seen", absl::ToUnixSeconds(absl::Now())}}, lines);
-  }
-  const absl::Status written = os::WithFileLocked(options_.file, [&] {
-    // The first write reads the file, so that nothing is ever added to one that is not a log.
-    if (tidy || !run_counted_ || !EndsInNewline(options_.file)) return Rewrite(lines);
-    appended_bytes_ += lines.size();
-    ASSIGN_OR_RETURN(os::OutputFile file, os::OutputFile::Append(options_.file));
-    return file.Write(lines);
-  });
-  if (!written.ok()) {
-    Warn(absl::StrFormat("cannot write the shape log: %s%s", written.message(),
-                         absl::IsInvalidArgument(written) && BeginsAsLog(options_.file)
-                             ? " (--fresh-log starts anew)"
-                             : ""));
-    return false;
-  }
-  run_counted_ = true;
+bool ShapeLog::TryFlush() {
+  Collect();
+  const absl::Status written = Write(Tidiness::kRewriteIfGrown);
+  if (absl::IsUnavailable(written)) return false;
+  WarnOfFailure(written);
   return true;
 }
 
-absl::Status ShapeLog::Rewrite(std::string_view lines) {
-  observe::LogRecords records;
-  RETURN_IF_ERROR(MergeLogFile(options_.file, records));
-  RETURN_IF_ERROR(MergeLines(lines, records));
-  std::string text(observe::kLogHeader);
-  for (const auto& [id, record] : records) observe::AppendLogLine(id, record.counters, text);
+void ShapeLog::Flush() {
+  Collect();
+  WarnOfFailure(os::RetryWhileBusy([this] { return Write(Tidiness::kRewriteIfGrown); }));
+}
+
+std::shared_ptr<const LogRecords> ShapeLog::Records() {
+  Collect();
+  CatchUp().IgnoreError();  // A file that cannot be read is reported when it is to be written.
+  if (all_ == nullptr) {
+    const auto all = std::make_shared<LogRecords>(stored_);
+    all->Merge(unwritten_);
+    all_ = all;
+  }
+  return all_;
+}
+
+void ShapeLog::Collect() {
+  if (tallies_.DrainInto(unwritten_)) all_.reset();
+  if (tallies_.full()) {
+    Warn(absl::StrFormat("the shape log takes no more than %d shapes from one run",
+                         limits::kShapeRecords));
+  }
+}
+
+absl::Status ShapeLog::Write(Tidiness tidiness) {
+  if (unwritten_.size() == 0) return absl::OkStatus();
+  if (!run_counted_) {
+    auto& run = unwritten_.Of<observe::RunRecord>()[{}];
+    run.count = 1;
+    run.last_seen = absl::ToUnixSeconds(absl::Now());
+    run_counted_ = true;
+    all_.reset();
+  }
+  RETURN_IF_ERROR(os::WithFileLocked(options_.file, [&] { return WriteLocked(tidiness); }));
+  unwritten_ = {};
+  return absl::OkStatus();
+}
+
+absl::Status ShapeLog::WriteLocked(Tidiness tidiness) {
+  // The first write reads the file, so that nothing is ever added to one that is not a log.
+  if (rewritten_bytes_ == 0 || !EndsInNewline(options_.file)) return Rewrite();
+  const std::string lines = LogLines(unwritten_);
+  const bool has_grown =
+      rewritten_bytes_ < kSmallLogBytes || appended_bytes_ + lines.size() > rewritten_bytes_ / 4;
+  if (tidiness == Tidiness::kRewriteIfGrown && has_grown) return Rewrite();
+
+  const bool is_as_known = stamp_ == os::StampOf(options_.file);
+  ASSIGN_OR_RETURN(os::OutputFile file, os::OutputFile::Append(options_.file));
+  RETURN_IF_ERROR(file.Write(lines));
+  appended_bytes_ += lines.size();
+  stored_.Merge(unwritten_);
+  stamp_ = is_as_known ? std::optional(os::StampOf(options_.file)) : std::nullopt;
+  return absl::OkStatus();
+}
+
+absl::Status ShapeLog::Rewrite() {
+  RETURN_IF_ERROR(CatchUp());
   RETURN_IF_ERROR(IgnoreInGit(options_.file.parent_path()));
+  stamp_.reset();  // Unless the file is written, it must be read again.
+  stored_.Merge(unwritten_);
+  const std::string text = std::string(kLogHeader) + LogLines(stored_);
   RETURN_IF_ERROR(os::ReplaceFile(options_.file, text, {.durable = false}));
+  stamp_ = os::StampOf(options_.file);
   appended_bytes_ = 0;
   rewritten_bytes_ = text.size();
   return absl::OkStatus();
+}
+
+absl::Status ShapeLog::CatchUp() {
+  const os::FileStamp stamp = os::StampOf(options_.file);
+  if (stamp == stamp_) return absl::OkStatus();
+  stamp_.reset();
+  stored_ = {};
+  all_.reset();
+  LogRecords records;
+  if (const absl::StatusOr<std::string> text = os::ReadFile(options_.file); text.ok()) {
+    RETURN_IF_ERROR(ParseLog(options_.file.string(), *text, records));
+  } else if (!absl::IsNotFound(text.status())) {
+    return text.status();
+  }
+  stored_ = std::move(records);
+  stamp_ = stamp;
+  return absl::OkStatus();
+}
+
+void ShapeLog::WarnOfFailure(const absl::Status& written) {
+  if (written.ok()) return;
+  const bool is_damaged = absl::IsInvalidArgument(written) && BeginsAsLog(options_.file);
+  Warn(absl::StrFormat("cannot write the shape log: %s%s", written.message(),
+                       is_damaged ? " (--fresh-log starts anew)" : ""));
 }
 
 void ShapeLog::Warn(const std::string& message) {

@@ -1,36 +1,24 @@
 #pragma once
 
-// The shape log as a running server writes it. It knows nothing of either API: a record is a type,
-// a shape that identifies it, and counters (see log_records.h).
-//
-// To log something new, in files of your own (datastore_recorder.* and datastore_log.* do so):
-//  1. Choose a type name such as "dynamodb.access", and a JSON object for the shape that is the
-//     same text for the same shape. It must hold no value, key or namespace of the user's.
-//  2. Keep your own hash map from shape to counters. On a miss call Track(), keep the references
-//     that Tally::Counter() returns, and call Publish() if the record must be on disk at once.
-//  3. On a hit just change the counters: add to them, or raise those named max_... or last_....
-//     Flush() collects them and sets them back to 0.
-//  4. Read your type's records out of LogRecords, with json_reader.h; skip all other types.
-
-#include <algorithm>
 #include <boost/filesystem/path.hpp>
-#include <cstdint>
+#include <cstddef>
 #include <functional>
-#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "absl/status/statusor.h"
-#include "base/json_text.h"
-#include "base/limits.h"
+#include "absl/status/status.h"
+#include "base/os/files.h"
 #include "observe/log_records.h"
 #include "observe/tallies.h"
+#include "persistence/default_files.h"
 
 namespace dowser::persistence {
 
-inline constexpr std::string_view kDefaultShapeLog = ".dowser/shapes.jsonl";
-
-class ShapeLog final : public observe::Tallies {
+// The shape log as a running server keeps it: a file that other runs may be adding to, and what
+// this run has counted. The file is read again only if another run has changed it.
+class ShapeLog {
  public:
   struct Options {
     boost::filesystem::path file{std::string(kDefaultShapeLog)};
@@ -45,21 +33,35 @@ class ShapeLog final : public observe::Tallies {
   ShapeLog(const ShapeLog&) = delete;
   ShapeLog& operator=(const ShapeLog&) = delete;
 
-  void Publish(observe::Tally& tally) override;
+  observe::Tallies& tallies() { return tallies_; }
 
-  // Writes all that has been counted. Call it about a second after activity, and at exit.
+  // Writes all that has been counted; call it about a second after activity. Returns false if
+  // another process has the file just now, and then it should be called again.
+  bool TryFlush();
+
+  // The same for the end of the run. It waits for the file.
   void Flush();
 
-  // All that is in the file, from any run, and all that is not yet there.
-  observe::LogRecords Records() const;
+  // All that is in the file, from any run, and all that is not yet there. Any thread may read it.
+  std::shared_ptr<const observe::LogRecords> Records();
 
  private:
-  std::string PendingLines() const;
-  bool Write(std::string lines, bool tidy);
-  absl::Status Rewrite(std::string_view lines);
-  void Warn(const std::string& message) override;
+  enum class Tidiness { kAppend, kRewriteIfGrown };
+
+  void Collect();
+  absl::Status Write(Tidiness tidiness);
+  absl::Status WriteLocked(Tidiness tidiness);
+  absl::Status Rewrite();
+  absl::Status CatchUp();
+  void WarnOfFailure(const absl::Status& written);
+  void Warn(const std::string& message);
 
   Options options_;
+  observe::Tallies tallies_;
+  observe::LogRecords unwritten_;
+  observe::LogRecords stored_;                      // What the file held
+  std::optional<os::FileStamp> stamp_;              // when it was like this.
+  std::shared_ptr<const observe::LogRecords> all_;  // Those two together; null if out of date.
   bool run_counted_ = false;
   size_t appended_bytes_ = 0;   // Since this run last rewrote the file,
   size_t rewritten_bytes_ = 0;  // to this size.

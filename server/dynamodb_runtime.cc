@@ -21,8 +21,11 @@ absl::Status TableError(const persistence::TableSetup& table, std::string_view c
 }
 
 absl::Status SetUpTable(const persistence::TableSetup& table, dynamodb::Service& service) {
-  for (const auto& [operation, body, subject] : table.requests) {
-    const absl::Status outcome = service.Run(operation, body);
+  dynamodb::JsonParser parser;
+  for (auto [operation, body, subject] : table.requests) {
+    const absl::StatusOr<dynamodb::Json> request = parser.ParseObject(body);
+    const absl::Status outcome =
+        request.ok() ? service.Run(InternalCaller(), operation, *request) : request.status();
     if (dynamodb::errors::KindOf(outcome) == dynamodb::errors::Kind::kResourceInUse) break;
     if (outcome.ok()) continue;
     return TableError(
@@ -55,18 +58,16 @@ absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOp
 
 }  // namespace
 
-DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store,
-                                 store::Clock& clock, persistence::ShapeLog& log)
-    : recorder_(std::make_unique<observe::DynamoDbRecorder>(log)),
-      key_writes_(*recorder_),
-      service_(store, clock, &key_writes_, options.service) {}
-
-DynamoDbRuntime::~DynamoDbRuntime() = default;
+DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options,
+                                 const dynamodb::Surroundings& around, observe::Tallies& tallies)
+    : recorder_(tallies),
+      service_({around.store, around.clock, around.waiting_room, &key_writes_, around.faults},
+               {options.enforce_throughput}) {}
 
 absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
-    const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
-    persistence::ShapeLog& log) {
-  auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, store, clock, log));
+    const DynamoDbOptions& options, const dynamodb::Surroundings& surroundings,
+    observe::Tallies& tallies) {
+  auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, surroundings, tallies));
   ASSIGN_OR_RETURN(runtime->tables_, ReadTables(options));
   RETURN_IF_ERROR(runtime->CreateMissingTables());
   return runtime;
@@ -81,8 +82,8 @@ std::string DynamoDbRuntime::Summary() const {
   const auto requests = static_cast<int64_t>(service_.request_count());
   if (requests == 0) return "";
   return absl::StrFormat("DynamoDB: %s, for %.15g read and %.15g write capacity units",
-                         Counted(requests, "request", "requests"), recorder_->read_units(),
-                         recorder_->write_units());
+                         Counted(requests, "request", "requests"), recorder_.read_units(),
+                         recorder_.write_units());
 }
 
 }  // namespace dowser::server

@@ -6,30 +6,20 @@
 
 #include "absl/status/statusor.h"
 #include "emulator/dynamodb/service.h"
-#include "emulator/store/clock.h"
-#include "emulator/store/store.h"
 #include "observe/dynamodb/key_writes.h"
 #include "observe/dynamodb/recorder.h"
-#include "persistence/shape_log.h"
 #include "persistence/templates/table_files.h"
+#include "server/options.h"
 
 namespace dowser::server {
-
-struct DynamoDbOptions {
-  std::vector<std::string> table_files;      // --tables FILE
-  std::vector<std::string> table_variables;  // --table-var NAME=VALUE
-  dynamodb::Options service;
-};
 
 // The DynamoDB service, with its tables loaded and its shapes going to the log.
 class DynamoDbRuntime {
  public:
-  // The store, the clock and the log must outlive the result.
-  static absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> Start(const DynamoDbOptions& options,
-                                                                store::Store& store,
-                                                                store::Clock& clock,
-                                                                persistence::ShapeLog& log);
-  ~DynamoDbRuntime();
+  // It takes the place of the observer of `surroundings`. `tallies` must outlive the result.
+  static absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> Start(
+      const DynamoDbOptions& options, const dynamodb::Surroundings& surroundings,
+      observe::Tallies& tallies);
 
   dynamodb::Service& service() { return service_; }
   const observe::KeyWrites& key_writes() const { return key_writes_; }
@@ -41,11 +31,11 @@ class DynamoDbRuntime {
   std::string Summary() const;
 
  private:
-  DynamoDbRuntime(const DynamoDbOptions& options, store::Store& store, store::Clock& clock,
-                  persistence::ShapeLog& log);
+  DynamoDbRuntime(const DynamoDbOptions& options, const dynamodb::Surroundings& around,
+                  observe::Tallies& tallies);
 
-  const std::unique_ptr<observe::DynamoDbRecorder> recorder_;
-  observe::KeyWrites key_writes_;
+  observe::DynamoDbRecorder recorder_;
+  observe::KeyWrites key_writes_{recorder_};
   dynamodb::Service service_;
   std::vector<persistence::TableSetup> tables_;
 };

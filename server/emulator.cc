@@ -4,11 +4,11 @@
 
 #include "absl/strings/str_format.h"
 #include "base/messages.h"
-#include "base/os/process.h"
+#include "base/os/memory.h"
 #include "base/status_macros.h"
 #include "emulator/store/memory_ceiling.h"
+#include "server/control/fault_rules.h"
 #include "web/datastore_routes.h"
-#include "web/fault_rules.h"
 
 namespace dowser::server {
 
@@ -18,7 +18,11 @@ absl::StatusOr<std::unique_ptr<Emulator>> Emulator::Start(const ServerOptions& o
                                                           std::shared_ptr<Recording> recording) {
   std::unique_ptr<Emulator> emulator(new Emulator(options, loop, std::move(on_shutdown)));
   emulator->recording_ = std::move(recording);
-  RETURN_IF_ERROR(emulator->Open());
+  // The port comes first: a server that cannot have it must not touch the files of one that has.
+  RETURN_IF_ERROR(emulator->Listen());
+  RETURN_IF_ERROR(emulator->StartServices());
+  RETURN_IF_ERROR(emulator->LoadData());
+  emulator->StartRouting();
   return emulator;
 }
 
@@ -28,11 +32,17 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
       loop_(loop),
       on_shutdown_(std::move(on_shutdown)),
       address_(options.address),
-      transfers_(store_, clock_, [this] { return recording_->keeper().Declared(); }),
-      lock_wait_(loop, [this] { datastore_->Resume(); }) {}
+      resume_(loop, [this] { waiting_room_.Resume(); }),
+      clean_up_(loop, [this] { CleanUpAfterReset(); }),
+      transfers_(store_, clock_, [this] { return recording_->keeper().Declared(); }) {
+  waiting_room_.set_alarm([this](Instant when) { resume_.RingBy(when); });
+  store_.set_is_transient(Workers::OwnsDatabase);
+  store_.set_background(store::Background([this](auto work, auto then) {
+    loop_.Offload(std::move(work), WhileAlive(std::move(then)));
+  }));
+}
 
-absl::Status Emulator::Open() {
-  // The port comes first: a server that cannot have it must not touch the files of one that has.
+absl::Status Emulator::Listen() {
   const web::Site site{[this](web::HttpRequest& request, web::Respond respond) {
                          return Handle(request, std::move(respond));
                        },
@@ -48,41 +58,31 @@ absl::Status Emulator::Open() {
                         "data without credentials",
                         address_.host));
   }
-
-  RETURN_IF_ERROR(StartServices());
-  RETURN_IF_ERROR(LoadData());
-  console_.emplace(store_, recording_->keeper(), recording_->log(), options_,
-                   dynamodb_->key_writes());
-  router_.emplace(web::Router::Parts{loop_, *datastore_, dynamodb_->service(), *this, *console_},
-                  options_.browsers);
   return absl::OkStatus();
 }
 
-web::Pending Emulator::Handle(web::HttpRequest& request, web::Respond respond) {
+Pending Emulator::Handle(web::HttpRequest& request, web::Respond respond) {
   recording_->FlushSoon();
   return router_->Handle(request, std::move(respond));
 }
 
 absl::Status Emulator::StartServices() {
   for (const std::string& json : options_.faults) {
-    absl::StatusOr<FaultRule> rule = web::ParseFaultRule(json);
-    if (!rule.ok())
-      return absl::InvalidArgumentError(absl::StrFormat("--fault: %s", rule.status().message()));
-    faults_.Add(*std::move(rule));
+    Arguments arguments(json);
+    if (const absl::Status added = AddFaultRule(arguments, faults_); !added.ok())
+      return absl::InvalidArgumentError(absl::StrFormat("--fault: %s", added.message()));
   }
   if (!recording_) {
     ASSIGN_OR_RETURN(recording_, Recording::Open(options_, loop_));
   }
-  store_.set_background(store::Background([this](auto work, auto then) {
-    loop_.Offload(std::move(work), WhileAlive(std::move(then)));
-  }));
-  datastore_.emplace(store_, clock_, recording_->keeper(), options_.datastore);
-  datastore_->set_alarm([this](web::Alarm::Instant when) { lock_wait_.RingBy(when); });
-  datastore_->set_faults(faults_);
-  datastore_->set_archive(transfers_);
-  ASSIGN_OR_RETURN(dynamodb_,
-                   DynamoDbRuntime::Start(options_.dynamodb, store_, clock_, recording_->log()));
-  dynamodb_->service().set_faults(faults_);
+  datastore_.emplace(
+      datastore::Surroundings{store_, clock_, waiting_room_, recording_->keeper(),
+                              &recording_->datastore_recorder(), &faults_, &transfers_},
+      options_.datastore);
+  ASSIGN_OR_RETURN(
+      dynamodb_,
+      DynamoDbRuntime::Start(options_.dynamodb, {store_, clock_, waiting_room_, nullptr, &faults_},
+                             recording_->log().tallies()));
   return absl::OkStatus();
 }
 
@@ -93,7 +93,7 @@ absl::Status Emulator::LoadData() {
   if (!options.export_on_exit.empty())
     RETURN_IF_ERROR(Transfers::CheckExportOfEverything(options.export_on_exit));
   for (const std::string& seed : options.seeds)
-    RETURN_IF_ERROR(transfers_.Import({.path = seed}).status());
+    RETURN_IF_ERROR(transfers_.Import({.path = seed, .is_initial = true}).status());
   checkpoints_.emplace(store_);
 
   if (!options.data_dir.empty()) {
@@ -110,9 +110,42 @@ absl::Status Emulator::LoadData() {
   }
   if (options.import_data.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const persistence::Moved moved,
-                   transfers_.Import({.path = options.import_data}));
+                   transfers_.Import({.path = options.import_data, .is_initial = true}));
   Say("imported " + moved.Describe());
   return absl::OkStatus();
+}
+
+void Emulator::StartRouting() {
+  workers_.emplace(store_, *checkpoints_, faults_);
+  store_.AddListener([this](const store::Store::Replacement&) { clean_up_.RingWithin({}); });
+  const auto has_own_tables = [this](std::string_view access_key) {
+    return options_.dynamodb.isolate_access_keys || Workers::IsName(access_key);
+  };
+  const ControlledParts parts{.options = options_,
+                              .store = store_,
+                              .clock = clock_,
+                              .waiting_room = waiting_room_,
+                              .faults = faults_,
+                              .checkpoints = *checkpoints_,
+                              .workers = *workers_,
+                              .transfers = transfers_,
+                              .recording = *recording_,
+                              .datastore = *datastore_,
+                              .key_writes = dynamodb_->key_writes(),
+                              .has_own_tables = has_own_tables,
+                              .shut_down = [this] { Shutdown(); }};
+  router_.emplace(web::Router::Parts{loop_, *datastore_, dynamodb_->service(), faults_,
+                                     has_own_tables, std::bind_front(ServeControlApi, parts)},
+                  options_.browsers);
+}
+
+// What a reset leaves to be done after its answer, a little at a time.
+void Emulator::CleanUpAfterReset() {
+  if (datastore_->FreeSomeGarbage()) {
+    clean_up_.RingWithin({});
+  } else if (directory_) {
+    directory_->DataShrank();
+  }
 }
 
 std::function<void()> Emulator::WhileAlive(std::function<void()> task) const {
@@ -134,22 +167,6 @@ absl::Status Emulator::Finish() {
                    transfers_.ExportEverything(options_.data.export_on_exit));
   Say("exported the data to " + where.string());
   return absl::OkStatus();
-}
-
-void Emulator::AdvanceClock(absl::Duration by) {
-  clock_.Advance(by);
-  datastore_->ClockMoved();
-}
-
-absl::StatusOr<persistence::Moved> Emulator::Import(persistence::Transfer transfer) {
-  ASSIGN_OR_RETURN(transfer, transfers_.Confined(std::move(transfer)));
-  return transfers_.Import(std::move(transfer));
-}
-
-absl::StatusOr<persistence::Moved> Emulator::Export(persistence::Transfer transfer,
-                                                    persistence::ExportFormat format) {
-  ASSIGN_OR_RETURN(transfer, transfers_.Confined(std::move(transfer)));
-  return transfers_.Export(std::move(transfer), format);
 }
 
 void Emulator::Shutdown() {

@@ -3,18 +3,20 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "absl/status/statusor.h"
+#include "emulator/checkpoints.h"
 #include "emulator/datastore/service.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
+#include "emulator/waiting_room.h"
 #include "persistence/data_dir/data_directory.h"
-#include "server/control/console_backend.h"
+#include "server/control/control_api.h"
+#include "server/dynamodb_runtime.h"
 #include "server/options.h"
 #include "server/recording.h"
 #include "server/transfers.h"
-#include "web/controls.h"
+#include "server/workers.h"
 #include "web/event_loop.h"
 #include "web/router.h"
 #include "web/transport/server.h"
@@ -22,7 +24,7 @@
 namespace dowser::server {
 
 // The whole emulator, wired together and listening.
-class Emulator final : private web::Controls {
+class Emulator {
  public:
   // `on_shutdown` is called on the loop once a client has had the port closed. With no `recording`
   // to share, it makes its own. `loop` must outlive the result.
@@ -34,7 +36,7 @@ class Emulator final : private web::Controls {
   const std::shared_ptr<Recording>& recording() const { return recording_; }
 
   // Gets each request on the port: a web::Handler.
-  web::Pending Handle(web::HttpRequest& request, web::Respond respond);
+  Pending Handle(web::HttpRequest& request, web::Respond respond);
 
   // Closes the port, tells the recording what was served, and exports if asked to.
   absl::Status Finish();
@@ -47,25 +49,12 @@ class Emulator final : private web::Controls {
   // `task`, made to do nothing once this object is gone. Any thread may call it.
   std::function<void()> WhileAlive(std::function<void()> task) const;
 
-  absl::Status Open();
+  absl::Status Listen();
   absl::Status StartServices();
   absl::Status LoadData();
-
-  Checkpoints& checkpoints() override { return *checkpoints_; }
-  Faults& faults() override { return faults_; }
-  const store::Clock& clock() const override { return clock_; }
-  void AdvanceClock(absl::Duration by) override;
-  bool replaces_dynamodb_local() const override { return options_.replaces_dynamodb_local; }
-  bool may_reset() const override { return !directory_ || options_.data.allow_reset; }
-  bool isolates_access_keys() const override {
-    return options_.dynamodb.service.isolate_access_keys;
-  }
-  absl::StatusOr<persistence::Moved> Import(persistence::Transfer transfer) override;
-  absl::StatusOr<persistence::Moved> Export(persistence::Transfer transfer,
-                                            persistence::ExportFormat format) override;
-  void Shutdown() override;
-  absl::StatusOr<std::string> Report() override { return recording_->keeper().ReportJson(); }
-  absl::StatusOr<std::string> Shapes() override { return recording_->keeper().ShapesJson(); }
+  void StartRouting();
+  void CleanUpAfterReset();
+  void Shutdown();
 
   const ServerOptions options_;
   web::EventLoop& loop_;
@@ -75,14 +64,16 @@ class Emulator final : private web::Controls {
   store::Store store_;
   store::Clock clock_;
   Faults faults_;
+  WaitingRoom waiting_room_{store_};
+  web::Alarm resume_;
+  web::Alarm clean_up_;
   Transfers transfers_;
   std::shared_ptr<Recording> recording_;
-  web::Alarm lock_wait_;
   std::optional<datastore::Service> datastore_;
   std::unique_ptr<DynamoDbRuntime> dynamodb_;
   std::optional<Checkpoints> checkpoints_;
+  std::optional<Workers> workers_;
   std::unique_ptr<persistence::DataDirectory> directory_;
-  std::optional<ConsoleBackend> console_;
   std::optional<web::Router> router_;
   std::unique_ptr<web::Server> server_;
 };

@@ -6,12 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/messages.h"
+#include "base/os/files.h"
 #include "base/status_macros.h"
 #include "base/text.h"
-#include "persistence/evidence.h"
-#include "server/control/shape_list.h"
 #include "suggest/datastore/write_cost.h"
-#include "suggest/reports/report.h"
 
 namespace dowser::server {
 namespace {
@@ -26,6 +24,8 @@ constexpr size_t kMaxRememberedShapes = 100'000;
 // After a write has failed, trying again may take no more than a twentieth of the time.
 constexpr int kRetryPauseFactor = 20;
 constexpr auto kLeastRetryPause = std::chrono::milliseconds(100);
+// So long may queries wait for a busy file. After that their indexes are added later.
+constexpr auto kBusyFilePatience = std::chrono::milliseconds(500);
 constexpr size_t kMissingIndexesListed = 20;
 
 std::vector<size_t> PositionsOf(const Index& index, const std::vector<Index>& indexes) {
@@ -52,14 +52,16 @@ std::string_view InferenceLabel(const datastore::Plan& plan) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<IndexKeeper>> IndexKeeper::Open(Options options,
-                                                               persistence::ShapeLog& log) {
+absl::StatusOr<std::unique_ptr<IndexKeeper>> IndexKeeper::Open(
+    IndexOptions options, observe::DatastoreRecorder& recorder) {
   ASSIGN_OR_RETURN(persistence::IndexFile file, persistence::IndexFile::Open(options.index_file));
-  return std::unique_ptr<IndexKeeper>(new IndexKeeper(std::move(options), log, std::move(file)));
+  return std::unique_ptr<IndexKeeper>(
+      new IndexKeeper(std::move(options), recorder, std::move(file)));
 }
 
-IndexKeeper::IndexKeeper(Options options, persistence::ShapeLog& log, persistence::IndexFile file)
-    : options_(std::move(options)), log_(log), recorder_(log), file_(std::move(file)) {}
+IndexKeeper::IndexKeeper(IndexOptions options, observe::DatastoreRecorder& recorder,
+                         persistence::IndexFile file)
+    : options_(std::move(options)), recorder_(recorder), file_(std::move(file)) {}
 
 void IndexKeeper::CatchUp() {
   const absl::Status& status = file_.Refresh();
@@ -99,8 +101,13 @@ persistence::IndexFile::Document IndexKeeper::CurrentDocument() {
   return document_;
 }
 
+const absl::Status& IndexKeeper::FileStatus() {
+  CatchUp();
+  return file_status_;
+}
+
 absl::Status IndexKeeper::EditFile(const persistence::IndexFile::Decision& decide) {
-  ASSIGN_OR_RETURN(const IndexChange change, file_.Update(decide));
+  ASSIGN_OR_RETURN(const IndexChange change, file_.TryUpdate(decide));
   CatchUp();
   if (change.empty()) return absl::OkStatus();
   indexes_added_ += change.add.size();
@@ -119,45 +126,45 @@ absl::Status IndexKeeper::Change(const Index& index, bool declare) {
     const auto decide = [&](const IndexDocument& now) {
       return AdminChange(index, declare, now.indexes);
     };
-    RETURN_IF_ERROR(file_.Update(decide).status());
+    RETURN_IF_ERROR(file_.TryUpdate(decide).status());
     Say(absl::StrFormat("the admin API %s %s in %s", declare ? "created" : "deleted",
                         Describe(index), Printable(options_.index_file)));
     if (declare) ++indexes_added_;
   } else {
     RETURN_IF_ERROR(AdminChange(index, declare, *declared_).status());
     std::erase(declare ? withdrawn_for_run_ : declared_for_run_, AsDeployed(index));
-    (declare ? declared_for_run_ : withdrawn_for_run_).push_back(AsDeployed(index));
+    std::vector<Index>& changed = declare ? declared_for_run_ : withdrawn_for_run_;
+    changed.push_back(AsDeployed(index));
   }
   TakeDeclared();
   return absl::OkStatus();
 }
 
-const datastore::Admission& IndexKeeper::AdmitQuery(const QueryShape& shape, bool retried) {
+const datastore::Admission* IndexKeeper::Admit(const QueryShape& shape) {
   CatchUp();
-  auto found = queries_.find(shape);
-  const bool is_new = found == queries_.end();
-  if (is_new) {
-    if (queries_.size() == kMaxRememberedShapes) {
-      planned_.clear();
-      queries_.clear();
-    }
-    found = queries_.emplace(shape, SeenQuery{recorder_.TrackQuery(shape)}).first;
-    ++shapes_seen_;
+  if (queries_.size() == kMaxRememberedShapes && !queries_.contains(shape)) {
+    planned_.clear();
+    queries_.clear();
   }
-  SeenQuery& query = found->second;
-  if (query.unwritten && std::chrono::steady_clock::now() >= retry_at_) AddIndexesFor(shape, query);
+  const auto [entry, is_new] = queries_.try_emplace(shape);
+  if (is_new) ++shapes_seen_;
+  SeenQuery& query = entry->second;
+  if (query.unwritten && std::chrono::steady_clock::now() >= retry_at_)
+    AddIndexesFor(shape, query).IgnoreError();
   if (query.admission.declared == nullptr) Replan(shape, query);
-  if (!retried) query.tally.Asked(query.admission.refused);
+  if (query.unwritten && IsBrieflyBusy()) return nullptr;
   if (query.admission.refused) ++refused_queries_;
-  if (is_new) log_.Publish(query.tally.tally());
-  admitted_ = &query;
-  return query.admission;
+  return &query.admission;
+}
+
+bool IndexKeeper::IsBrieflyBusy() const {
+  return busy_since_ && std::chrono::steady_clock::now() < *busy_since_ + kBusyFilePatience;
 }
 
 void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   datastore::Plan plan = MakePlan(*declared_, shape);
   if (plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
-    AddIndexesFor(shape, query);
+    AddIndexesFor(shape, query).IgnoreError();
     plan = MakePlan(*declared_, shape);
   }
   const bool refused = options_.require_indexes && plan.verdict == Verdict::kUnserved;
@@ -176,28 +183,32 @@ void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   planned_.push_back(&query);
 }
 
-void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
+absl::Status IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
   const auto start = std::chrono::steady_clock::now();
   bool created = false;
   datastore::Plan plan;
-  const absl::StatusOr<IndexChange> change = file_.Update([&](const IndexDocument& now) {
+  const absl::StatusOr<IndexChange> change = file_.TryUpdate([&](const IndexDocument& now) {
     created = !file_.exists();
     const datastore::Planner planner(now.indexes);
     plan = planner.MakePlan(shape);
     return IndexChange{.add = IndexesToAdd(plan, planner, recorder_.SizesOf(shape.kind))};
   });
   if (file_.document() != document_) TakeDeclared();
-  const bool failed_before = std::exchange(query.unwritten, !change.ok());
-  if (!change.ok()) {
-    retry_at_ =
-        start + kLeastRetryPause + kRetryPauseFactor * (std::chrono::steady_clock::now() - start);
-    if (failed_before) return;
-    Say(absl::StrFormat("warning: cannot add %s: %s\n  for %s",
+  query.unwritten = !change.ok();
+  if (absl::IsUnavailable(change.status())) {
+    busy_since_ = busy_since_.value_or(start);
+  } else {
+    busy_since_.reset();
+    const auto took = std::chrono::steady_clock::now() - start;
+    if (!change.ok()) retry_at_ = start + kLeastRetryPause + kRetryPauseFactor * took;
+  }
+  if (!change.ok() && !IsBrieflyBusy() && !query.failure_told) {
+    query.failure_told = true;
+    Say(absl::StrFormat("warning: cannot add %s yet: %s\n  for %s",
                         Describe(MakePlan(*declared_, shape).missing), change.status().message(),
                         ToGql(shape)));
-    return;
   }
-  if (change->empty()) return;
+  if (!change.ok() || change->empty()) return change.status();
   indexes_added_ += change->add.size();
   const std::string file = Printable(options_.index_file);
   if (created) {
@@ -208,22 +219,24 @@ void IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& query) {
       "added %s to %s%s%s\n  for %s", Describe(change->add), file, InferenceLabel(plan),
       change->add == plan.missing ? "" : ", as one index on several arrays would explode",
       ToGql(shape)));
+  return absl::OkStatus();
 }
 
-void IndexKeeper::QueryAnswered(const datastore::QueryUsage& usage) {
-  if (admitted_ != nullptr) admitted_->tally.Answered(usage);
+absl::Status IndexKeeper::AddUnwritten() {
+  CatchUp();
+  for (auto& [shape, query] : queries_) {
+    if (query.unwritten) RETURN_IF_ERROR(AddIndexesFor(shape, query));
+  }
+  busy_since_.reset();
+  return absl::OkStatus();
 }
 
-void IndexKeeper::EntityWritten(const datastore::WriteShape& entity) {
-  recorder_.RecordWrite(entity);
+bool IndexKeeper::TryAddingDelayed() {
+  return !busy_since_ || !absl::IsUnavailable(AddUnwritten());
 }
 
 std::string IndexKeeper::Finish() {
-  CatchUp();
-  for (auto& [shape, query] : queries_) {
-    if (query.unwritten) AddIndexesFor(shape, query);
-    if (query.unwritten) break;
-  }
+  os::RetryWhileBusy([this] { return AddUnwritten(); }).IgnoreError();
   const std::string file = Printable(options_.index_file);
   std::string summary =
       Counted(shapes_seen_, "Datastore query shape", "Datastore query shapes") + " seen";
@@ -248,17 +261,6 @@ std::string IndexKeeper::Finish() {
     absl::StrAppend(&summary, "\n  ", index);
   }
   return summary;
-}
-
-absl::StatusOr<std::string> IndexKeeper::ReportJson() {
-  CatchUp();
-  ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(log_.Records()));
-  return JsonReport(CollectFindings(evidence, *document_));
-}
-
-absl::StatusOr<std::string> IndexKeeper::ShapesJson() {
-  CatchUp();
-  return ListShapes(log_.Records(), *declared_);
 }
 
 }  // namespace dowser::server

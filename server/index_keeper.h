@@ -9,74 +9,68 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/status/statusor.h"
-#include "emulator/datastore/observer.h"
+#include "emulator/datastore/index_gate.h"
 #include "observe/datastore/recorder.h"
 #include "persistence/index_file.h"
-#include "persistence/shape_log.h"
+#include "server/options.h"
 
 namespace dowser::server {
 
-// Keeps the index file and the shape log in step with what a Datastore service is asked, and says
-// on stderr what it adds or refuses.
-class IndexKeeper final : public datastore::Observer {
+// Keeps the index file in step with what a Datastore service is asked, and says on stderr what it
+// adds or refuses. Until Finish() it never waits for the file.
+class IndexKeeper final : public datastore::IndexGate {
  public:
-  struct Options {
-    std::string index_file = "index.yaml";
-    bool require_indexes = false;   // Refuse a query that lacks its index; never write the file.
-    bool no_index_updates = false;  // Answer every query; never write the file.
-  };
-
-  // Fails, with "FILE:LINE: cause", if the index file cannot be read. `log` must outlive the
-  // keeper.
-  static absl::StatusOr<std::unique_ptr<IndexKeeper>> Open(Options options,
-                                                           persistence::ShapeLog& log);
+  // Fails, with "FILE:LINE: cause", if the index file cannot be read. `recorder`, which knows how
+  // large the entities are, must outlive the keeper.
+  static absl::StatusOr<std::unique_ptr<IndexKeeper>> Open(IndexOptions options,
+                                                           observe::DatastoreRecorder& recorder);
 
   datastore::DeclaredIndexes Declared() override;
   // ALREADY_EXISTS and NOT_FOUND as in production. Where the file must not be written, the change
   // lasts for this run only.
   absl::Status Declare(const datastore::Index& index) override;
   absl::Status Withdraw(const datastore::Index& index) override;
-  const datastore::Admission& AdmitQuery(const datastore::QueryShape& shape, bool retried) override;
-  void QueryAnswered(const datastore::QueryUsage& usage) override;
-  void EntityWritten(const datastore::WriteShape& entity) override;
+  const datastore::Admission* Admit(const datastore::QueryShape& shape) override;
 
   int64_t refused_queries() const { return refused_queries_; }
 
   // The index file as last read without error, and why it cannot be read now, if so.
   persistence::IndexFile::Document CurrentDocument();
-  const absl::Status& file_status() const { return file_status_; }
+  const absl::Status& FileStatus();
 
   // A change that the user has asked for, and that is therefore written in every mode.
   absl::Status EditFile(const persistence::IndexFile::Decision& decide);
+
+  // Adds the indexes that had to wait because another program was using the file. Returns false if
+  // that still is so, and then it should be called again.
+  bool TryAddingDelayed();
 
   // Tries once more to add the indexes that could not be written. Returns a summary for Say(): the
   // shapes seen, and the indexes added or still missing.
   std::string Finish();
 
-  // The bodies of GET /_dowser/api/report and /_dowser/api/shapes, over all runs in the log.
-  absl::StatusOr<std::string> ReportJson();
-  absl::StatusOr<std::string> ShapesJson();
-
  private:
   struct SeenQuery {
-    observe::QueryTally tally;
     datastore::Admission admission;
     std::optional<datastore::Verdict> told;  // What was last said of it on stderr.
     bool unwritten = false;                  // Adding its indexes has failed.
+    bool failure_told = false;
   };
 
-  IndexKeeper(Options options, persistence::ShapeLog& log, persistence::IndexFile file);
+  IndexKeeper(IndexOptions options, observe::DatastoreRecorder& recorder,
+              persistence::IndexFile file);
 
   bool writes_file() const { return !options_.require_indexes && !options_.no_index_updates; }
   void CatchUp();
   void TakeDeclared();
   absl::Status Change(const datastore::Index& index, bool declare);
   void Replan(const datastore::QueryShape& shape, SeenQuery& query);
-  void AddIndexesFor(const datastore::QueryShape& shape, SeenQuery& query);
+  absl::Status AddUnwritten();
+  absl::Status AddIndexesFor(const datastore::QueryShape& shape, SeenQuery& query);
+  bool IsBrieflyBusy() const;
 
-  const Options options_;
-  persistence::ShapeLog& log_;
-  observe::DatastoreRecorder recorder_;
+  const IndexOptions options_;
+  observe::DatastoreRecorder& recorder_;
   persistence::IndexFile file_;
   absl::Status file_status_;
   persistence::IndexFile::Document document_;  // What `declared_` was made from.
@@ -86,9 +80,9 @@ class IndexKeeper final : public datastore::Observer {
   std::vector<datastore::Index> withdrawn_for_run_;
 
   absl::node_hash_map<datastore::QueryShape, SeenQuery> queries_;
-  std::vector<SeenQuery*> planned_;  // Those whose admission is up to date.
-  SeenQuery* admitted_ = nullptr;
+  std::vector<SeenQuery*> planned_;                 // Those whose admission is up to date.
   std::chrono::steady_clock::time_point retry_at_;  // For the shapes that are unwritten.
+  std::optional<std::chrono::steady_clock::time_point> busy_since_;
   int64_t shapes_seen_ = 0;
   int64_t indexes_added_ = 0;
   int64_t refused_queries_ = 0;

@@ -7,9 +7,7 @@
 #include <vector>
 
 #include "emulator/datastore/options.h"
-#include "persistence/shape_log.h"
-#include "server/dynamodb_runtime.h"
-#include "server/index_keeper.h"
+#include "persistence/default_files.h"
 #include "web/browser_guard.h"
 
 namespace dowser::server {
@@ -25,8 +23,26 @@ struct Address {
   std::string ForClients() const;
 };
 
+// None unless `text` is a number from 0 to 65535.
+std::optional<uint16_t> ParsePort(const std::string& text);
+
 // The project that the environment names, or else "dowser".
 std::string DefaultProject();
+
+struct IndexOptions {
+  std::string index_file{persistence::kDefaultIndexFile};
+  bool require_indexes = false;   // Refuse a query that lacks its index; never write the file.
+  bool no_index_updates = false;  // Answer every query; never write the file.
+
+  bool operator==(const IndexOptions&) const = default;
+};
+
+struct DynamoDbOptions {
+  std::vector<std::string> table_files;      // --tables FILE
+  std::vector<std::string> table_variables;  // --table-var NAME=VALUE
+  bool isolate_access_keys = false;
+  bool enforce_throughput = false;
+};
 
 struct DataOptions {
   std::string data_dir;
@@ -41,7 +57,7 @@ struct DataOptions {
 // What `serve` and `exec` have in common.
 struct ServerOptions {
   Address address;
-  IndexKeeper::Options indexes;
+  IndexOptions indexes;
   std::string shape_log{persistence::kDefaultShapeLog};
   bool fresh_log = false;
   datastore::Options datastore;

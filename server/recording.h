@@ -21,6 +21,7 @@ class Recording {
                                                          web::EventLoop& loop);
 
   persistence::ShapeLog& log() { return log_; }
+  observe::DatastoreRecorder& datastore_recorder() { return datastore_recorder_; }
   IndexKeeper& keeper() { return *keeper_; }
 
   // For each request.
@@ -36,7 +37,10 @@ class Recording {
  private:
   Recording(const ServerOptions& options, web::EventLoop& loop);
 
+  void Flush();
+
   persistence::ShapeLog log_;
+  observe::DatastoreRecorder datastore_recorder_{log_.tallies()};
   web::Alarm flush_;
   std::unique_ptr<IndexKeeper> keeper_;
   uint64_t datastore_requests_ = 0;

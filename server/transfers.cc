@@ -1,7 +1,5 @@
 #include "server/transfers.h"
 
-#include <unistd.h>
-
 #include <boost/filesystem/operations.hpp>
 #include <utility>
 
@@ -9,8 +7,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "base/messages.h"
+#include "base/os/terminal.h"
 #include "base/status_macros.h"
 #include "base/text.h"
+#include "emulator/datastore/projects.h"
 #include "emulator/dynamodb/accounts.h"
 #include "server/options.h"
 
@@ -25,7 +25,7 @@ using persistence::Transfer;
 class ProgressLine {
  public:
   ProgressLine(const char* doing, Transfer& transfer) {
-    if (isatty(STDERR_FILENO) == 0) return;
+    if (!os::ErrorIsTerminal()) return;
     transfer.progress = [this, doing](int64_t records) {
       absl::FPrintF(stderr, "\rdowser: %s, %d records so far", doing, records);
       shown_ = true;
@@ -50,7 +50,7 @@ absl::StatusOr<Moved> Transfers::Import(Transfer transfer) {
 }
 
 absl::StatusOr<Moved> Transfers::Export(Transfer transfer, ExportFormat format) {
-  const std::vector<std::string> keys = dynamodb::IsolatedKeys(store_.databases());
+  const std::vector<std::string> keys = dynamodb::IsolatedKeys(store_.LastingDatabases());
   if (!keys.empty() && transfer.access_key.empty() && transfer.entities.project.empty() &&
       format != ExportFormat::kDatastore) {
     const std::string owners =
@@ -60,7 +60,13 @@ absl::StatusOr<Moved> Transfers::Export(Transfer transfer, ExportFormat format) 
     Say("warning: only the shared tables are exported, and " + owners);
   }
   const ProgressLine progress("exporting", transfer);
-  return persistence::Export(transfer, format, store_.databases(), clock_.Now());
+  // A test worker's data is exported only when it is asked for by name.
+  store::Databases data = store_.LastingDatabases();
+  for (const std::string& name : {datastore::StoreNameOf(transfer.entities.project),
+                                  dynamodb::StoreNameOf(transfer.access_key)}) {
+    if (store_.databases().contains(name)) data[name] = store_.Read(name);
+  }
+  return persistence::Export(transfer, format, data, clock_.Now());
 }
 
 absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
@@ -78,14 +84,14 @@ absl::StatusOr<boost::filesystem::path> Transfers::ExportEverything(
   const boost::filesystem::path tables = one_file ? path : target / persistence::kDynamoDbCompanion;
   RETURN_IF_ERROR(persistence::Export({.path = target},
                                       one_file ? ExportFormat::kFixture : ExportFormat::kDatastore,
-                                      store_.databases(), clock_.Now())
+                                      store_.LastingDatabases(), clock_.Now())
                       .status());
   if (!one_file && !store_.Read(dynamodb::StoreNameOf("")).tables().empty())
     RETURN_IF_ERROR(export_tables("", tables));
 
   // An access key is a client's text, so it is kept out of the file's name.
   int number = 0;
-  for (const std::string& key : dynamodb::IsolatedKeys(store_.databases())) {
+  for (const std::string& key : dynamodb::IsolatedKeys(store_.LastingDatabases())) {
     const auto file = boost::filesystem::path(tables).replace_extension(
         absl::StrFormat(".key-%d.jsonl", ++number));
     RETURN_IF_ERROR(export_tables(key, file));

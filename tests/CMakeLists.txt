@@ -22,10 +22,12 @@ function(dowser_tests folder layer)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+dowser_tests(base base)
 dowser_tests(suggest suggest)
 dowser_tests(emulator/store emulator)
 dowser_tests(emulator/datastore emulator)
 dowser_tests(emulator/dynamodb emulator)
+dowser_tests(observe observe)
 dowser_tests(persistence persistence)
 
 # Built by scripts/fuzz alone.

@@ -1,9 +1,7 @@
 #include "web/browser_guard.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
-#include <array>
+#include <boost/asio/ip/address.hpp>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -22,9 +20,9 @@ std::string HostName(std::string_view authority) {
 }
 
 bool IsAddress(const std::string& name) {
-  std::array<char, sizeof(in6_addr)> address;
-  return inet_pton(AF_INET, name.c_str(), address.data()) == 1 ||
-         inet_pton(AF_INET6, name.c_str(), address.data()) == 1;
+  boost::system::error_code error;
+  boost::asio::ip::make_address(name, error);
+  return !error;
 }
 
 bool IsThisMachine(const std::string& name) {
@@ -54,7 +52,7 @@ bool IsAllowedOrigin(const BrowserPolicy& policy, const HttpRequest& request,
   const std::string_view host = request.Header("Host");
   if (authority == host) return IsAllowedHost(policy, host);  // One of Dowser's own pages.
   // Other local pages are apps under development, which need the data APIs alone.
-  const bool data_api = request.path == "/" || request.path.starts_with("/v1");
+  const bool data_api = request.path == "/" || request.path.starts_with("/v1/");
   return data_api && IsThisMachine(HostName(authority));
 }
 

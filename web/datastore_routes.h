@@ -15,9 +15,11 @@ bool IsUnknownGrpcCall(const HttpRequest& request);
 
 // Both are handlers in the sense of http_message.h.
 // Datastore, its admin API and health checks, over gRPC.
-Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond);
+Pending ServeGrpc(datastore::Service& service, const Caller& caller, HttpRequest& request,
+                  Respond respond);
 // Paths under /v1/, in JSON or protobuf.
-Pending ServeDatastoreRest(datastore::Service& service, HttpRequest& request, Respond respond);
+Pending ServeDatastoreRest(datastore::Service& service, const Caller& caller, HttpRequest& request,
+                           Respond respond);
 
 // As Google's REST APIs give errors.
 HttpResponse JsonError(const absl::Status& error);

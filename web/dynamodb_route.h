@@ -5,7 +5,8 @@
 
 namespace dowser::web {
 
-// Answers a `POST /` that has an X-Amz-Target header. Signatures are not checked.
-Pending ServeDynamoDb(dynamodb::Service& service, HttpRequest& request, Respond respond);
+// Answers a `POST /` that has an X-Amz-Target header.
+Pending ServeDynamoDb(dynamodb::Service& service, const Caller& caller, HttpRequest& request,
+                      Respond respond);
 
 }  // namespace dowser::web

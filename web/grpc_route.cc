@@ -94,7 +94,8 @@ bool IsUnknownGrpcCall(const HttpRequest& request) {
          datastore::FindGrpcMethod(request.path) == nullptr;
 }
 
-Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond respond) {
+Pending ServeGrpc(datastore::Service& service, const Caller& caller, HttpRequest& request,
+                  Respond respond) {
   const datastore::Method* method = datastore::FindGrpcMethod(request.path);
   const absl::StatusOr<std::string_view> message = Unframe(request);
   const std::string_view subtype = request.Header("Content-Type").substr(kGrpcType.size());
@@ -108,9 +109,9 @@ Pending ServeGrpc(datastore::Service& service, HttpRequest& request, Respond res
   } else if (request.path == kHealthCheck) {
     respond(GrpcResponse(std::string(kServing)));
   } else {
-    return service.Handle({.method = method,
+    return service.Handle(caller,
+                          {.method = method,
                            .message = *message,
-                           .observed = request.observed(),
                            .timeout = TimeoutOf(request.Header("grpc-timeout"))},
                           [respond = std::move(respond)](const datastore::Service::Answer& answer) {
                             respond(GrpcResponse(answer));

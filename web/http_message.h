@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "emulator/pending.h"
 
 namespace dowser::web {
 
@@ -20,10 +21,6 @@ struct HttpRequest {
   bool http2 = false;
 
   void SetTarget(std::string_view target);
-
-  // With the header X-Dowser-Unobserved it is answered, but never reaches the shape log or the
-  // index file, and meets no fault.
-  bool observed() const { return Header("X-Dowser-Unobserved").empty(); }
 
   // Empty if absent.
   std::string_view Header(std::string_view name) const;
@@ -49,9 +46,6 @@ HttpResponse TextResponse(int status, std::string text);
 HttpResponse Refusal(int status);
 
 using Respond = std::function<void(HttpResponse)>;
-
-// Dropping this abandons its request, if that is still unanswered.
-using Pending = std::shared_ptr<void>;
 
 // Calls `respond` once: at once, or else later, when `request` may be gone.
 using Handler = std::function<Pending(HttpRequest& request, Respond respond)>;

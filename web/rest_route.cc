@@ -135,7 +135,8 @@ HttpResponse JsonError(const absl::Status& error) {
   return {.status = status, .content_type = kJsonType, .body = std::move(body)};
 }
 
-Pending ServeDatastoreRest(datastore::Service& service, HttpRequest& request, Respond respond) {
+Pending ServeDatastoreRest(datastore::Service& service, const Caller& caller, HttpRequest& request,
+                           Respond respond) {
   const bool binary = request.Header("Content-Type").starts_with(kProtobufType);
   const absl::StatusOr<RestCall> call = ReadCall(request, binary);
   if (!call.ok() || call->method == nullptr) {
@@ -143,10 +144,7 @@ Pending ServeDatastoreRest(datastore::Service& service, HttpRequest& request, Re
     return nullptr;
   }
   return service.Handle(
-      {.method = call->method,
-       .project = call->project,
-       .message = call->message,
-       .observed = request.observed()},
+      caller, {.method = call->method, .project = call->project, .message = call->message},
       [respond = std::move(respond), method = call->method,
        binary](datastore::Service::Answer answer) {
         if (!answer.ok()) return respond(ErrorResponse(answer.status(), binary));

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "base/views.h"
 #include "web/codecs.h"
-#include "web/control_routes.h"
+#include "web/console_page.h"
 #include "web/datastore_routes.h"
 #include "web/dynamodb_route.h"
 
@@ -41,7 +41,8 @@ class HeldResponse {
   }
 
   void ReleaseAfter(absl::Duration delay) {
-    delay == absl::ZeroDuration() ? Release() : alarm_.RingWithin(absl::ToChronoNanoseconds(delay));
+    if (delay == absl::ZeroDuration()) return Release();
+    alarm_.RingWithin(absl::ToChronoNanoseconds(delay));
   }
 
   Pending source;
@@ -75,7 +76,7 @@ Pending Router::Handle(HttpRequest& request, Respond respond) {
 }
 
 Pending Router::RouteWithLatency(HttpRequest& request, Respond respond) {
-  Faults& faults = parts_.controls.faults();
+  Faults& faults = parts_.faults;
   if (!faults.any()) return Route(request, std::move(respond));
   const auto held = std::make_shared<HeldResponse>(parts_.loop, std::move(respond));
   held->source = Route(
@@ -85,25 +86,23 @@ Pending Router::RouteWithLatency(HttpRequest& request, Respond respond) {
 }
 
 Pending Router::Route(HttpRequest& request, Respond respond) {
-  if (IsGrpc(request)) {
-    return ServeGrpc(parts_.datastore, request, std::move(respond));
-  }
-  // Old clients put the "/datastore" of DATASTORE_EMULATOR_HOST_PATH first.
-  constexpr std::string_view kOldRoot = "/datastore/";
-  if (request.path.starts_with(kOldRoot)) request.path.remove_prefix(kOldRoot.size() - 1);
-
+  const Caller caller = CallerOf(request, parts_.has_own_tables);
+  if (IsGrpc(request)) return ServeGrpc(parts_.datastore, caller, request, std::move(respond));
   if (std::optional<HttpResponse> refusal = RefuseBody(request)) {
     respond(*std::move(refusal));
-  } else if (request.path.starts_with("/v1/") || request.path.starts_with("/v1beta3/")) {
-    return ServeDatastoreRest(parts_.datastore, request, std::move(respond));
-  } else if (request.method == "POST" && !request.Header("X-Amz-Target").empty()) {
-    return ServeDynamoDb(parts_.dynamodb, request, std::move(respond));
-  } else if (std::optional<HttpResponse> page = ServeConsole(parts_.console, request)) {
-    respond(*std::move(page));
-  } else {
-    respond(ServeControls(parts_.controls, request));
+    return nullptr;
   }
-  return nullptr;
+  if (request.path.starts_with("/v1/")) {
+    return ServeDatastoreRest(parts_.datastore, caller, request, std::move(respond));
+  }
+  if (request.method == "POST" && !request.Header("X-Amz-Target").empty()) {
+    return ServeDynamoDb(parts_.dynamodb, caller, request, std::move(respond));
+  }
+  if (std::optional<HttpResponse> page = ServeConsolePage(request)) {
+    respond(*std::move(page));
+    return nullptr;
+  }
+  return parts_.control_api(request, std::move(respond));
 }
 
 }  // namespace dowser::web

@@ -5,8 +5,7 @@
 #include "emulator/datastore/service.h"
 #include "emulator/dynamodb/service.h"
 #include "web/browser_guard.h"
-#include "web/console_routes.h"
-#include "web/controls.h"
+#include "web/caller.h"
 #include "web/event_loop.h"
 #include "web/http_message.h"
 
@@ -19,12 +18,14 @@ class Router {
     EventLoop& loop;
     datastore::Service& datastore;
     dynamodb::Service& dynamodb;
-    Controls& controls;
-    ConsoleBackend& console;
+    Faults& faults;
+    HasOwnTables has_own_tables;
+    Handler control_api;  // Gets whatever is for neither API nor the console's page.
   };
 
   // The parts must outlive the router.
-  Router(Parts parts, BrowserPolicy browsers) : parts_(parts), browsers_(std::move(browsers)) {}
+  Router(Parts parts, BrowserPolicy browsers)
+      : parts_(std::move(parts)), browsers_(std::move(browsers)) {}
 
   // A Handler.
   Pending Handle(HttpRequest& request, Respond respond);

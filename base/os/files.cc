@@ -21,7 +21,7 @@ namespace {
 namespace fs = boost::filesystem;
 
 constexpr int kMaxLinks = 40;
-constexpr absl::Duration kLockPatience = absl::Seconds(20);
+constexpr absl::Duration kBusyPatience = absl::Seconds(10);
 
 absl::Status LastError(const fs::path& file) { return absl::ErrnoToStatus(errno, file.string()); }
 
@@ -87,15 +87,34 @@ absl::Status WithFileLocked(const fs::path& file, const std::function<absl::Stat
   const fs::path folder = FolderOf(FollowLinks(file));
   RETURN_IF_ERROR(MakeFolders(folder));
   ASSIGN_OR_RETURN(const Descriptor lock, Descriptor::Open(folder, O_RDONLY | O_DIRECTORY));
-  const absl::Time deadline = absl::Now() + kLockPatience;
   // Any other failure means a file system without locks, which is no reason to give up the file.
-  while (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    if (absl::Now() > deadline) {
-      return absl::UnavailableError(file.string() + ": another process keeps its folder locked");
-    }
-    absl::SleepFor(absl::Microseconds(200));
+  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return absl::UnavailableError(file.string() + ": another process keeps its folder locked");
   }
   return action();
 }
+
+absl::Status RetryWhileBusy(const std::function<absl::Status()>& attempt) {
+  const absl::Time deadline = absl::Now() + kBusyPatience;
+  absl::Status outcome = attempt();
+  while (absl::IsUnavailable(outcome) && absl::Now() < deadline) {
+    absl::SleepFor(absl::Milliseconds(1));
+    outcome = attempt();
+  }
+  return outcome;
+}
+
+FileStamp StampOf(const fs::path& file) {
+  struct stat about;
+  if (stat(file.c_str(), &about) != 0) return {};
+#ifdef __APPLE__
+  const timespec changed = about.st_ctimespec;
+#else
+  const timespec changed = about.st_ctim;
+#endif
+  return {about.st_ino, about.st_size, absl::TimeFromTimespec(changed)};
+}
+
+bool IsExecutable(const fs::path& file) { return access(file.c_str(), X_OK) == 0; }
 
 }  // namespace dowser::os

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <boost/filesystem/path.hpp>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 namespace dowser::os {
 
@@ -30,8 +32,26 @@ absl::Status ReplaceFile(const boost::filesystem::path& file, std::string_view c
                          const ReplaceOptions& options = {});
 
 // Runs `action` while no other Dowser does so for this file. Creates the file's folder if need be.
-// The lock is on that folder, as the file itself gets replaced, so calls must not nest.
+// UNAVAILABLE, at once, if another is doing so now. The lock is on that folder, as the file itself
+// gets replaced, so calls must not nest.
 absl::Status WithFileLocked(const boost::filesystem::path& file,
                             const std::function<absl::Status()>& action);
+
+// Repeats `attempt` while it is UNAVAILABLE, for up to 10 seconds. It sleeps, so it is not for the
+// event loop.
+absl::Status RetryWhileBusy(const std::function<absl::Status()>& attempt);
+
+// Changes whenever a file does, except within one tick of the file system's clock.
+struct FileStamp {
+  uint64_t inode = 0;
+  int64_t size = -1;  // Of a file that does not exist.
+  absl::Time changed;
+
+  bool operator==(const FileStamp&) const = default;
+};
+
+FileStamp StampOf(const boost::filesystem::path& file);
+
+bool IsExecutable(const boost::filesystem::path& file);
 
 }  // namespace dowser::os

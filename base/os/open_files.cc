@@ -35,6 +35,8 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
+void CloseOnExec(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
+
 absl::StatusOr<MappedFile> MappedFile::Open(const fs::path& file) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   ASSIGN_OR_RETURN(const Descriptor descriptor, Descriptor::Open(file, O_RDONLY | O_NONBLOCK));

@@ -34,6 +34,9 @@ class Descriptor {
   int number_;
 };
 
+// For one that a library has opened: keeps it from the programs that we start.
+void CloseOnExec(int descriptor);
+
 // A file to read from start to end.
 class MappedFile {
  public:

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <cerrno>
@@ -16,10 +15,8 @@
 #include <set>
 #include <thread>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/messages.h"
-#include "base/os/files.h"
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -54,7 +51,11 @@ void Forward(int signal, siginfo_t* info, void*) {
   if (getppid() != parent) _exit(kKilledBy + SIGTERM);
 #endif
   for (const auto& [name, value] : environment) {
-    value ? setenv(name.c_str(), value->c_str(), /*overwrite=*/1) : unsetenv(name.c_str());
+    if (value) {
+      setenv(name.c_str(), value->c_str(), /*overwrite=*/1);
+    } else {
+      unsetenv(name.c_str());
+    }
   }
   Become(std::move(command));
 }
@@ -102,14 +103,9 @@ void PrepareToServe() {
   }
 }
 
-size_t AvailableMemory() {
-  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (size_t limit = 0; absl::SimpleAtoi(ReadFile(file).value_or(""), &limit))
-      bytes = std::min(bytes, limit);
-  }
-  return bytes;
+bool IsIgnored(int signal) {
+  struct sigaction action {};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 absl::Status Child::Start(const std::vector<std::string>& command, const Environment& environment) {

@@ -30,8 +30,8 @@ boost::filesystem::path OwnProgram();
 // size an error to report instead of the end. Children would inherit that, so start them first.
 void PrepareToServe();
 
-// The machine's memory in bytes, or the container's limit if that is less.
-size_t AvailableMemory();
+// Whether this process was started with the signal ignored, as nohup does with SIGHUP.
+bool IsIgnored(int signal);
 
 // The command of `dowser exec`; a process may have one. It shares our terminal and process group,
 // gets the signals that are sent to us alone, and on Linux is told to end if we are killed.

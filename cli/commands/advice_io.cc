@@ -10,7 +10,8 @@
 #include "base/text.h"
 #include "base/views.h"
 #include "emulator/datastore/gql_shape.h"
-#include "persistence/shape_log.h"
+#include "observe/log_text.h"
+#include "persistence/default_files.h"
 #include "suggest/datastore/production_errors.h"
 #include "suggest/index_file/terraform.h"
 

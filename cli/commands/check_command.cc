@@ -1,12 +1,11 @@
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/messages.h"
 #include "base/os/files.h"
+#include "base/os/process.h"
+#include "base/os/terminal.h"
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "cli/commands/advice_io.h"
@@ -18,10 +17,8 @@ namespace dowser::cli {
 namespace {
 
 bool WantsColour() {
-  const char* refusal = std::getenv("NO_COLOR");
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDOUT_FILENO) == 1 && (refusal == nullptr || *refusal == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return os::OutputIsTerminal() && os::FirstSet({"NO_COLOR"}).empty() &&
+         os::FirstSet({"TERM"}) != "dumb";
 }
 
 // A file that is not a baseline is never overwritten.

@@ -66,6 +66,7 @@ int RunExec(const ExecOptions& options) {
     return Fail(started);
   }
   os::PrepareToServe();
+  const NonBlockingMessages messages;
   loop.Run();
   std::vector recordings = {(*emulator)->recording()};
   if (shim) {

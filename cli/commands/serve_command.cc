@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/messages.h"
 #include "base/os/process.h"
 #include "cli/exit_status.h"
 #include "cli/launch.h"
@@ -12,9 +13,7 @@ int RunServe(const Launch& launch) {
   os::PrepareToServe();
   web::EventLoop loop;
   loop.OnSignals({SIGINT, SIGTERM}, [&loop](int) { loop.Stop(); });
-  // Under nohup it stays ignored.
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
-    loop.OnSignals({SIGHUP}, [&loop](int) { loop.Stop(); });
+  if (!os::IsIgnored(SIGHUP)) loop.OnSignals({SIGHUP}, [&loop](int) { loop.Stop(); });
   const auto emulator = server::Emulator::Start(launch.options, loop, [&loop] { loop.Stop(); });
   if (!emulator.ok()) return Fail(emulator.status());
   const absl::StatusOr<std::string> greeting = launch.announce((*emulator)->address());
@@ -22,6 +21,7 @@ int RunServe(const Launch& launch) {
   std::fputs(greeting->c_str(), launch.announces_on_stdout ? stdout : stderr);
   std::fflush(stdout);
 
+  const NonBlockingMessages messages;
   loop.Run();
   const absl::Status finished = (*emulator)->Finish();
   (*emulator)->LeaveDataInMemory();

@@ -3,7 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
@@ -48,17 +47,17 @@ absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> argume
                                              server::ServerOptions options) {
   ASSIGN_OR_RETURN(LocalFlags flags, ReadLocalFlags(arguments));
   if (!options.given.contains("--host")) options.address.host = "localhost";
-  uint32_t port =
-      options.given.contains("--port") ? options.address.port : server::kDynamoDbLocalPort;
-  if (flags.contains("-port") && (!absl::SimpleAtoi(flags["-port"], &port) || port > UINT16_MAX)) {
-    return absl::InvalidArgumentError("-port needs a number up to 65535");
+  if (!options.given.contains("--port")) options.address.port = server::kDynamoDbLocalPort;
+  if (flags.contains("-port")) {
+    const std::optional<uint16_t> port = server::ParsePort(flags["-port"]);
+    if (!port) return absl::InvalidArgumentError("-port needs a number up to 65535");
+    options.address.port = *port;
   }
-  options.address.port = port;
   std::string& folder = options.data.data_dir;
   if (flags.contains("-dbPath")) folder = flags["-dbPath"];
   if (folder.empty()) folder = ".";
   if (flags.contains("-inMemory")) folder.clear();
-  options.dynamodb.service.isolate_access_keys = !flags.contains("-sharedDb");
+  options.dynamodb.isolate_access_keys = !flags.contains("-sharedDb");
   if (flags.contains("-cors")) options.browsers.origins = absl::StrSplit(flags["-cors"], ',');
   options.replaces_dynamodb_local = true;
 

@@ -1,7 +1,5 @@
 #include "cli/peers/gcloud.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
 #include <map>
@@ -67,7 +65,7 @@ std::optional<fs::path> RealGcloud() {
     const fs::path candidate = fs::path(std::string(folder)) / "gcloud";
     // Another copy of Dowser would hand the command straight back.
     const bool ours = os::FollowLinks(candidate).filename() == os::OwnProgram().filename();
-    if (!ours && access(candidate.c_str(), X_OK) == 0) return candidate;
+    if (!ours && os::IsExecutable(candidate)) return candidate;
   }
   return std::nullopt;
 }

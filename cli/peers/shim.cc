@@ -1,7 +1,5 @@
 #include "cli/peers/shim.h"
 
-#include <fcntl.h>
-
 #include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/read.hpp>
 #include <boost/asio/read_until.hpp>
@@ -15,6 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/os/open_files.h"
 #include "base/os/private_folder.h"
 #include "base/status_macros.h"
 #include "cli/exit_status.h"
@@ -31,7 +30,7 @@ constexpr const char* kShimVariable = "DOWSER_SHIM_SOCKET";
 const std::string kNul(1, '\0');
 
 // One gcloud that is waiting for its emulator to end.
-struct Caller {
+struct WaitingGcloud {
   Local::socket socket;
   std::string request;
   std::unique_ptr<server::Emulator> emulator;
@@ -42,60 +41,54 @@ struct Caller {
   }
 };
 
-bool SameIndexOptions(const server::IndexKeeper::Options& a,
-                      const server::IndexKeeper::Options& b) {
-  return a.index_file == b.index_file && a.require_indexes == b.require_indexes &&
-         a.no_index_updates == b.no_index_updates;
-}
-
 }  // namespace
 
 struct Shim::State {
   void Accept() {
     acceptor.async_accept([this](const error_code& error, Local::socket socket) {
       if (error) return;
-      const auto caller =
-          *callers.insert(std::make_shared<Caller>(Caller{std::move(socket)})).first;
-      asio::async_read_until(caller->socket, asio::dynamic_buffer(caller->request), kNul + kNul,
-                             [this, caller](const error_code& failure, size_t) {
+      const auto gcloud =
+          *gclouds.insert(std::make_shared<WaitingGcloud>(WaitingGcloud{std::move(socket)})).first;
+      asio::async_read_until(gcloud->socket, asio::dynamic_buffer(gcloud->request), kNul + kNul,
+                             [this, gcloud](const error_code& failure, size_t) {
                                const absl::Status started =
-                                   failure ? absl::CancelledError() : Start(caller);
-                               if (!started.ok()) End(caller, started);
+                                   failure ? absl::CancelledError() : Start(gcloud);
+                               if (!started.ok()) End(gcloud, started);
                              });
       Accept();
     });
   }
 
-  absl::Status Start(const std::shared_ptr<Caller>& caller) {
+  absl::Status Start(const std::shared_ptr<WaitingGcloud>& gcloud) {
     const std::vector<std::string> words =
-        absl::StrSplit(caller->request, absl::ByChar('\0'), absl::SkipEmpty());
+        absl::StrSplit(gcloud->request, absl::ByChar('\0'), absl::SkipEmpty());
     if (words.size() < 2) return absl::InvalidArgumentError("the shim got a malformed request");
     ASSIGN_OR_RETURN(
         const Launch launch,
         LaunchOfGcloud({words[0], {words.begin() + 2, words.end()}, words[1]}, options));
-    const bool shares = SameIndexOptions(launch.options.indexes, options.indexes);
-    const auto on_shutdown = [this, weak = std::weak_ptr(caller)] {
+    const bool shares = launch.options.indexes == options.indexes;
+    const auto on_shutdown = [this, weak = std::weak_ptr(gcloud)] {
       End(weak.lock(), absl::OkStatus());
     };
-    ASSIGN_OR_RETURN(caller->emulator, server::Emulator::Start(launch.options, loop, on_shutdown,
+    ASSIGN_OR_RETURN(gcloud->emulator, server::Emulator::Start(launch.options, loop, on_shutdown,
                                                                shares ? recording : nullptr));
-    if (!shares) own_recordings.push_back(caller->emulator->recording());
-    ASSIGN_OR_RETURN(const std::string greeting, launch.announce(caller->emulator->address()));
-    caller->Tell(greeting);
+    if (!shares) own_recordings.push_back(gcloud->emulator->recording());
+    ASSIGN_OR_RETURN(const std::string greeting, launch.announce(gcloud->emulator->address()));
+    gcloud->Tell(greeting);
     // It sends nothing more, so the socket becomes readable when it is told to stop, or dies.
-    caller->socket.async_wait(Local::socket::wait_read,
-                              [this, caller](const error_code&) { End(caller, absl::OkStatus()); });
+    gcloud->socket.async_wait(Local::socket::wait_read,
+                              [this, gcloud](const error_code&) { End(gcloud, absl::OkStatus()); });
     return absl::OkStatus();
   }
 
-  void End(const std::shared_ptr<Caller>& caller, absl::Status outcome) {
-    if (callers.erase(caller) == 0) return;
-    if (caller->emulator) outcome.Update(caller->emulator->Finish());
-    caller->emulator.reset();
-    if (!outcome.ok()) caller->Tell(absl::StrCat("dowser: ", outcome.message(), "\n"));
-    caller->Tell(kNul + static_cast<char>(outcome.ok() ? kExitOk : kExitBadInput));
+  void End(const std::shared_ptr<WaitingGcloud>& gcloud, absl::Status outcome) {
+    if (gclouds.erase(gcloud) == 0) return;
+    if (gcloud->emulator) outcome.Update(gcloud->emulator->Finish());
+    gcloud->emulator.reset();
+    if (!outcome.ok()) gcloud->Tell(absl::StrCat("dowser: ", outcome.message(), "\n"));
+    gcloud->Tell(kNul + static_cast<char>(outcome.ok() ? kExitOk : kExitBadInput));
     error_code ignored;
-    caller->socket.close(ignored);
+    gcloud->socket.close(ignored);
   }
 
   server::ServerOptions options;
@@ -103,7 +96,7 @@ struct Shim::State {
   std::shared_ptr<server::Recording> recording;
   Local::acceptor acceptor{loop.context()};
   os::PrivateFolder folder;
-  std::set<std::shared_ptr<Caller>> callers;
+  std::set<std::shared_ptr<WaitingGcloud>> gclouds;
   std::vector<std::shared_ptr<server::Recording>> own_recordings;
 };
 
@@ -125,7 +118,7 @@ absl::StatusOr<std::unique_ptr<Shim>> Shim::Open(const server::ServerOptions& op
   boost::filesystem::create_symlink(os::OwnProgram(), sdk / "gcloud");
   const std::string socket = (folder / "socket").string();
   state->acceptor = Local::acceptor(loop.context(), Local::endpoint(socket));
-  fcntl(state->acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
+  os::CloseOnExec(state->acceptor.native_handle());
   state->Accept();
   environment[kShimVariable] = socket;
   environment["PATH"] = sdk.string() + ":" + os::FirstSet({"PATH"}, "/usr/bin:/bin");
@@ -139,8 +132,8 @@ Shim::Shim(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Shim::~Shim() = default;
 
 void Shim::Close() {
-  for (const std::shared_ptr<Caller>& caller : std::set(state_->callers))
-    state_->End(caller, absl::OkStatus());
+  for (const std::shared_ptr<WaitingGcloud>& gcloud : std::set(state_->gclouds))
+    state_->End(gcloud, absl::OkStatus());
 }
 
 const std::vector<std::shared_ptr<server::Recording>>& Shim::own_recordings() const {

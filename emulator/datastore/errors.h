@@ -42,6 +42,8 @@ inline constexpr Error kReadTimeTooPrecise{
     "timestamp cannot have more than microseconds precision"};
 inline constexpr Error kDeadlinePassed{"Deadline exceeded while waiting for a lock.",
                                        Code::kDeadlineExceeded};
+inline constexpr Error kResetWhileWaiting{"The data was reset while this request was waiting.",
+                                          Code::kCancelled};
 
 inline constexpr Error kUnavailable{"The service is currently unavailable.", Code::kUnavailable};
 inline constexpr Error kQuotaExceeded{"Quota exceeded.", Code::kResourceExhausted};

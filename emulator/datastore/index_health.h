@@ -11,7 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "emulator/datastore/entities/profile.h"
-#include "emulator/datastore/observer.h"
+#include "emulator/datastore/index_gate.h"
 #include "emulator/store/store.h"
 
 namespace dowser::datastore {

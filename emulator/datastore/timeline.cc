@@ -8,6 +8,12 @@
 #include "emulator/datastore/timestamps.h"
 
 namespace dowser::datastore {
+namespace {
+
+// So many would about fill the history by themselves.
+constexpr size_t kMostAmendedRows = 200'000;
+
+}  // namespace
 
 int64_t Timeline::Now() { return latest_ = std::max(latest_, absl::ToUnixMicros(clock_.Now())); }
 
@@ -35,6 +41,19 @@ absl::Status Timeline::Commit(std::string_view name, int64_t time,
   RETURN_IF_ERROR(store_.Commit(name, changes));
   history_.Add(time, name, std::move(changes));
   return absl::OkStatus();
+}
+
+void Timeline::NoteAmendment(std::string_view name, const store::Database& before) {
+  std::vector<store::Change> changes;
+  store::ListChanges(before, Current(name), [&](const store::Change& change) {
+    if (changes.size() <= kMostAmendedRows) changes.push_back(change);
+  });
+  const int64_t time = NextCommitTime();
+  if (changes.size() > kMostAmendedRows) {
+    history_.ForgetUntil(time);
+  } else if (!changes.empty()) {
+    history_.Add(time, name, std::move(changes));
+  }
 }
 
 }  // namespace dowser::datastore

@@ -42,6 +42,9 @@ class Timeline {
     return store_.Commit(name, changes);
   }
 
+  // The database has been added to, as by an import. That counts as one commit.
+  void NoteAmendment(std::string_view name, const store::Database& before);
+
   store::History& history() { return history_; }
 
  private:

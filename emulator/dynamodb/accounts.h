@@ -1,7 +1,6 @@
 #pragma once
 
-// Where tables lie in the store. All callers share one account, unless access keys are isolated,
-// as test workers' always are.
+// Where tables lie in the store: in the shared account, or in that of one access key.
 
 #include <string>
 #include <string_view>
@@ -9,7 +8,6 @@
 
 #include "emulator/dynamodb/tables/table.h"
 #include "emulator/store/store.h"
-#include "emulator/workers.h"
 
 namespace dowser::dynamodb {
 
@@ -28,13 +26,11 @@ inline store::Database AccountIn(const store::Databases& data, std::string_view 
   return found == data.end() ? store::Database() : found->second;
 }
 
-// Those that have tables of their own, without the test workers'.
+// Those that have tables of their own.
 inline std::vector<std::string> IsolatedKeys(const store::Databases& data) {
   std::vector<std::string> keys;
   for (const auto& [name, database] : data) {
-    if (!name.starts_with(kKeyAccountPrefix)) continue;
-    const std::string key = name.substr(kKeyAccountPrefix.size());
-    if (!IsWorker(key)) keys.push_back(key);
+    if (name.starts_with(kKeyAccountPrefix)) keys.push_back(name.substr(kKeyAccountPrefix.size()));
   }
   return keys;
 }

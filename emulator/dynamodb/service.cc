@@ -1,94 +1,20 @@
 #include "emulator/dynamodb/service.h"
 
-#include <algorithm>
-#include <array>
 #include <map>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/match.h"
 #include "base/status_macros.h"
 #include "base/views.h"
 #include "emulator/dynamodb/accounts.h"
 #include "emulator/dynamodb/engine/context.h"
 #include "emulator/dynamodb/engine/inject_faults.h"
+#include "emulator/dynamodb/engine/writes.h"
 #include "emulator/dynamodb/errors.h"
-#include "emulator/dynamodb/operations/operations.h"
+#include "emulator/dynamodb/operations/operation_table.h"
 
 namespace dowser::dynamodb {
 namespace {
-
-struct Operation {
-  std::string_view name;
-  Handler* handler = nullptr;  // Null for one that only makes sense in the cloud.
-  Wording wording = Wording::kOlder;
-  bool may_wait = false;  // For the background.
-};
-
-// The busiest come first.
-constexpr auto kOperations = std::to_array<Operation>({
-    {"GetItem", GetItem, Wording::kCurrent},
-    {"PutItem", PutItem, Wording::kEnveloped},
-    {"UpdateItem", UpdateItem, Wording::kEnveloped},
-    {"DeleteItem", DeleteItem, Wording::kEnveloped},
-    {"Query", Query, Wording::kCurrent, /*may_wait=*/true},
-    {"Scan", Scan, Wording::kOlder, /*may_wait=*/true},
-    {"BatchGetItem", BatchGetItem, Wording::kCurrent},
-    {"BatchWriteItem", BatchWriteItem},
-    {"TransactGetItems", TransactGetItems},
-    {"TransactWriteItems", TransactWriteItems},
-    {"ExecuteStatement", ExecuteStatement, Wording::kOlder, /*may_wait=*/true},
-    {"BatchExecuteStatement", BatchExecuteStatement},
-    {"ExecuteTransaction", ExecuteTransaction},
-    {"CreateTable", CreateTable},
-    {"DescribeTable", DescribeTable, Wording::kOlder, /*may_wait=*/true},
-    {"UpdateTable", UpdateTable},
-    {"DeleteTable", DeleteTable},
-    {"ListTables", ListTables},
-    {"ListStreams", ListStreams},
-    {"DescribeStream", DescribeStream},
-    {"GetShardIterator", GetShardIterator},
-    {"GetRecords", GetRecords},
-    {"TagResource", TagResource},
-    {"UntagResource", UntagResource},
-    {"ListTagsOfResource", ListTagsOfResource},
-    {"UpdateTimeToLive", UpdateTimeToLive},
-    {"DescribeTimeToLive", DescribeTimeToLive},
-    {"UpdateContinuousBackups", UpdateContinuousBackups},
-    {"DescribeContinuousBackups", DescribeContinuousBackups},
-    {"DescribeLimits", DescribeLimits},
-    {"DescribeEndpoints", DescribeEndpoints},
-    {"CreateBackup", CreateBackup, Wording::kOlder, /*may_wait=*/true},
-    {"DescribeBackup", DescribeBackup},
-    {"DeleteBackup", DeleteBackup},
-    {"ListBackups", ListBackups},
-    {"RestoreTableFromBackup", RestoreTableFromBackup},
-    {"RestoreTableToPointInTime", RestoreTableToPointInTime},
-    {"ExportTableToPointInTime"},
-    {"DescribeExport"},
-    {"ListExports"},
-    {"ImportTable"},
-    {"DescribeImport"},
-    {"ListImports"},
-    {"PutResourcePolicy"},
-    {"GetResourcePolicy"},
-    {"DeleteResourcePolicy"},
-    {"CreateGlobalTable"},
-    {"DescribeGlobalTable"},
-    {"UpdateGlobalTable"},
-    {"ListGlobalTables"},
-    {"DescribeGlobalTableSettings"},
-    {"UpdateGlobalTableSettings"},
-    {"DescribeTableReplicaAutoScaling"},
-    {"UpdateTableReplicaAutoScaling"},
-    {"EnableKinesisStreamingDestination"},
-    {"DisableKinesisStreamingDestination"},
-    {"DescribeKinesisStreamingDestination"},
-    {"UpdateKinesisStreamingDestination"},
-    {"DescribeContributorInsights"},
-    {"UpdateContributorInsights"},
-    {"ListContributorInsights"},
-    {"SearchVectors"},
-});
 
 // Empty if the target is of another service.
 std::string_view OperationIn(std::string_view target) {
@@ -100,15 +26,20 @@ std::string_view OperationIn(std::string_view target) {
 
 // The region goes into ARNs, so it must not hold their separators.
 std::string_view RegionOf(const Caller& caller) {
-  return !caller.region.empty() && IsResourceName(caller.region) ? caller.region : "us-east-1";
+  if (caller.region.empty() || !IsResourceName(caller.region)) return "us-east-1";
+  return caller.region;
 }
 
-void WriteError(const absl::Status& error, std::string& reply) {
+Service::Answer ErrorAnswer(const absl::Status& error) {
   const errors::Kind kind = errors::KindOf(error);
-  JsonWriter out(reply);
+  Service::Answer answer{.status = 400};
+  if (kind == errors::Kind::kInternal) answer.status = 500;
+  if (kind == errors::Kind::kUnavailable) answer.status = 503;
+  JsonWriter out(answer.body);
   out.BeginObject().Key("__type").String(errors::TypeName(kind));
   if (!error.message().empty()) out.Key(errors::MessageMember(kind)).String(View(error.message()));
   out.Raw(errors::MembersOf(error)).EndObject();
+  return answer;
 }
 
 }  // namespace
@@ -121,90 +52,148 @@ struct Service::State {
   JsonParser parser;
 };
 
-bool HasOperationNamed(std::string_view name) {
-  return std::ranges::any_of(kOperations, [name](const Operation& operation) {
-    return operation.handler != nullptr && absl::EqualsIgnoreCase(Absl(operation.name), Absl(name));
-  });
-}
+// What a request that must wait keeps for its next attempt.
+struct Service::Attempts {
+  int count = 0;
+  Hindrance hindrance;  // As fault rules decided at the first.
+};
 
-Service::Service(store::Store& store, store::Clock& clock, Observer* observer, Options options)
-    : store_(store), clock_(clock), observer_(observer), options_(options), state_(new State) {
-  store.AddListener([this](std::string_view name) {
-    name.empty() ? state_->accounts.clear() : void(state_->accounts.erase(std::string(name)));
+class Service::ParkedRead final : public ParkedRequest {
+ public:
+  ParkedRead(Service& service, Caller caller, const Operation& operation, std::string body,
+             const Attempts& attempts, Reply reply)
+      : service_(service),
+        caller_(std::move(caller)),
+        operation_(operation),
+        body_(std::move(body)),
+        attempts_(attempts),
+        reply_(std::move(reply)) {}
+
+  std::optional<Wait> Retry() override {
+    std::optional<Answer> answer = service_.Attempt(caller_, operation_, body_, attempts_);
+    if (!answer) return Wait{Awaited::kBackground};
+    reply_(*std::move(answer));
+    return std::nullopt;
+  }
+
+ private:
+  Service& service_;
+  const Caller caller_;
+  const Operation& operation_;
+  std::string body_;
+  Attempts attempts_;
+  const Reply reply_;
+};
+
+Service::Service(const Surroundings& surroundings, Options options)
+    : around_(surroundings), options_(options), state_(new State) {
+  around_.store.AddListener([this](const store::Store::Replacement& replacement) {
+    if (replacement.database.empty()) state_->accounts.clear();
+    state_->accounts.erase(std::string(replacement.database));
   });
 }
 
 Service::~Service() = default;
 
-int Service::Handle(std::string_view target, const Caller& caller, std::string& body,
-                    std::string& reply, Attempts& attempts) {
-  if (attempts.count == 0) ++request_count_;
-  const absl::Status outcome = Dispatch(OperationIn(target), caller, body, reply, attempts);
-  if (outcome.ok()) return 200;
-  const errors::Kind kind = errors::KindOf(outcome);
-  if (kind == errors::Kind::kIndexAwaited) return kMustWait;
-  WriteError(outcome, reply);
-  return kind == errors::Kind::kInternal ? 500 : kind == errors::Kind::kUnavailable ? 503 : 400;
+Pending Service::Handle(const Caller& caller, std::string_view target, std::string& body,
+                        Reply reply) {
+  ++request_count_;
+  const absl::StatusOr<const Operation*> operation = FindOperation(OperationIn(target));
+  Attempts attempts;
+  std::optional<Answer> answer = operation.ok() ? Attempt(caller, **operation, body, attempts)
+                                                : ErrorAnswer(operation.status());
+  if (answer) {
+    reply(*std::move(answer));
+    return nullptr;
+  }
+  return around_.waiting_room.Park(
+      std::make_shared<ParkedRead>(*this, caller, **operation, std::move(body), attempts,
+                                   std::move(reply)),
+      {Awaited::kBackground});
 }
 
-absl::Status Service::Run(std::string_view operation, std::string body) {
+absl::Status Service::Run(const Caller& caller, std::string_view operation, Json request) {
   std::string reply;
   Attempts attempts;
-  return Dispatch(operation, {.observed = false}, body, reply, attempts);
+  return Dispatch(caller, **FindOperation(operation), request, reply, attempts);
+}
+
+absl::Status Service::PutItem(const Caller& caller, std::string_view table, Json item) {
+  RETURN_IF_ERROR(item.Expect(Json::Kind::kObject));
+  ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
+  Context context = ContextFor(caller, **FindOperation("PutItem"), *account);
+  Write write{.table_name = table};
+  ASSIGN_OR_RETURN(write.item, context.values.ReadItem(item));
+  RETURN_IF_ERROR(Locate(context, write));
+  RETURN_IF_ERROR(Prepare(context, write));
+  return Commit(context, {&write, 1});
+}
+
+std::optional<Service::Answer> Service::Attempt(const Caller& caller, const Operation& operation,
+                                                std::string& body, Attempts& attempts) {
+  std::string copy = operation.may_wait ? body : "";
+  const absl::Cleanup release = [this] { state_->parser.Clear(); };
+  const absl::StatusOr<Json> request = state_->parser.ParseObject(operation.may_wait ? copy : body);
+  if (!request.ok()) return ErrorAnswer(request.status());
+  Answer answer;
+  const absl::Status outcome = Dispatch(caller, operation, *request, answer.body, attempts);
+  if (outcome.ok()) return answer;
+  if (errors::KindOf(outcome) == errors::Kind::kIndexAwaited) return std::nullopt;
+  return ErrorAnswer(outcome);
 }
 
 absl::StatusOr<Account*> Service::AccountOf(const Caller& caller) {
-  const bool isolated = (options_.isolate_access_keys || IsWorker(caller.access_key)) &&
-                        caller.observed && !caller.access_key.empty();
-  const std::string own_name = isolated ? StoreNameOf(caller.access_key) : "";
-  const std::string& name = isolated ? own_name : state_->shared_name;
+  store::Store& store = around_.store;
+  const bool shared = caller.account.empty();
+  const std::string own_name = shared ? "" : StoreNameOf(caller.account);
+  const std::string& name = shared ? state_->shared_name : own_name;
   if (const auto known = state_->accounts.find(name); known != state_->accounts.end())
     return &known->second;
-  if (isolated && !store_.databases().contains(name)) {
+  if (!shared && !store.databases().contains(name)) {
     if (state_->accounts.size() >= limits::kAccounts)
       return errors::kTooManyAccounts(limits::kAccounts);
     RETURN_IF_ERROR(
-        store_.Replace({{name, AsOwnAccount(AccountIn(store_.databases(), caller.access_key))}}));
+        store.Replace({{name, AsOwnAccount(AccountIn(store.databases(), caller.account))}}));
   }
-  return &state_->accounts.emplace(name, Account{Catalogue(store_, name, observer_)}).first->second;
+  return &state_->accounts.emplace(name, Account{Catalogue(store, name, around_.observer)})
+              .first->second;
 }
 
-absl::Status Service::Dispatch(std::string_view name, const Caller& caller, std::string& body,
-                               std::string& reply, Attempts& attempts) {
-  const auto* operation = std::ranges::find(kOperations, name, &Operation::name);
-  if (operation == kOperations.end()) return errors::kUnknownOperation();
-  if (operation->handler == nullptr) return errors::kUnsupportedOperation(name);
-  std::string copy = operation->may_wait ? body : "";
-  const absl::Cleanup release = [this] { state_->parser.Clear(); };
-  ASSIGN_OR_RETURN(const Json request,
-                   state_->parser.ParseObject(operation->may_wait ? copy : body));
-
-  ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
+Context Service::ContextFor(const Caller& caller, const Operation& operation, Account& account) {
+  const absl::Time now = around_.clock.Now();
+  const bool lags = around_.faults != nullptr && around_.faults->Has(Fault::kLag);
+  account.catalogue.RememberWritesAt(lags ? std::optional(now) : std::nullopt);
   state_->expressions.Trim();
-  Context context{.account = *account,
-                  .expressions = state_->expressions,
-                  .observer = caller.observed ? observer_ : nullptr,
-                  .operation = operation->name,
-                  .region = RegionOf(caller),
-                  .host = caller.host,
-                  .now = clock_.Now(),
-                  .wording = operation->wording,
-                  .throttles = options_.enforce_throughput && caller.observed};
-  const bool faulty = faults_ != nullptr && faults_->any();
-  account->catalogue.RememberWritesAt(
-      faulty && faults_->Has(Fault::kLag) ? std::optional(context.now) : std::nullopt);
-  if (++attempts.count == 1 && faulty && caller.observed) {
-    RETURN_IF_ERROR(InjectFaults(*faults_, caller.access_key, request, operation->name, attempts));
+  return {.account = account,
+          .expressions = state_->expressions,
+          .observer = caller.observed ? around_.observer : nullptr,
+          .operation = operation.name,
+          .region = RegionOf(caller),
+          .host = caller.host,
+          .now = now,
+          .wording = operation.wording,
+          .throttles = options_.enforce_throughput && caller.meets_faults};
+}
+
+absl::Status Service::Dispatch(const Caller& caller, const Operation& operation, Json request,
+                               std::string& reply, Attempts& attempts) {
+  ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
+  Context context = ContextFor(caller, operation, *account);
+  Faults* const faults = around_.faults;
+  ++attempts.count;
+  if (attempts.count == 1 && caller.meets_faults && faults != nullptr && faults->any()) {
+    ASSIGN_OR_RETURN(attempts.hindrance,
+                     InjectFaults(*faults, caller.access_key, request, operation.name));
   }
-  context.most_items = attempts.most_items;
-  context.index_lag = attempts.index_lag;
+  context.most_items = attempts.hindrance.most_items;
+  context.index_lag = attempts.hindrance.index_lag;
 
   Problems problems;
   JsonWriter out(reply);
-  absl::Status outcome = operation->handler(context, Input(request, problems), out.BeginObject());
+  absl::Status outcome = operation.handler(context, Input(request, problems), out.BeginObject());
   out.EndObject();
   outcome.Update(context.throttled);
-  if (!outcome.ok() && operation->wording == Wording::kEnveloped &&
+  if (!outcome.ok() && operation.wording == Wording::kEnveloped &&
       errors::KindOf(outcome) == errors::Kind::kParameter) {
     return errors::kOneViolation(View(outcome.message()));
   }

@@ -1,84 +1,81 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "emulator/caller.h"
+#include "emulator/dynamodb/wire/json.h"
 #include "emulator/faults.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
+#include "emulator/waiting_room.h"
 
 namespace dowser::dynamodb {
 
 class Observer;
 struct Account;
+struct Context;
+struct Operation;
 
-// Who is calling, as the request's headers say. Any part may be empty.
-struct Caller {
-  std::string_view access_key;
-  std::string_view region;
-  std::string_view host;
-  bool observed = true;  // If not, it is spared the observer, faults and throttling.
-};
-
-// What a request that must wait keeps for its next attempt.
-struct Attempts {
-  int count = 0;
-  // As fault rules decided at the first.
-  size_t most_items = SIZE_MAX;
-  absl::Duration index_lag;
+// What the service stands on. All must outlive it, and the pointers may be null.
+struct Surroundings {
+  store::Store& store;
+  const store::Clock& clock;
+  WaitingRoom& waiting_room;
+  Observer* observer = nullptr;
+  Faults* faults = nullptr;
 };
 
 struct Options {
-  bool isolate_access_keys = false;
   bool enforce_throughput = false;
 };
 
-// In any letter case.
-bool HasOperationNamed(std::string_view name);
-
-// DynamoDB and DynamoDB Streams, in their JSON protocol. accounts.h says which tables a
-// caller sees. Used from the event loop alone.
+// DynamoDB and DynamoDB Streams, in their JSON protocol. accounts.h says where a caller's tables
+// lie. It never blocks. Used from the event loop alone.
 class Service {
  public:
-  // All three must outlive the service. `observer` may be null.
-  Service(store::Store& store, store::Clock& clock, Observer* observer = nullptr,
-          Options options = {});
+  struct Answer {
+    int status = 200;  // HTTP's: 5xx only if the store failed or a fault rule says so.
+    std::string body;
+  };
+  using Reply = std::function<void(Answer)>;
+
+  explicit Service(const Surroundings& surroundings, Options options = {});
   ~Service();
 
-  // They must outlive the service.
-  void set_faults(Faults& faults) { faults_ = &faults; }
+  // Runs the operation that `target`, an X-Amz-Target header, names. May parse `body` in place or
+  // take it. Calls `reply` once: at once and returning null, or else later. The result must not
+  // outlive the service.
+  [[nodiscard]] Pending Handle(const Caller& caller, std::string_view target, std::string& body,
+                               Reply reply);
 
-  static constexpr int kMustWait = 0;
+  // The typed entrance, for what has been read from a file. Such calls are not counted.
+  // REQUIRES: the operation exists and is not a read, which may have to wait.
+  absl::Status Run(const Caller& caller, std::string_view operation, Json request);
+  absl::Status PutItem(const Caller& caller, std::string_view table, Json item);
 
-  // Runs the operation that `target` (an X-Amz-Target header) names, parsing `body` in place.
-  // Writes the result or the error into `reply`, and returns the HTTP status: 5xx only if the
-  // store failed or a fault rule says so. With kMustWait, `body` is intact, and is to be sent again
-  // after the work in the background().
-  int Handle(std::string_view target, const Caller& caller, std::string& body, std::string& reply,
-             Attempts& attempts);
-
-  // The same for the program's own requests, such as "PutItem". They are not counted, and the
-  // observer sees only the tables they define.
-  absl::Status Run(std::string_view operation, std::string body);
-
-  const store::Background& background() const { return store_.background(); }
   uint64_t request_count() const { return request_count_; }
 
  private:
   struct State;
+  struct Attempts;
+  class ParkedRead;
 
-  absl::StatusOr<Account*> AccountOf(const Caller& caller);
-  absl::Status Dispatch(std::string_view name, const Caller& caller, std::string& body,
+  // None if the request must wait, and then `body` is intact.
+  std::optional<Answer> Attempt(const Caller& caller, const Operation& operation, std::string& body,
+                                Attempts& attempts);
+  absl::Status Dispatch(const Caller& caller, const Operation& operation, Json request,
                         std::string& reply, Attempts& attempts);
+  absl::StatusOr<Account*> AccountOf(const Caller& caller);
+  Context ContextFor(const Caller& caller, const Operation& operation, Account& account);
 
-  store::Store& store_;
-  store::Clock& clock_;
-  Observer* const observer_;
+  const Surroundings around_;
   const Options options_;
-  Faults* faults_ = nullptr;
   const std::unique_ptr<State> state_;
   uint64_t request_count_ = 0;
 };

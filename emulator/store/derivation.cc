@@ -10,14 +10,15 @@
 namespace dowser::store {
 namespace {
 
-void AddAmounts(const Summer::Amounts& amounts, int64_t sign, Summer::Amounts& sums) {
+void AddAmounts(const SumDerivation::Amounts& amounts, int64_t sign, SumDerivation::Amounts& sums) {
   for (size_t i = 0; i < sums.size(); ++i) sums[i] += sign * amounts[i];
 }
 
-void AddToEntry(std::string_view key, const Summer::Amounts& amounts, int64_t sign,
+void AddToEntry(std::string_view key, const SumDerivation::Amounts& amounts, int64_t sign,
                 Records& entries) {
   const Record* entry = entries.Find(key);
-  Summer::Amounts sums = entry == nullptr ? Summer::Amounts() : Summer::AmountsOf(*entry);
+  SumDerivation::Amounts sums =
+      entry == nullptr ? SumDerivation::Amounts() : SumDerivation::AmountsOf(*entry);
   AddAmounts(amounts, sign, sums);
   std::ranges::all_of(sums, std::logical_not())
       ? entries.Erase(key)
@@ -53,13 +54,13 @@ void Indexer::Update(const Record* before, const Record* after, Records& entries
   for (const std::string& key : new_keys) entries.Put(Record::Entry(key, *after));
 }
 
-Summer::Amounts Summer::AmountsOf(const Record& entry) {
+SumDerivation::Amounts SumDerivation::AmountsOf(const Record& entry) {
   Amounts amounts;
   std::memcpy(amounts.data(), entry.value().data(), sizeof amounts);
   return amounts;
 }
 
-Records Summer::EntriesOf(const Records& rows) const {
+Records SumDerivation::EntriesOf(const Records& rows) const {
   absl::flat_hash_map<std::string, Amounts> sums;
   std::vector<Share> shares;
   rows.ForEach([&](const Record& row) {
@@ -72,7 +73,7 @@ Records Summer::EntriesOf(const Records& rows) const {
   return entries;
 }
 
-void Summer::Update(const Record* before, const Record* after, Records& entries) const {
+void SumDerivation::Update(const Record* before, const Record* after, Records& entries) const {
   std::vector<Share> old_shares;
   std::vector<Share> new_shares;
   if (before != nullptr) AppendShares(*before, old_shares);

@@ -37,7 +37,7 @@ class Indexer : public Derivation {
 };
 
 // Its entries each hold the sum of what all rows give under one key.
-class Summer : public Derivation {
+class SumDerivation : public Derivation {
  public:
   using Amounts = std::array<int64_t, 4>;
 

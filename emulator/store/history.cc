@@ -24,7 +24,7 @@ void History::Add(int64_t time, std::string_view database, std::vector<Change> c
   commits_.push_back({time, previous, std::move(changes), bytes});
   bytes_ += sizeof(Commit) + bytes;
 
-  while (bytes_ > max_bytes_ && has_needless()) FreeSomeNeedless();
+  while (bytes_ > max_bytes_ && has_garbage()) FreeSomeGarbage();
   for (; !commits_.empty(); commits_.pop_front(), ++first_number_) {
     const Commit& oldest = commits_.front();
     if (!oldest.changes.empty()) {
@@ -39,21 +39,21 @@ void History::Add(int64_t time, std::string_view database, std::vector<Change> c
 void History::AddReplacement(std::string_view database) {
   last_rewound_.reset();
   if (database.empty()) {
-    for (const auto& [name, number] : std::exchange(latest_, {})) needless_.push_back(number);
+    for (const auto& [name, number] : std::exchange(latest_, {})) cut_chains_.push_back(number);
   } else if (const auto chain = latest_.extract(Absl(database))) {
-    needless_.push_back(chain.mapped());
+    cut_chains_.push_back(chain.mapped());
   }
-  FreeSomeNeedless();
+  FreeSomeGarbage();
 }
 
-void History::FreeSomeNeedless() {
-  for (size_t freed = 0; freed < kChangesFreedAtOnce && has_needless();) {
-    if (needless_.back() < first_number_) {
-      needless_.pop_back();
+void History::FreeSomeGarbage() {
+  for (size_t freed = 0; freed < kChangesFreedAtOnce && has_garbage();) {
+    if (cut_chains_.back() < first_number_) {
+      cut_chains_.pop_back();
       continue;
     }
-    Commit& commit = commits_[needless_.back() - first_number_];
-    needless_.back() = commit.previous;
+    Commit& commit = commits_[cut_chains_.back() - first_number_];
+    cut_chains_.back() = commit.previous;
     freed += std::exchange(commit.changes, {}).size();
     bytes_ -= std::exchange(commit.bytes, 0);
   }

@@ -38,8 +38,8 @@ class History {
   void AddReplacement(std::string_view database);
 
   // A replacement must be quick, so it leaves most of the commits before it to be freed later.
-  bool has_needless() const { return !needless_.empty(); }
-  void FreeSomeNeedless();
+  bool has_garbage() const { return !cut_chains_.empty(); }
+  void FreeSomeGarbage();
 
   void ForgetUntil(int64_t time) { forgotten_until_ = time; }
 
@@ -65,7 +65,7 @@ class History {
   std::deque<Commit> commits_;
   uint64_t first_number_ = 1;
   absl::flat_hash_map<std::string, uint64_t> latest_;  // By database.
-  std::vector<uint64_t> needless_;  // The ends of the chains that replacements have cut off.
+  std::vector<uint64_t> cut_chains_;  // The ends of the chains that replacements have cut off.
   size_t bytes_ = 0;
   int64_t forgotten_until_ = INT64_MIN;
   std::optional<Rewound> last_rewound_;  // Clients page through one moment in many requests.

@@ -1,12 +1,9 @@
 #include "emulator/store/memory_ceiling.h"
 
 #include <algorithm>
-#include <cstdlib>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "absl/strings/str_format.h"
+#include "base/os/memory.h"
 
 namespace dowser::store {
 namespace {
@@ -18,15 +15,6 @@ constexpr size_t kMeasurementsToFill = 16;
 
 size_t ceiling_bytes = 0;
 size_t bytes_until_measured = 0;
-
-size_t HeapBytes() {
-#ifdef __GLIBC__
-  const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-#else
-  return 0;
-#endif
-}
 
 }  // namespace
 
@@ -48,7 +36,7 @@ absl::Status CheckRoomFor(std::span<const Change> changes) {
 
 absl::Status CheckRoom() {
   if (ceiling_bytes == 0) return absl::OkStatus();
-  const size_t used = std::min(HeapBytes(), ceiling_bytes);
+  const size_t used = std::min(os::HeapBytes(), ceiling_bytes);
   bytes_until_measured = (ceiling_bytes - used) / kMeasurementsToFill;
   if (used < ceiling_bytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(absl::StrFormat(

@@ -4,24 +4,27 @@
 #include "emulator/store/memory_ceiling.h"
 
 namespace dowser::store {
-namespace {
 
-void ListChanges(std::string_view name, const Database& from, const Database& to,
-                 const ChangeVisitor& visit) {
+void ListChanges(const Database& from, const Database& to,
+                 const std::function<void(const Change&)>& visit) {
   const Records no_rows;
   from.tables().ForEachDifference(to.tables(), [&](const Table* old, const Table* now) {
     Change change{std::string((old != nullptr ? old : now)->key())};
-    if (now == nullptr) return visit(name, change);
+    if (now == nullptr) return visit(change);
     (old != nullptr ? old->rows() : no_rows)
         .ForEachDifference(now->rows(), [&](const Record* before, const Record* after) {
           change.before = before;
           change.after = after;
-          visit(name, change);
+          visit(change);
         });
   });
 }
 
-}  // namespace
+Databases Store::LastingDatabases() const {
+  Databases lasting = databases_;
+  std::erase_if(lasting, [this](const auto& entry) { return !Lasts(entry.first); });
+  return lasting;
+}
 
 const Database& Store::Read(std::string_view database) const {
   const auto found = databases_.find(database);
@@ -31,7 +34,7 @@ const Database& Store::Read(std::string_view database) const {
 absl::Status Store::Commit(std::string_view database, std::span<const Change> changes) {
   if (changes.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(CheckRoomFor(changes));
-  if (sink_) {
+  if (sink_ && Lasts(database)) {
     RETURN_IF_ERROR(sink_([&](const ChangeVisitor& visit) {
       for (const Change& change : changes) visit(database, change);
     }));
@@ -44,35 +47,49 @@ absl::Status Store::Commit(std::string_view database, std::span<const Change> ch
 
 absl::Status Store::Replace(const Databases& replacements) {
   RETURN_IF_ERROR(Install(replacements));
-  for (const auto& [name, database] : replacements) {
-    for (const Listener& listener : listeners_) listener(name);
-  }
+  for (const auto& [name, database] : replacements) Announce({name});
   return absl::OkStatus();
 }
 
 absl::Status Store::ReplaceAll(Databases replacements) {
   for (const auto& [name, database] : databases_) replacements.try_emplace(name);
   RETURN_IF_ERROR(Install(replacements));
-  for (const Listener& listener : listeners_) listener("");
+  Announce({});
+  return absl::OkStatus();
+}
+
+absl::Status Store::Amend(const Databases& amended) {
+  Databases before;
+  for (const auto& [name, database] : amended) before[name] = Read(name);
+  RETURN_IF_ERROR(Install(amended));
+  for (const auto& [name, database] : before) Announce({name, &database});
   return absl::OkStatus();
 }
 
 absl::Status Store::Install(const Databases& replacements) {
   if (sink_) {
     RETURN_IF_ERROR(sink_([&](const ChangeVisitor& visit) {
-      for (const auto& [name, database] : replacements)
-        ListChanges(name, Read(name), database, visit);
+      for (const auto& [name, database] : replacements) {
+        if (Lasts(name)) ListChanges(Read(name), database, std::bind_front(visit, name));
+      }
     }));
   }
+  const auto adopt_indexes = [](const Table* old, const Table* now) {
+    if (old != nullptr && now != nullptr) now->AdoptIndexes(*old);
+  };
   for (const auto& [name, database] : replacements) {
-    Read(name).tables().ForEachDifference(database.tables(),
-                                          [](const Table* old, const Table* now) {
-                                            if (old != nullptr && now != nullptr)
-                                              now->AdoptIndexes(*old);
-                                          });
-    database.tables().empty() ? void(databases_.erase(name)) : void(databases_[name] = database);
+    Read(name).tables().ForEachDifference(database.tables(), adopt_indexes);
+    if (database.tables().empty()) {
+      databases_.erase(name);
+    } else {
+      databases_[name] = database;
+    }
   }
   return absl::OkStatus();
+}
+
+void Store::Announce(const Replacement& replacement) const {
+  for (const Listener& listener : listeners_) listener(replacement);
 }
 
 }  // namespace dowser::store

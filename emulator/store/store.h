@@ -18,6 +18,10 @@ using Databases = std::map<std::string, Database, std::less<>>;
 // Takes changes one by one, with the name of the database that each is to.
 using ChangeVisitor = std::function<void(std::string_view database, const Change&)>;
 
+// Lists the changes that would turn `from` into `to`.
+void ListChanges(const Database& from, const Database& to,
+                 const std::function<void(const Change&)>& visit);
+
 // All the data of both APIs. Whatever must be reset, restored or kept with the data, such as table
 // definitions and id counters, is a row here too. Used from the event loop alone.
 class Store {
@@ -26,13 +30,25 @@ class Store {
   // the commit.
   using CommitSink = std::function<absl::Status(const std::function<void(const ChangeVisitor&)>&)>;
 
-  // Is told that a database, or with "" every database, was replaced whole.
-  using Listener = std::function<void(std::string_view database)>;
+  // A change to whole databases, which did not come as a commit of their API.
+  struct Replacement {
+    std::string_view database;  // Empty for all of them.
+    // What the database held before, if it was added to. Null if it begins anew, as after a reset.
+    const Database* amended = nullptr;
+
+    bool Covers(std::string_view name) const { return database.empty() || database == name; }
+  };
+  using Listener = std::function<void(const Replacement&)>;
 
   Store() = default;
   explicit Store(Databases databases) : databases_(std::move(databases)) {}
 
   void set_commit_sink(CommitSink sink) { sink_ = std::move(sink); }
+
+  // Tells the databases that last for one run of tests. They never reach the commit sink.
+  void set_is_transient(bool (*is_transient)(std::string_view database)) {
+    is_transient_ = is_transient;
+  }
 
   const Background& background() const { return background_; }
   void set_background(Background background) { background_ = std::move(background); }
@@ -42,23 +58,32 @@ class Store {
 
   const Databases& databases() const { return databases_; }
 
+  Databases LastingDatabases() const;
+
   // An empty database if there is none of this name. Valid until the next change to the store.
   const Database& Read(std::string_view database) const;
 
   // Applies all of `changes` or, on error, none.
   absl::Status Commit(std::string_view database, std::span<const Change> changes);
 
-  // Both are one commit, and take time in what differs. Indexes built so far carry over.
-  // The first replaces the databases that it is given; the second also empties all others.
+  // Each is one commit, and takes time in what differs. Indexes built so far carry over.
+  // The first replaces the databases that it is given; the second also empties all others. The
+  // third is for databases that are the present ones with more written to them.
   absl::Status Replace(const Databases& replacements);
   absl::Status ReplaceAll(Databases replacements);
+  absl::Status Amend(const Databases& amended);
 
  private:
   absl::Status Install(const Databases& replacements);
+  void Announce(const Replacement& replacement) const;
+  bool Lasts(std::string_view database) const {
+    return is_transient_ == nullptr || !is_transient_(database);
+  }
 
   Databases databases_;
   const Database empty_{};
   CommitSink sink_;
+  bool (*is_transient_)(std::string_view) = nullptr;
   Background background_;
   std::vector<Listener> listeners_;
 };

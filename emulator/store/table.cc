@@ -36,7 +36,8 @@ const Records* Table::NeedIndex(std::string_view name,
     found = Locate(name);
   }
   indexes_.splice(indexes_.begin(), indexes_, found);
-  return Completes(*found) ? &found->entries : nullptr;
+  TakeInFinishedBuild(*found);
+  return found->build ? nullptr : &found->entries;
 }
 
 void Table::AdoptIndexes(const Table& other) const {
@@ -69,12 +70,11 @@ void Table::Adopt(Index index, const Records& its_rows) const {
   indexes_.push_back(std::move(index));
 }
 
-bool Table::Completes(Index& index) const {
-  if (!index.build || !index.build->done) return !index.build;
+void Table::TakeInFinishedBuild(Index& index) const {
+  if (!index.build || !index.build->done) return;
   const std::shared_ptr<Build> build = std::move(index.build);
   index.entries = build->entries;
   CatchUp(index, build->rows);
-  return true;
 }
 
 void Table::CatchUp(Index& index, const Records& its_rows) const {
@@ -87,7 +87,7 @@ void Table::Reindex(const Record* before, const Record* after) {
   while (indexes_.size() > limits::kIndexesKeptUp) indexes_.pop_back();
   for (Index& index : indexes_) {
     if (index.build) {
-      Completes(index);  // If so, it has caught up with this change too.
+      TakeInFinishedBuild(index);  // That catches up with this change too.
     } else {
       index.derivation->Update(before, after, index.entries);
     }

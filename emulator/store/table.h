@@ -57,8 +57,7 @@ class Table : public boost::intrusive_ref_counter<Table, boost::thread_unsafe_co
   void StartIndex(std::string_view name, std::shared_ptr<const Derivation> derivation,
                   const Background& background) const;
   void Adopt(Index index, const Records& its_rows) const;
-  // Whether the index has its entries. Takes in a finished build.
-  bool Completes(Index& index) const;
+  void TakeInFinishedBuild(Index& index) const;
   void CatchUp(Index& index, const Records& its_rows) const;
   void Reindex(const Record* before, const Record* after);
 

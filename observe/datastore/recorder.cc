@@ -4,82 +4,60 @@
 #include <ctime>
 
 #include "base/views.h"
-#include "observe/datastore/records.h"
-#include "suggest/datastore/json_forms.h"
 
 namespace dowser::observe {
+namespace {
 
 using datastore::ArrayLengths;
 using datastore::PropertyShape;
 
-QueryTally::QueryTally(Tally& tally)
-    : tally_(tally),
-      count_(tally.Counter("count")),
-      refused_(tally.Counter("refused")),
-      last_seen_(tally.Counter("last_seen")),
-      max_offset_(tally.Counter("max_offset")),
-      entries_read_(tally.Counter("entries_read")),
-      results_(tally.Counter("results")) {}
-
-void QueryTally::Asked(bool refused) {
-  ++count_;
-  if (refused) ++refused_;
-  last_seen_ = std::time(nullptr);
-}
-
-void QueryTally::Answered(const datastore::QueryUsage& usage) {
-  Raise(max_offset_, usage.offset);
-  entries_read_ += usage.entries_read;
-  results_ += usage.results;
-}
-
-void DatastoreRecorder::TrendTally::See(std::string_view value) {
+void CountTrend(std::string_view value, std::string& last, datastore::Trend& trend) {
   if (value.empty()) return;
-  if (!last_.empty() && value != last_) ++(value > last_ ? rises_ : falls_);
-  last_ = value;
+  if (!last.empty() && value > last) ++trend.rises;
+  if (!last.empty() && value < last) ++trend.falls;
+  last = value;
 }
 
-DatastoreRecorder::Property::Property(Tally& record)
-    : tally(record),
-      indexed(record.Counter("indexed")),
-      excluded(record.Counter("excluded")),
-      values(record.Counter("values")),
-      trend(record.Counter("rises"), record.Counter("falls")) {}
+}  // namespace
 
-DatastoreRecorder::Kind::Kind(std::string_view kind, Tally& tally)
-    : name(kind),
-      writes(tally.Counter("writes")),
-      max_path_length(tally.Counter("max_path_length")),
-      key_trend(tally.Counter("rises"), tally.Counter("falls")) {}
-
-QueryTally DatastoreRecorder::TrackQuery(const datastore::QueryShape& shape) {
+void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
+                                   const datastore::QueryUsage& usage) {
+  const auto known = queries_.find(shape);
+  const bool is_new = known == queries_.end();
+  Tally<QueryRecord>& tally = is_new ? tallies_.Track<QueryRecord>(shape) : *known->second;
+  ++tally.count;
+  if (usage.refused) ++tally.refused;
+  tally.entries_read += usage.entries_read;
+  tally.results += usage.results;
+  Raise(tally.max_offset, usage.offset);
+  tally.last_seen = std::time(nullptr);
+  if (!is_new || tallies_.full()) return;
+  queries_.emplace(shape, &tally);
   for (const std::string& name : QueriedProperties(shape)) AllowName(shape.kind, name);
-  return QueryTally(tallies_.Track(kQueryRecord, ToJson(shape)));
+  tallies_.Publish<QueryRecord>(shape);
 }
 
-void DatastoreRecorder::RecordWrite(const datastore::WriteShape& entity) {
+void DatastoreRecorder::EntityWritten(const datastore::WriteShape& entity) {
   Kind* kind = FindKind(entity.kind);
   if (kind == nullptr) return;
-  ++kind->writes;
-  Raise(kind->max_path_length, entity.path_length);
+  ++kind->tally.writes;
+  Raise(kind->tally.max_path_length, entity.path_length);
   Raise(kind->path_length, entity.path_length);
   if (entity.key_style != datastore::KeyStyle::kAllocatedId)
-    kind->key_trend.See(entity.ordered_key);
+    CountTrend(entity.ordered_key, kind->last_key, kind->tally.key_trend);
 
   arrays_.clear();
   for (const PropertyShape& shape : entity.properties) {
     Property* property = FindProperty(*kind, shape);
     if (property == nullptr) continue;
-    if (shape.excluded_types != 0) ++property->excluded;
+    Tally<PropertyRecord>& tally = property->tally;
+    if (shape.excluded_types != 0) ++tally.excluded;
     if (shape.indexed_values == 0) continue;
-    ++property->indexed;
-    property->values += shape.indexed_values;
-    property->trend.See(shape.least_value);
+    ++tally.indexed;
+    tally.values += shape.indexed_values;
+    CountTrend(shape.least_value, property->last_value, tally.trend);
     for (unsigned bits = shape.indexed_types; bits != 0; bits &= bits - 1) {
-      const int type = std::countr_zero(bits);
-      int64_t*& counter = property->types[type];
-      if (counter == nullptr) counter = &property->tally.Counter(TypeCounter(type));
-      ++*counter;
+      ++tally.types[std::countr_zero(bits)];
     }
     if (shape.indexed_values > 1) arrays_.push_back(&shape);
   }
@@ -101,14 +79,13 @@ datastore::EntitySizes DatastoreRecorder::SizesOf(std::string_view kind) const {
 DatastoreRecorder::Kind* DatastoreRecorder::FindKind(std::string_view name) {
   if (const auto found = kinds_.find(Absl(name)); found != kinds_.end()) return &found->second;
   if (kinds_.size() >= kMaxKinds) return nullptr;
-  Tally& tally = tallies_.Track(kKindRecord, JsonText::Object({{"kind", name}}));
-  return &kinds_.try_emplace(std::string(name), name, tally).first->second;
+  const std::string own(name);
+  return &kinds_.emplace(own, Kind{own, tallies_.Track<KindRecord>(own)}).first->second;
 }
 
 DatastoreRecorder::Property& DatastoreRecorder::AddProperty(Kind& kind, std::string_view name) {
-  Tally& tally =
-      tallies_.Track(kPropertyRecord, JsonText::Object({{"kind", kind.name}, {"name", name}}));
-  return kind.properties.try_emplace(std::string(name), tally).first->second;
+  Tally<PropertyRecord>& tally = tallies_.Track<PropertyRecord>({kind.name, std::string(name)});
+  return kind.properties.emplace(name, Property{tally}).first->second;
 }
 
 DatastoreRecorder::Property* DatastoreRecorder::FindProperty(Kind& kind,
@@ -119,8 +96,7 @@ DatastoreRecorder::Property* DatastoreRecorder::FindProperty(Kind& kind,
   if (names >= (shape.nested ? kMaxNestedNames : kMaxNames) || tallies_.full()) return nullptr;
   ++names;
   Property& property = AddProperty(kind, shape.name);
-  property.withheld = shape.nested;
-  property.tally.set_withheld(shape.nested);
+  property.tally.withheld = shape.nested;
   return &property;
 }
 
@@ -129,8 +105,8 @@ void DatastoreRecorder::AllowName(std::string_view kind_name, std::string_view n
   if (kind == nullptr || tallies_.full()) return;
   const auto found = kind->properties.find(Absl(name));
   Property& property = found == kind->properties.end() ? AddProperty(*kind, name) : found->second;
-  if (!std::exchange(property.withheld, false)) return;
-  property.tally.set_withheld(false);
+  if (!property.tally.withheld) return;
+  property.tally.withheld = false;
   for (const auto& [names, lengths] : kind->array_sets) {
     if (lengths.contains(name)) LogArrays(*kind, lengths);
   }
@@ -156,15 +132,14 @@ void DatastoreRecorder::RecordArrays(Kind& kind) {
 }
 
 void DatastoreRecorder::LogArrays(const Kind& kind, const ArrayLengths& lengths) {
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   for (const auto& [name, length] : lengths) {
-    if (!kind.properties.at(name).withheld) names.push_back(name);
+    if (!kind.properties.at(name).tally.withheld) names.push_back(name);
   }
   if (names.empty()) return;
-  Tally& tally = tallies_.Track(
-      kArraysRecord, JsonText::Object({{"kind", kind.name}, {"names", JsonText::Array(names)}}));
+  Tally<ArraysRecord>& tally = tallies_.Track<ArraysRecord>({kind.name, names});
   for (size_t at = 0; at < names.size(); ++at) {
-    Raise(tally.Counter(LengthCounter(at)), lengths.find(names[at])->second);
+    Raise(tally.max_lengths[std::to_string(at)], lengths.find(names[at])->second);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,35 +13,13 @@
 
 namespace dowser::observe {
 
-// The counters of one query shape in the log.
-class QueryTally {
- public:
-  explicit QueryTally(Tally& tally);
-
-  void Asked(bool refused);
-  void Answered(const datastore::QueryUsage& usage);
-
-  Tally& tally() { return tally_; }
-
- private:
-  Tally& tally_;
-  int64_t& count_;
-  int64_t& refused_;
-  int64_t& last_seen_;
-  int64_t& max_offset_;
-  int64_t& entries_read_;
-  int64_t& results_;
-};
-
-// Counts Datastore's queries and writes in the shape log; datastore_log.h reads them back.
-class DatastoreRecorder {
+// Counts Datastore's queries and writes; workload_reader.h reads them back.
+class DatastoreRecorder final : public datastore::Observer {
  public:
   explicit DatastoreRecorder(Tallies& tallies) : tallies_(tallies) {}
 
-  // For a shape's first query in this run.
-  QueryTally TrackQuery(const datastore::QueryShape& shape);
-
-  void RecordWrite(const datastore::WriteShape& entity);
+  void QueryAsked(const datastore::QueryShape& shape, const datastore::QueryUsage& usage) override;
+  void EntityWritten(const datastore::WriteShape& entity) override;
 
   // Nested names are often user data, so they reach the log only once a query or index uses them.
   void AllowNames(const datastore::Index& index);
@@ -57,37 +34,16 @@ class DatastoreRecorder {
   static constexpr size_t kMaxArraySets = 200;
 
  private:
-  // Compares each value with the one before, which stays in memory only.
-  class TrendTally {
-   public:
-    TrendTally(int64_t& rises, int64_t& falls) : rises_(rises), falls_(falls) {}
-    void See(std::string_view value);
-
-   private:
-    int64_t& rises_;
-    int64_t& falls_;
-    std::string last_;
-  };
-
+  // The last value of a property or key stays in memory only, to tell a rise from a fall.
   struct Property {
-    explicit Property(Tally& record);
-
-    Tally& tally;
-    int64_t& indexed;
-    int64_t& excluded;
-    int64_t& values;
-    std::array<int64_t*, datastore::kValueTypeNames.size()> types{};  // Filled in on first use.
-    TrendTally trend;
-    bool withheld = false;
+    Tally<PropertyRecord>& tally;
+    std::string last_value;
   };
 
   struct Kind {
-    Kind(std::string_view kind, Tally& tally);
-
     std::string name;
-    int64_t& writes;
-    int64_t& max_path_length;
-    TrendTally key_trend;
+    Tally<KindRecord>& tally;
+    std::string last_key;
     int64_t path_length = 1;
     size_t names = 0;
     size_t nested_names = 0;
@@ -104,6 +60,7 @@ class DatastoreRecorder {
   void LogArrays(const Kind& kind, const datastore::ArrayLengths& lengths);
 
   Tallies& tallies_;
+  absl::flat_hash_map<datastore::QueryShape, Tally<QueryRecord>*> queries_;
   absl::node_hash_map<std::string, Kind> kinds_;
   // Scratch space for the write being recorded.
   std::vector<const datastore::PropertyShape*> arrays_;

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
-#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "observe/dynamodb/records.h"
 #include "suggest/dynamodb/index_limits.h"
@@ -51,7 +49,7 @@ uint64_t Traits(Value value) {
   return Kilobytes(value) << 4 | static_cast<uint64_t>(value.type());
 }
 
-int64_t WriteClass(const store::Record* row) {
+int WriteClass(const store::Record* row) {
   return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
 }
 
@@ -103,10 +101,10 @@ void ItemWatch::NoteTypes(Value item) {
     const KnownAttribute* known = Find(attribute.name());
     if (known == nullptr) continue;
     const auto kilobytes = static_cast<int64_t>(Kilobytes(attribute.value));
-    known->tally->Counter(absl::StrFormat("max_type:%s", TypeName(attribute.value.type()))) = 1;
+    known->tally->types[std::string(TypeName(attribute.value.type()))] = 1;
     if (!IsOrdered(attribute.value.type())) continue;
-    if (kilobytes == 0) known->tally->Counter("max_empty") = 1;
-    Raise(known->tally->Counter("max_kilobytes"), kilobytes);
+    if (kilobytes == 0) known->tally->max_empty = 1;
+    Raise(known->tally->max_kilobytes, kilobytes);
   }
 }
 
@@ -135,10 +133,10 @@ ItemWatch::KnownAttribute* ItemWatch::Track(std::string_view name) {
       tallies_.full()) {
     return nullptr;
   }
-  Tally& tally =
-      tallies_.Track(kAttributeRecord, JsonText::Object({{"table", table_}, {"name", name}}));
-  return &(attributes_[dynamodb::Fingerprint::Of(name)] = {std::string(name), &tally,
-                                                           &tally.Counter("max_distinct")});
+  KnownAttribute& known = attributes_[dynamodb::Fingerprint::Of(name)];
+  known.name = name;
+  known.tally = &tallies_.Track<AttributeRecord>({table_, known.name});
+  return &known;
 }
 
 // Both items are in the order of their names.
@@ -172,15 +170,12 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
 }
 
 ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access) {
-  const auto verb = [](const AttributeChange& change) {
-    if (change.before && change.after) return change.kept ? "kept" : "changed";
-    return change.after ? "added" : "removed";
-  };
   dynamodb::Fingerprint shape;
-  shape.Add(WriteClass(access.before) << 32 | WriteClass(access.after));
+  shape.Add(static_cast<uint64_t>(WriteClass(access.before)) << 32 | WriteClass(access.after));
   for (const AttributeChange& change : changes_) {
+    const int fate = (change.before ? 4 : 0) | (change.after ? 2 : 0) | (change.kept ? 1 : 0);
     shape.Add(reinterpret_cast<uintptr_t>(change.attribute) << 16 | Traits(change.after) << 8 |
-              *verb(change));
+              fate);
   }
   if (const auto found = write_shapes_.find(shape.value()); found != write_shapes_.end()) {
     return &found->second;
@@ -192,19 +187,16 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
   }
   shaped_attributes_ += changes_.size();
 
-  std::map<std::string, std::vector<std::string>> names;
+  WriteRecord::Shape logged{table_, WriteClass(access.before), WriteClass(access.after)};
+  const auto list_for = [&](const AttributeChange& change) -> std::vector<std::string>& {
+    if (change.before && change.after) return change.kept ? logged.kept : logged.changed;
+    return change.after ? logged.added : logged.removed;
+  };
+  for (const AttributeChange& change : changes_) list_for(change).push_back(change.attribute->name);
+  WriteTally made{&tallies_.Track<WriteRecord>(logged)};
   for (const AttributeChange& change : changes_) {
-    names[verb(change)].push_back(change.attribute->name);
-  }
-  JsonText::Members members = {{"table", table_},
-                               {"kilobytes_before", WriteClass(access.before)},
-                               {"kilobytes_after", WriteClass(access.after)}};
-  for (const auto& [label, list] : names) members.emplace_back(label, JsonText::Array(list));
-  Tally& tally = tallies_.Track(kWriteRecord, JsonText::Object(members));
-  WriteTally made{&tally.Counter("count"), &tally.Counter("before"), &tally.Counter("after")};
-  for (const AttributeChange& change : changes_) {
-    made.attribute_bytes.push_back(&tally.Counter("before:" + change.attribute->name));
-    made.attribute_bytes.push_back(&tally.Counter("after:" + change.attribute->name));
+    made.attribute_bytes.push_back(&made.counts->attribute_bytes_before[change.attribute->name]);
+    made.attribute_bytes.push_back(&made.counts->attribute_bytes_after[change.attribute->name]);
   }
   return &(write_shapes_[shape.value()] = std::move(made));
 }
@@ -212,16 +204,12 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
 void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
   const WriteTally* tally = FindWriteTally(access);
   if (tally == nullptr) {
-    if (shapeless_writes_ == nullptr) {
-      shapeless_writes_ =
-          &tallies_.Track(kWriteRecord, JsonText::Object({{"table", table_}})).Counter("count");
-    }
-    *shapeless_writes_ += weight;
+    tallies_.Track<WriteRecord>({table_}).count += weight;
     return;
   }
-  *tally->count += weight;
-  *tally->bytes_before += weight * static_cast<int64_t>(SizeOfRow(access.before));
-  *tally->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
+  tally->counts->count += weight;
+  tally->counts->bytes_before += weight * static_cast<int64_t>(SizeOfRow(access.before));
+  tally->counts->bytes_after += weight * static_cast<int64_t>(SizeOfRow(access.after));
   auto counter = tally->attribute_bytes.begin();
   for (const AttributeChange& change : changes_) {
     const int64_t after = change.after ? change.attribute->BytesOf(change.after) : 0;
@@ -246,7 +234,7 @@ inline int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
 void ItemWatch::CountValue(KnownAttribute& attribute, Value value, int64_t half_units,
                            int64_t weight) {
   KnownValue& known = attribute.values[HashOfValue(value)];
-  Raise(*attribute.max_distinct, std::ssize(attribute.values));
+  Raise(attribute.tally->max_distinct, std::ssize(attribute.values));
   const ValueCost cost =
       known.asked.writes ? known.asked : ValueCost{&known.writes, &known.half_units};
   *cost.writes += weight;

@@ -59,8 +59,7 @@ class ItemWatch {
 
   struct KnownAttribute {
     std::string name;
-    Tally* tally = nullptr;
-    int64_t* max_distinct = nullptr;
+    Tally<AttributeRecord>* tally = nullptr;
     absl::flat_hash_map<uint64_t, KnownValue, std::identity> values;  // By hash.
     // The encoded length and the size of recent values, which are dear to measure.
     std::array<std::pair<size_t, size_t>, 8> sizes;
@@ -77,9 +76,7 @@ class ItemWatch {
   };
 
   struct WriteTally {
-    int64_t* count;
-    int64_t* bytes_before;
-    int64_t* bytes_after;
+    Tally<WriteRecord>* counts;
     std::vector<int64_t*> attribute_bytes;  // Before and after, for each of `changes_`.
   };
 
@@ -96,7 +93,6 @@ class ItemWatch {
   const std::string table_;
   int64_t writes_ = 0;
   size_t shaped_attributes_ = 0;
-  int64_t* shapeless_writes_ = nullptr;
   dynamodb::Fingerprint dice_;
   absl::node_hash_map<uint64_t, KnownAttribute, std::identity> attributes_;  // By name's hash.
   absl::flat_hash_set<uint64_t> layouts_;

@@ -12,14 +12,8 @@ void AppendPartitionValues(const dynamodb::KeySchema& schema, dynamodb::Value it
   }
 }
 
-void KeyWrites::Summary::Add(const std::string& key) {
-  ++total;
-  ++by_key[key];
-  if (by_key.size() <= kMaxKeys) return;
-  for (auto entry = by_key.begin(); entry != by_key.end();) {
-    const auto counted = entry++;
-    if (--counted->second == 0) by_key.erase(counted);
-  }
+KeyWrites::Summary& KeyWrites::SummaryOf(ByIndex& summaries, const std::string& index) {
+  return summaries.try_emplace(index, kMaxKeys).first->second;
 }
 
 void KeyWrites::Accessed(const dynamodb::Access& access) {
@@ -33,10 +27,10 @@ void KeyWrites::Accessed(const dynamodb::Access& access) {
   ByIndex& summaries = tables_[table.name];
   key_.clear();
   AppendPartitionValues(table.key, dynamodb::ItemOf(row), key_);
-  summaries[""].Add(key_);
+  SummaryOf(summaries, "").Add(key_);
   for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
     if (access.capacity.indexes[i] == 0) continue;
-    CountIndexWrite(access, table.indexes[i], summaries[table.indexes[i].name]);
+    CountIndexWrite(access, table.indexes[i], SummaryOf(summaries, table.indexes[i].name));
   }
 }
 

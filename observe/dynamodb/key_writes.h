@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/frequent_keys.h"
 #include "emulator/dynamodb/observer.h"
 
 namespace dowser::observe {
@@ -22,14 +23,7 @@ class KeyWrites final : public dynamodb::Observer {
   static constexpr size_t kMaxKeys = 1024;  // For each table and index.
   static constexpr size_t kMaxTables = 1000;
 
-  // A Misra-Gries summary: exact up to kMaxKeys different keys. Past that, a count may be too low
-  // by total / kMaxKeys.
-  struct Summary {
-    void Add(const std::string& key);
-
-    int64_t total = 0;
-    absl::flat_hash_map<std::string, int64_t> by_key;
-  };
+  using Summary = FrequentKeys<std::string>;
 
   // `next` must outlive this.
   explicit KeyWrites(dynamodb::Observer& next) : next_(next) {}
@@ -43,6 +37,7 @@ class KeyWrites final : public dynamodb::Observer {
  private:
   using ByIndex = absl::flat_hash_map<std::string, Summary>;
 
+  static Summary& SummaryOf(ByIndex& summaries, const std::string& index);
   void CountIndexWrite(const dynamodb::Access& access, const dynamodb::IndexDefinition& index,
                        Summary& summary);
 

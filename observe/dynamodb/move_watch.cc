@@ -93,14 +93,12 @@ bool MoveWatch::CountIfMove(const Half& gone, const Half& come) {
   for (const dynamodb::KeyAttribute& key : table.key.attributes) {
     if (old_item.Find(key.name) != item.Find(key.name)) changed.push_back(key.name);
   }
-  Tally& tally = tallies_.Track(
-      kMoveRecord,
-      JsonText::Object({{"table", table.name}, {"changed", JsonText::Array(changed)}}));
-  ++tally.Counter("count");
-  if (repeats) ++tally.Counter("repeats");
-  if (transactional) ++tally.Counter("transactions");
-  tally.Counter("half_units") += HalfUnits(gone.units + come.units);
-  tally.Counter("bytes") += static_cast<int64_t>(dynamodb::SizeOfRow(come.row.get()));
+  Tally<MoveRecord>& tally = tallies_.Track<MoveRecord>({table.name, std::move(changed)});
+  ++tally.count;
+  if (repeats) ++tally.repeats;
+  if (transactional) ++tally.transactions;
+  tally.half_units += HalfUnits(gone.units + come.units);
+  tally.bytes += static_cast<int64_t>(dynamodb::SizeOfRow(come.row.get()));
   return true;
 }
 

@@ -17,18 +17,18 @@ constexpr size_t kMaxDistinctItems = 256;
 
 // The counter for a key by its look: one that code would spell out, such as POST or today's date;
 // one that names a thing, such as user-17 or USER#ann; or a word that may be either.
-const char* CounterForLook(dynamodb::Value key, bool is_foreign) {
+int64_t& CounterForLook(dynamodb::Value key, bool is_foreign, PartitionRecord::Counts& counts) {
   const std::string_view text = key.payload();
   absl::CivilDay day;
-  if (!key.Is(dynamodb::Type::kString)) return "hottest_word";
+  if (!key.Is(dynamodb::Type::kString)) return counts.hottest_word;
   if (text.size() == sizeof "2000-01-01" - 1 && absl::ParseCivilTime(Absl(text), &day)) {
-    return "hottest_label";
+    return counts.hottest_label;
   }
-  if (std::ranges::any_of(text, absl::ascii_isdigit)) return "hottest_identifier";
+  if (std::ranges::any_of(text, absl::ascii_isdigit)) return counts.hottest_identifier;
   const auto is_shouted = [](char c) { return absl::ascii_isupper(c) || absl::ascii_ispunct(c); };
-  if (text.size() > 1 && std::ranges::all_of(text, is_shouted)) return "hottest_label";
+  if (text.size() > 1 && std::ranges::all_of(text, is_shouted)) return counts.hottest_label;
   const bool names_one = is_foreign || text.find_first_of("#@") != std::string_view::npos;
-  return names_one ? "hottest_identifier" : "hottest_word";
+  return names_one ? counts.hottest_identifier : counts.hottest_word;
 }
 
 }  // namespace
@@ -36,9 +36,7 @@ const char* CounterForLook(dynamodb::Value key, bool is_foreign) {
 PartitionWatch::PartitionWatch(Tallies& tallies, const dynamodb::TableDefinition& table,
                                const dynamodb::IndexDefinition* index)
     : position_(index == nullptr ? kTable : static_cast<int>(table.PositionOf(*index))),
-      tally_(&tallies.Track(
-          kPartitionRecord,
-          JsonText::Object({{"table", table.name}, {"index", index ? index->name : ""}}))) {}
+      tally_(&tallies.Track<PartitionRecord>({table.name, index ? index->name : ""})) {}
 
 void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwners& owners) {
   const double units = UnitsOf(access);
@@ -59,20 +57,22 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
     owners.try_emplace(key.value(), tally_);
   }
 
-  *writes_ += weight;
-  *half_units_ += weight * HalfUnits(units);
+  tally_->writes += weight;
+  tally_->half_units += weight * HalfUnits(units);
   // Tests put the same few items again and again.
   const bool is_new_item = items_.size() < kMaxDistinctItems
                                ? items_.insert(dynamodb::Fingerprint::Of(row->key())).second
                                : access.before == nullptr;
-  const auto [count, items] = CountKey(key.value(), weight, is_new_item);
+  auto& [count, items] = keys_.Add(key.value(), weight);
+  if (is_new_item) ++items;
+  Raise(tally_->max_distinct, std::ssize(keys_.entries()));
   if (count <= hottest_) return;
-  Raise(*max_items_, items);
+  Raise(tally_->max_items, items);
   if (key.value() != hottest_key_ || hottest_writes_ == nullptr) {
     const auto owner = owners.find(key.value());
     const bool is_foreign = owner != owners.end() && owner->second != tally_;
     hottest_key_ = key.value();
-    hottest_writes_ = &tally_->Counter(CounterForLook(value, is_foreign));
+    hottest_writes_ = &CounterForLook(value, is_foreign, *tally_);
   }
   *hottest_writes_ += count - hottest_;
   hottest_ = count;
@@ -86,20 +86,6 @@ double PartitionWatch::UnitsOf(const dynamodb::Access& access) const {
     if (!access.table->indexes[i].global) units += access.capacity.indexes[i];
   }
   return units;
-}
-
-// Misra and Gries's summary: with no room for a key, all counts go down instead.
-PartitionWatch::KeyCounts PartitionWatch::CountKey(uint64_t key, int64_t weight, bool is_new_item) {
-  KeyCounts& kept = keys_[key];
-  kept.writes += weight;
-  if (is_new_item) ++kept.items;
-  const KeyCounts counts = kept;
-  Raise(*max_distinct_, std::ssize(keys_));
-  if (std::ssize(keys_) >= dynamodb::kManyValues) {
-    for (auto& entry : keys_) entry.second.writes -= weight;
-    absl::erase_if(keys_, [](const auto& entry) { return entry.second.writes <= 0; });
-  }
-  return counts;
 }
 
 }  // namespace dowser::observe

@@ -6,8 +6,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "base/frequent_keys.h"
 #include "emulator/dynamodb/observer.h"
 #include "observe/tallies.h"
+#include "suggest/dynamodb/workload.h"
 
 namespace dowser::observe {
 
@@ -29,24 +31,15 @@ class PartitionWatch {
  private:
   static constexpr int kTable = -1;
 
-  struct KeyCounts {
-    int64_t writes = 0;  // Never more than the true count.
-    int64_t items = 0;
-  };
-
   double UnitsOf(const dynamodb::Access& access) const;
-  KeyCounts CountKey(uint64_t key, int64_t weight, bool is_new_item);
 
   int position_;
-  Tally* tally_;
-  int64_t* writes_ = &tally_->Counter("writes");
-  int64_t* half_units_ = &tally_->Counter("half_units");
-  int64_t* max_distinct_ = &tally_->Counter("max_distinct");
-  int64_t* max_items_ = &tally_->Counter("max_items");
+  Tally<PartitionRecord>* tally_;
   int64_t hottest_ = 0;  // The most writes that any key has had.
   uint64_t hottest_key_ = 0;
   int64_t* hottest_writes_ = nullptr;
-  absl::flat_hash_map<uint64_t, KeyCounts, std::identity> keys_;
+  // The writes of each key, noted with its distinct items.
+  FrequentKeys<uint64_t, int64_t, std::identity> keys_{dynamodb::kManyValues - 1};
   absl::flat_hash_set<uint64_t, std::identity> items_;
 };
 

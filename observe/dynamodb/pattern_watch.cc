@@ -4,7 +4,6 @@
 #include <ctime>
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/tables/rows.h"
 #include "observe/dynamodb/records.h"
@@ -13,34 +12,33 @@ namespace dowser::observe {
 
 namespace {
 
-using dynamodb::AccessKind;
 using dynamodb::Op;
 
 }  // namespace
 
 PatternWatch::PatternWatch(Tallies& tallies, const dynamodb::AccessPattern& pattern)
-    : shape_(PatternShape(pattern)),
+    : pattern_(pattern),
       is_filtered_(!pattern.filter.empty()),
       is_followed_(is_filtered_ || !pattern.index.empty()),
       is_projected_(!pattern.projection.empty()),
-      tally_(tallies.Track(kAccessRecord, shape_)) {}
+      tally_(tallies.Track<AccessRecord>(pattern)) {}
 
 void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
-  ++count_;
-  last_seen_ = std::time(nullptr);
-  items_read_ += static_cast<int64_t>(access.items_read);
-  Raise(max_items_read_, static_cast<int64_t>(access.items_read));
-  items_returned_ += std::ssize(access.returned);
-  bytes_ += static_cast<int64_t>(access.bytes);
-  if (access.condition_failed) ++failed_conditions_;
-  table_half_units_ += HalfUnits(access.capacity.table);
+  ++tally_.count;
+  tally_.last_seen = std::time(nullptr);
+  tally_.items_read += static_cast<int64_t>(access.items_read);
+  Raise(tally_.max_items_read, static_cast<int64_t>(access.items_read));
+  tally_.items_returned += std::ssize(access.returned);
+  tally_.bytes += static_cast<int64_t>(access.bytes);
+  if (access.condition_failed) ++tally_.failed_conditions;
+  tally_.half_units += HalfUnits(access.capacity.table);
   for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
     if (i == index_half_units_.size()) {
-      index_half_units_.push_back(&tally_.Counter("half_units:" + access.table->indexes[i].name));
+      index_half_units_.push_back(&tally_.index_half_units[access.table->indexes[i].name]);
     }
     *index_half_units_[i] += HalfUnits(access.capacity.indexes[i]);
   }
-  if (access.kind >= AccessKind::kPut || !is_followed_) return;
+  if (!IsRead(access.kind) || !is_followed_) return;
   CountResults(access, items);
   if (!is_filtered_) return;
   CountQuestions(*access.filter, items);
@@ -48,16 +46,16 @@ void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
   if (!access.returned.empty()) items.NoteTypes(dynamodb::ItemOf(access.returned.front()));
 }
 
-void PatternWatch::Histogram::AddPage(size_t items, size_t bytes, bool is_last, Tally& tally) {
+void PatternWatch::ReadSizes::AddPage(size_t items, size_t bytes, bool is_last) {
   items_ += items;
   bytes_ += bytes;
   if (!is_last) return;
   const int64_t size = SizeClass(ReadUnits(bytes_, dynamodb::Consistency::kStrong));
-  const auto counter = [&](const char* what) {
-    return &tally.Counter(absl::StrFormat("%s%s:%d", name_, what, size));
-  };
   const auto [entry, is_new] = classes_.try_emplace(size);
-  if (is_new) entry->second = {counter("s"), counter("_items"), counter("_bytes")};
+  if (is_new) {
+    const std::string name = std::to_string(size);
+    entry->second = {&histogram_.reads[name], &histogram_.items[name], &histogram_.bytes[name]};
+  }
   ++*entry->second.reads;
   *entry->second.items += static_cast<int64_t>(std::exchange(items_, 0));
   *entry->second.bytes += static_cast<int64_t>(std::exchange(bytes_, 0));
@@ -70,22 +68,22 @@ void PatternWatch::CountSelection(const dynamodb::Access& access, bool is_last) 
   for (const dynamodb::Value item : dynamodb::Sequence<dynamodb::Value>(access.selected)) {
     bytes += SizeOfItem(item);
   }
-  selections_.AddPage(access.returned.size(), bytes, is_last, tally_);
+  selections_.AddPage(access.returned.size(), bytes, is_last);
 }
 
 void PatternWatch::CountResults(const dynamodb::Access& access, ItemWatch& items) {
   const bool is_last = access.bytes < dynamodb::limits::kPageBytes;
   size_t bytes = 0;
   for (const store::Record* row : access.returned) bytes += dynamodb::SizeOfRow(row);
-  results_.AddPage(access.returned.size(), bytes, is_last, tally_);
+  results_.AddPage(access.returned.size(), bytes, is_last);
   if (is_projected_) CountSelection(access, is_last);
   if (!is_last) return;
 
   if (access.index == nullptr || access.returned.empty()) return;
   if (const int64_t collection = items.CollectionBytes(*access.returned.front()); collection > 0) {
-    ++collections_;
-    collection_bytes_ += collection;
-    collection_half_units_ += HalfUnits(ReadUnits(collection, access.consistency));
+    ++tally_.collections;
+    tally_.collection_bytes += collection;
+    tally_.collection_half_units += HalfUnits(ReadUnits(collection, access.consistency));
   }
 }
 
@@ -99,9 +97,8 @@ void PatternWatch::CountQuestions(const dynamodb::Expression& condition, ItemWat
   auto found = questions_.find(predicate->attribute);
   if (found == questions_.end()) {
     const std::string name(predicate->attribute);
-    const ValueCost cost{&tally_.Counter("value_writes:" + name),
-                         &tally_.Counter("value_half_units:" + name)};
-    found = questions_.emplace(name, Question{0, &tally_.Counter("repeats:" + name), cost}).first;
+    const ValueCost cost{&tally_.value_writes[name], &tally_.value_half_units[name]};
+    found = questions_.emplace(name, Question{0, &tally_.repeats[name], cost}).first;
   }
   Question& question = found->second;
   const uint64_t value = dynamodb::Fingerprint::Of(predicate->value.encoded());

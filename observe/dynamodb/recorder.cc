@@ -11,14 +11,14 @@ void DynamoDbRecorder::TableDefined(const dynamodb::TableDefinition& definition)
   last_address_ = nullptr;
   moves_.Forget();
   if (const TableWatch* table = Watch(definition)) {
-    table->tally->Counter("last_seen") = std::time(nullptr);
-    table->tally->Counter("last_defined") = absl::ToUnixMicros(absl::Now());
+    table->tally->last_seen = std::time(nullptr);
+    table->tally->last_defined = absl::ToUnixMicros(absl::Now());
   }
 }
 
 void DynamoDbRecorder::Accessed(const dynamodb::Access& access) {
-  const bool is_read = access.kind < dynamodb::AccessKind::kPut;
-  (is_read ? read_units_ : write_units_) += access.capacity.total();
+  double& units = IsRead(access.kind) ? read_units_ : write_units_;
+  units += access.capacity.total();
   if (access.table != last_address_) {
     const auto found = by_address_.find(access.table);
     last_table_ = found == by_address_.end() ? Watch(*access.table) : found->second;
@@ -29,7 +29,7 @@ void DynamoDbRecorder::Accessed(const dynamodb::Access& access) {
 
   sequences_.Add(access, CountPattern(access, table), ++table.accesses);
   if (access.before == access.after) return;
-  moves_.Add(access, *table.exchanges);
+  moves_.Add(access, table.tally->exchanges);
   if (const int64_t weight = table.items->Written(access); weight > 0) {
     for (PartitionWatch& partition : table.partitions) partition.Add(access, weight, key_owners_);
   }
@@ -38,13 +38,11 @@ void DynamoDbRecorder::Accessed(const dynamodb::Access& access) {
 DynamoDbRecorder::TableWatch* DynamoDbRecorder::Watch(const dynamodb::TableDefinition& definition) {
   if (by_address_.size() >= 2 * kMaxTables) by_address_.clear();
   TableWatch*& table = by_address_[&definition];
-  const JsonText shape = TableShape(definition);
-  if (tables_.size() >= kMaxTables && !tables_.contains(shape.text())) return table = nullptr;
-  table = &tables_[shape.text()];
-  if (table->tally != nullptr) return table;
+  const bool has_room = tables_.size() < kMaxTables || tables_.contains(definition);
+  table = has_room ? &tables_[definition] : nullptr;
+  if (table == nullptr || table->tally != nullptr) return table;
 
-  table->tally = &tallies_.Track(kTableRecord, shape);
-  table->exchanges = &table->tally->Counter("exchanges");
+  table->tally = &tallies_.Track<TableRecord>(definition);
   table->items = &items_.try_emplace(definition.name, tallies_, definition.name).first->second;
   table->partitions.emplace_back(tallies_, definition, nullptr);
   for (const dynamodb::IndexDefinition& index : definition.indexes) {
@@ -64,13 +62,13 @@ PatternWatch& DynamoDbRecorder::CountPattern(const dynamodb::Access& access, Tab
   if (table.patterns.size() >= kMaxPatterns && !table.patterns.contains(pattern)) {
     pattern.WithholdNames();
   }
-  if (table.patterns.empty()) tallies_.Publish(*table.tally);
+  if (table.patterns.empty()) tallies_.Publish<TableRecord>(*access.table);
   const auto [entry, is_new] = table.patterns.try_emplace(pattern, tallies_, pattern);
   PatternWatch& watch = entry->second;
   if (table.by_fingerprint.size() >= 4 * kMaxPatterns) table.by_fingerprint.clear();
   table.by_fingerprint[fingerprint] = &watch;
   watch.Add(access, *table.items);
-  if (is_new) tallies_.Publish(watch.tally());
+  if (is_new) tallies_.Publish<AccessRecord>(pattern);
   return watch;
 }
 

@@ -39,8 +39,7 @@ class DynamoDbRecorder : public dynamodb::Observer {
  private:
   // Of one definition of a table.
   struct TableWatch {
-    Tally* tally = nullptr;
-    int64_t* exchanges = nullptr;
+    Tally<TableRecord>* tally = nullptr;
     ItemWatch* items = nullptr;
     int64_t accesses = 0;
     std::vector<PartitionWatch> partitions;
@@ -53,8 +52,8 @@ class DynamoDbRecorder : public dynamodb::Observer {
   PatternWatch& CountPattern(const dynamodb::Access& access, TableWatch& table);
 
   Tallies& tallies_;
-  std::map<std::string, TableWatch> tables_;  // By shape.
-  std::map<std::string, ItemWatch> items_;    // By name.
+  std::map<dynamodb::TableDefinition, TableWatch> tables_;
+  std::map<std::string, ItemWatch> items_;  // By name.
   absl::flat_hash_map<const dynamodb::TableDefinition*, TableWatch*> by_address_;
   const dynamodb::TableDefinition* last_address_ = nullptr;
   TableWatch* last_table_ = nullptr;

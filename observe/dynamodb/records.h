@@ -1,33 +1,274 @@
 #pragma once
 
-// The types and shapes of DynamoDB's records in the shape log, which docs/shape-log.md describes.
+// DynamoDB's records in the shape log. record.h says how to read these declarations.
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "base/json_text.h"
-#include "suggest/dynamodb/access_pattern.h"
-#include "suggest/dynamodb/table_definition.h"
+#include "observe/dynamodb/layouts.h"
+#include "observe/record.h"
 
 namespace dowser::observe {
-
-inline constexpr std::string_view kTableRecord = "dynamodb.table";
-inline constexpr std::string_view kAccessRecord = "dynamodb.access";
-inline constexpr std::string_view kSequenceRecord = "dynamodb.sequence";
-inline constexpr std::string_view kAttributeRecord = "dynamodb.attribute";
-inline constexpr std::string_view kWriteRecord = "dynamodb.write";
-inline constexpr std::string_view kPartitionRecord = "dynamodb.partition";
-inline constexpr std::string_view kMoveRecord = "dynamodb.move";
-
-JsonText TableShape(const dynamodb::TableDefinition& table);
-
-// Leaves out what is empty or false.
-JsonText PatternShape(const dynamodb::AccessPattern& pattern);
 
 // Counters are whole numbers.
 inline int64_t HalfUnits(double units) { return static_cast<int64_t>(2 * units); }
 
 // `units`, rounded down by less than an eighth once they pass 16, so that there are few classes.
-int64_t SizeClass(double units);
+inline int SizeClass(double units) {
+  const auto whole = static_cast<int>(units);
+  int step = 1;
+  while (whole > 16 * step) step *= 2;
+  return whole - whole % step;
+}
+
+// Reads by the SizeClass of their results, in decimal.
+struct Histogram {
+  CounterFamily reads;
+  CounterFamily items;
+  CounterFamily bytes;
+};
+
+struct TableRecord {
+  static constexpr std::string_view kType = "dynamodb.table";
+  using Shape = dynamodb::TableDefinition;
+  struct Counts {
+    int64_t last_seen = 0;
+    int64_t last_defined = 0;  // In microseconds.
+    int64_t exchanges = 0;     // Deletes beside a put of another item.
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.name);
+    member("on_demand", shape.on_demand);
+    Layout<dynamodb::KeySchema>::Members(member, shape.key);
+    member("indexes", shape.indexes);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("last_seen", c.last_seen...);
+    counter("last_defined", c.last_defined...);
+    counter("exchanges", c.exchanges...);
+  }
+};
+
+struct AccessRecord {
+  static constexpr std::string_view kType = "dynamodb.access";
+  using Shape = dynamodb::AccessPattern;
+  struct Counts {
+    int64_t count = 0;
+    int64_t last_seen = 0;
+    int64_t items_read = 0;
+    int64_t max_items_read = 0;
+    int64_t items_returned = 0;
+    int64_t bytes = 0;
+    int64_t failed_conditions = 0;
+    int64_t half_units = 0;
+    CounterFamily index_half_units;  // By index.
+    Histogram results;
+    Histogram selections;
+    int64_t watched_items = 0;
+    int64_t read_backs = 0;
+    int64_t collections = 0;
+    int64_t collection_bytes = 0;
+    int64_t collection_half_units = 0;
+    CounterFamily repeats;  // These three are by the attribute that a filter tests.
+    CounterFamily value_writes;
+    CounterFamily value_half_units;
+  };
+
+  static void Members(auto& member, auto& shape) { Layout<Shape>::Members(member, shape); }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("count", c.count...);
+    counter("last_seen", c.last_seen...);
+    counter("items_read", c.items_read...);
+    counter("max_items_read", c.max_items_read...);
+    counter("items_returned", c.items_returned...);
+    counter("bytes", c.bytes...);
+    counter("failed_conditions", c.failed_conditions...);
+    counter("half_units", c.half_units...);
+    counter("half_units:", c.index_half_units...);
+    counter("results:", c.results.reads...);
+    counter("result_items:", c.results.items...);
+    counter("result_bytes:", c.results.bytes...);
+    counter("selections:", c.selections.reads...);
+    counter("selection_items:", c.selections.items...);
+    counter("selection_bytes:", c.selections.bytes...);
+    counter("watched_items", c.watched_items...);
+    counter("read_backs", c.read_backs...);
+    counter("collections", c.collections...);
+    counter("collection_bytes", c.collection_bytes...);
+    counter("collection_half_units", c.collection_half_units...);
+    counter("repeats:", c.repeats...);
+    counter("value_writes:", c.value_writes...);
+    counter("value_half_units:", c.value_half_units...);
+  }
+};
+
+// What was done to a read's results just afterwards.
+struct SequenceRecord {
+  static constexpr std::string_view kType = "dynamodb.sequence";
+  struct Shape {
+    dynamodb::AccessPattern read;
+    dynamodb::AccessPattern then;
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t reads = 0;
+    int64_t read_backs = 0;
+    int64_t items = 0;
+    int64_t half_units = 0;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("read", shape.read);
+    member("then", shape.then);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("reads", c.reads...);
+    counter("read_backs", c.read_backs...);
+    counter("items", c.items...);
+    counter("half_units", c.half_units...);
+  }
+};
+
+struct AttributeRecord {
+  static constexpr std::string_view kType = "dynamodb.attribute";
+  struct Shape {
+    std::string table;
+    std::string name;
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    CounterFamily types;  // 1 for each that was seen.
+    int64_t max_empty = 0;
+    int64_t max_kilobytes = 0;
+    int64_t max_distinct = 0;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member("name", shape.name);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("max_type:", c.types...);
+    counter("max_empty", c.max_empty...);
+    counter("max_kilobytes", c.max_kilobytes...);
+    counter("max_distinct", c.max_distinct...);
+  }
+};
+
+// Writes that did the same to the same attributes. Past the limit of shapes it names none.
+struct WriteRecord {
+  static constexpr std::string_view kType = "dynamodb.write";
+  struct Shape {
+    std::string table;
+    int kilobytes_before = 0;
+    int kilobytes_after = 0;
+    std::vector<std::string> added;
+    std::vector<std::string> changed;
+    std::vector<std::string> kept;
+    std::vector<std::string> removed;
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t count = 0;
+    int64_t bytes_before = 0;
+    int64_t bytes_after = 0;
+    CounterFamily attribute_bytes_before;
+    CounterFamily attribute_bytes_after;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member("kilobytes_before", shape.kilobytes_before);
+    member("kilobytes_after", shape.kilobytes_after);
+    member.Optional("added", shape.added);
+    member.Optional("changed", shape.changed);
+    member.Optional("kept", shape.kept);
+    member.Optional("removed", shape.removed);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("count", c.count...);
+    counter("before", c.bytes_before...);
+    counter("after", c.bytes_after...);
+    counter("before:", c.attribute_bytes_before...);
+    counter("after:", c.attribute_bytes_after...);
+  }
+};
+
+// How writes spread over partition keys.
+struct PartitionRecord {
+  static constexpr std::string_view kType = "dynamodb.partition";
+  struct Shape {
+    std::string table;
+    std::string index;  // Empty for the table itself.
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t writes = 0;
+    int64_t half_units = 0;
+    int64_t max_distinct = 0;
+    int64_t max_items = 0;      // Under the commonest key.
+    int64_t hottest_label = 0;  // These three are its writes, by what it looks like.
+    int64_t hottest_word = 0;
+    int64_t hottest_identifier = 0;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member("index", shape.index);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("writes", c.writes...);
+    counter("half_units", c.half_units...);
+    counter("max_distinct", c.max_distinct...);
+    counter("max_items", c.max_items...);
+    counter("hottest_label", c.hottest_label...);
+    counter("hottest_word", c.hottest_word...);
+    counter("hottest_identifier", c.hottest_identifier...);
+  }
+};
+
+// Deletes and puts that only gave an item a new key.
+struct MoveRecord {
+  static constexpr std::string_view kType = "dynamodb.move";
+  struct Shape {
+    std::string table;
+    std::vector<std::string> changed;
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t count = 0;
+    int64_t repeats = 0;
+    int64_t transactions = 0;
+    int64_t half_units = 0;
+    int64_t bytes = 0;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member("changed", shape.changed);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("count", c.count...);
+    counter("repeats", c.repeats...);
+    counter("transactions", c.transactions...);
+    counter("half_units", c.half_units...);
+    counter("bytes", c.bytes...);
+  }
+};
 
 }  // namespace dowser::observe

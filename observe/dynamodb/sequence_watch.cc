@@ -25,7 +25,7 @@ void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, i
   if (access.kind == AccessKind::kGet) {
     Slot* slot = access.returned.empty() ? nullptr : RecentlyRead(access, access.returned[0], now);
     if (slot != nullptr && !std::exchange(slot->fetched, true)) Count(*slot, access, pattern);
-  } else if (access.kind < AccessKind::kPut) {
+  } else if (IsRead(access.kind)) {
     if (pattern.is_followed()) return Watch(access, pattern, now);
     // The client now has these keys from the table, as when a test empties it.
     for (const store::Record* row : WatchedRows(access)) {
@@ -83,16 +83,18 @@ void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, Patt
   if (sequences_.size() >= kMaxSequences && !sequences_.contains(key)) return;
   Sequence& sequence = sequences_[key];
   if (sequence.tally == nullptr) {
-    Tally& tally =
-        tallies_.Track(kSequenceRecord,
-                       JsonText::Object({{"read", slot.read->shape()}, {"then", pattern.shape()}}));
-    sequence = {&tally, &tally.Counter("items"), &tally.Counter("half_units")};
+    sequence.tally = &tallies_.Track<SequenceRecord>({slot.read->pattern(), pattern.pattern()});
   }
-  ++*sequence.items;
-  *sequence.half_units += HalfUnits(access.capacity.total());
+  Tally<SequenceRecord>& tally = *sequence.tally;
+  ++tally.items;
+  tally.half_units += HalfUnits(access.capacity.total());
   if (slot.read_at <= sequence.last_read_at) return;
   sequence.last_read_at = slot.read_at;
-  ++sequence.tally->Counter(slot.read_back ? "read_backs" : "reads");
+  if (slot.read_back) {
+    ++tally.read_backs;
+  } else {
+    ++tally.reads;
+  }
 }
 
 }  // namespace dowser::observe

@@ -37,9 +37,7 @@ class SequenceWatch {
   };
 
   struct Sequence {
-    Tally* tally = nullptr;
-    int64_t* items = nullptr;
-    int64_t* half_units = nullptr;
+    Tally<SequenceRecord>* tally = nullptr;
     int64_t last_read_at = 0;
   };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "absl/status/statusor.h"
 #include "observe/log_records.h"
 #include "suggest/dynamodb/workload.h"
 
@@ -8,6 +7,6 @@ namespace dowser::observe {
 
 // What the log says of DynamoDB. Each table has its latest definition, and only the accesses that
 // fit it. An error reads "FILE:LINE: cause".
-absl::StatusOr<dynamodb::Workload> ReadDynamoDbWorkload(const LogRecords& records);
+dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records);
 
 }  // namespace dowser::observe

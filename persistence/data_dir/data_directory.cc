@@ -8,18 +8,9 @@
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "base/text.h"
-#include "emulator/workers.h"
 #include "persistence/data_dir/data_files.h"
 
 namespace dowser::persistence {
-namespace {
-
-store::Databases WithoutWorkers(store::Databases databases) {
-  std::erase_if(databases, [](const auto& entry) { return IsWorkersDatabase(entry.first); });
-  return databases;
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(Options options,
                                                                    store::Store& store) {
@@ -64,8 +55,13 @@ absl::Status DataDirectory::Load() {
   // A first start that was killed before its first commit has left nothing to go on from.
   was_new_ = generation_ == 0 && log_->size() == DataFileHeader().size();
   const store::Databases initial = store_.databases();
-  RETURN_IF_ERROR(store_.ReplaceAll(WithoutWorkers(std::move(data.databases))));
+  RETURN_IF_ERROR(store_.ReplaceAll(std::move(data.databases)));
   store_.set_commit_sink([this](const auto& list_changes) { return Append(list_changes); });
+  // Processes that end before their snapshot is written would otherwise let the logs pile up.
+  if (data.snapshot_unfinished) {
+    Compact();
+    if (snapshotting_) FinishSnapshot();
+  }
   return was_new_ && !initial.empty() ? store_.ReplaceAll(initial) : absl::OkStatus();
 }
 
@@ -74,17 +70,11 @@ absl::Status DataDirectory::Append(
   RETURN_IF_ERROR(broken_);
   // Here the store holds exactly what the log does.
   CollectSnapshot();
-  if (!snapshotting_ && log_bytes_ > std::max(options_.least_log_bytes, snapshot_bytes_)) {
-    log_bytes_ = 0;
-    if (const absl::Status started = StartSnapshot(); !started.ok()) {
-      options_.warn(absl::StrFormat("cannot compact the data directory: %s", started.message()));
-    }
-  }
+  if (log_bytes_ > std::max(options_.least_log_bytes, snapshot_bytes_)) Compact();
 
   const size_t size = log_->size();
   bool any = false;
   list_changes([&](std::string_view database, const store::Change& change) {
-    if (IsWorkersDatabase(database)) return;
     any = true;
     frames_.Add(database, change.table, change.before.get(), change.after.get());
   });
@@ -98,6 +88,23 @@ absl::Status DataDirectory::Append(
       absl::StrFormat("Dowser could not keep this write: %s", written.message()));
   if (!log_->Truncate(size).ok()) broken_ = failure;
   return failure;
+}
+
+void DataDirectory::DataShrank() {
+  CollectSnapshot();
+  if (compaction_failed_) Compact();
+}
+
+void DataDirectory::Compact() {
+  if (snapshotting_) return;
+  log_bytes_ = 0;
+  NoteCompaction(StartSnapshot());
+}
+
+void DataDirectory::NoteCompaction(const absl::Status& outcome) {
+  compaction_failed_ = !outcome.ok();
+  if (compaction_failed_)
+    options_.warn(absl::StrFormat("cannot compact the data directory: %s", outcome.message()));
 }
 
 absl::Status DataDirectory::StartSnapshot() {
@@ -115,7 +122,7 @@ absl::Status DataDirectory::StartSnapshot() {
 
   snapshotting_ = std::make_unique<Snapshotting>();
   Snapshotting& work = *snapshotting_;
-  work.databases = WithoutWorkers(store_.databases());
+  work.databases = store_.LastingDatabases();
   work.thread = std::thread([this, &work, generation = generation_] {
     // Until the snapshot is in place, a power cut must not leave the old log shorter than the new.
     const absl::Status synced = os::Sync(LogPath(options_.folder, generation - 1));
@@ -129,14 +136,13 @@ absl::Status DataDirectory::StartSnapshot() {
 }
 
 void DataDirectory::CollectSnapshot() {
-  if (!snapshotting_ || !snapshotting_->done) return;
+  if (snapshotting_ && snapshotting_->done) FinishSnapshot();
+}
+
+void DataDirectory::FinishSnapshot() {
   snapshotting_->thread.join();
-  if (const absl::StatusOr<size_t>& bytes = snapshotting_->bytes; bytes.ok()) {
-    snapshot_bytes_ = *bytes;
-  } else {
-    options_.warn(
-        absl::StrFormat("cannot compact the data directory: %s", bytes.status().message()));
-  }
+  snapshot_bytes_ = snapshotting_->bytes.value_or(snapshot_bytes_);
+  NoteCompaction(snapshotting_->bytes.status());
   snapshotting_.reset();
 }
 

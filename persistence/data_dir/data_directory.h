@@ -41,6 +41,9 @@ class DataDirectory {
 
   bool was_new() const { return was_new_; }
 
+  // To be called after a reset or restore: a snapshot that found no room on the disk may fit now.
+  void DataShrank();
+
  private:
   struct Snapshotting {
     store::Databases databases;  // Pinned here, since only the store's thread may drop them.
@@ -53,13 +56,17 @@ class DataDirectory {
   DataDirectory(Options options, store::Store& store, os::FolderLock lock);
   absl::Status Load();
   absl::Status Append(const std::function<void(const store::ChangeVisitor&)>& list_changes);
+  void Compact();
+  void NoteCompaction(const absl::Status& outcome);
   absl::Status StartSnapshot();
-  void CollectSnapshot();
+  void CollectSnapshot();  // If it is done.
+  void FinishSnapshot();   // Waits for it.
 
   const Options options_;
   store::Store& store_;
   os::FolderLock lock_;
   bool was_new_ = false;
+  bool compaction_failed_ = false;
   uint64_t generation_ = 0;
   std::optional<os::OutputFile> log_;
   FrameWriter frames_;

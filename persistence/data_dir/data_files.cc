@@ -92,6 +92,7 @@ absl::StatusOr<StoredData> ReadDataFiles(const fs::path& folder, OnDamage on_dam
   logs.erase(logs.begin(), logs.lower_bound(first));
   logs.insert(first);
   data.generation = *logs.rbegin();
+  data.snapshot_unfinished = data.generation > first;
   // A gap shows as a missing file.
   for (const uint64_t generation : std::set(logs)) {
     if (generation > first) logs.insert(generation - 1);

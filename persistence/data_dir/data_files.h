@@ -26,7 +26,8 @@ struct StoredData {
   size_t last_log_bytes = 0;  // Without a torn tail.
   size_t log_bytes = 0;       // Of all logs since the snapshot.
   size_t snapshot_bytes = 0;
-  std::vector<std::string> losses;  // When salvaging, a line for each file that is not whole.
+  bool snapshot_unfinished = false;  // A later log was begun, and its snapshot is missing.
+  std::vector<std::string> losses;   // When salvaging, a line for each file that is not whole.
 };
 
 // Changes nothing. An error reads "FILE: cause".

@@ -30,8 +30,7 @@ class FixtureReader {
 
   absl::Status Record(Json record, std::string& text) {
     if (record.Find("key")) return Entity(text);
-    if (record.Find("KeySchema"))
-      return importer_.CreateTable(text, static_cast<bool>(record.Find("TimeToLiveSpecification")));
+    if (record.Find("KeySchema")) return importer_.CreateTable(record);
     if (const Json item = record.Find("Item")) return Item(item, record.Find("TableName"));
     const Json items = record.Find("Items");
     if (!items.Expect(Json::Kind::kList).ok()) {
@@ -61,11 +60,10 @@ class FixtureReader {
   }
 
   absl::Status Item(Json item, Json own_table) {
-    if (table_.empty() && !own_table)
-      return absl::InvalidArgumentError("it names no table; give one with --table");
-    const std::string table = table_.empty() ? own_table.ToText() : DoubleQuoted(table_);
-    return importer_.PutItem(
-        absl::StrCat(R"({"TableName":)", table, R"(,"Item":)", item.ToText(), "}"));
+    if (!table_.empty()) return importer_.PutItem(table_, item);
+    if (!own_table) return absl::InvalidArgumentError("it names no table; give one with --table");
+    RETURN_IF_ERROR(own_table.Expect(Json::Kind::kString));
+    return importer_.PutItem(own_table.string(), item);
   }
 
   const std::string& table_;

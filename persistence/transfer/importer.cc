@@ -15,28 +15,18 @@ namespace dowser::persistence {
 namespace {
 
 // Gives commits the indexes whose limits they must keep. Nothing else is asked of it.
-class FixedIndexes : public datastore::Observer {
+class FixedIndexes final : public datastore::IndexGate {
  public:
-  explicit FixedIndexes(datastore::DeclaredIndexes indexes) : admission_{std::move(indexes)} {}
+  explicit FixedIndexes(datastore::DeclaredIndexes indexes) : indexes_(std::move(indexes)) {}
 
-  datastore::DeclaredIndexes Declared() override { return admission_.declared; }
+  datastore::DeclaredIndexes Declared() override { return indexes_; }
   absl::Status Declare(const datastore::Index&) override { return absl::UnimplementedError(""); }
   absl::Status Withdraw(const datastore::Index&) override { return absl::UnimplementedError(""); }
-  const datastore::Admission& AdmitQuery(const datastore::QueryShape&, bool) override {
-    return admission_;
-  }
-  void QueryAnswered(const datastore::QueryUsage&) override {}
-  void EntityWritten(const datastore::WriteShape&) override {}
+  const datastore::Admission* Admit(const datastore::QueryShape&) override { return nullptr; }
 
  private:
-  datastore::Admission admission_;
+  datastore::DeclaredIndexes indexes_;
 };
-
-// With the tables of `access_key` in the place of the shared ones.
-store::Databases SeenBy(const std::string& access_key, store::Databases data) {
-  data[dynamodb::StoreNameOf("")] = dynamodb::AccountIn(data, access_key);
-  return data;
-}
 
 }  // namespace
 
@@ -44,17 +34,20 @@ struct Importer::Stage {
   store::Store store;
   FixedIndexes indexes;
   store::Clock& clock;
-  datastore::Service datastore{store, clock, indexes, {}};
-  dynamodb::Service dynamodb{store, clock};
-  std::set<std::string> projects;
+  Caller caller = InternalCaller();
+  WaitingRoom waiting_room{store};
+  datastore::Service datastore{{store, clock, waiting_room, indexes}, {}};
+  dynamodb::Service dynamodb{{store, clock, waiting_room}};
+  std::set<std::string> written;  // The names of databases.
 };
 
 Importer::Importer(const Transfer& transfer, const datastore::DeclaredIndexes& indexes,
                    store::Clock& clock, store::Store& store)
     : transfer_(transfer),
       store_(store),
-      stage_(new Stage{store::Store(SeenBy(transfer.access_key, store.databases())),
-                       FixedIndexes(indexes), clock}) {}
+      stage_(new Stage{store::Store(store.databases()), FixedIndexes(indexes), clock}) {
+  stage_->caller.account = transfer.access_key;
+}
 
 Importer::~Importer() = default;
 
@@ -77,44 +70,34 @@ absl::Status Importer::PutEntity(datastore::api::Entity& entity) {
     datastore::MoveToProject(entity, origin, request.project_id());
   request.add_mutations()->mutable_upsert()->Swap(&entity);
 
-  absl::Status outcome;
-  const std::string message = request.SerializeAsString();
-  const auto never_parked = stage_->datastore.Handle(
-      {.method = datastore::FindRestMethod("commit"), .message = message, .observed = false},
-      [&outcome](const datastore::Service::Answer& answer) { outcome = answer.status(); });
-  stage_->projects.insert(request.project_id());
+  stage_->written.insert(datastore::StoreNameOf(request.project_id()));
   moved_.Count(&Moved::entities, transfer_);
-  return outcome;
+  return stage_->datastore.Run(stage_->caller, request).status();
 }
 
-absl::Status Importer::CreateTable(const std::string& request, bool expires) {
+absl::Status Importer::CreateTable(dynamodb::Json request) {
   moved_.Count(&Moved::tables, transfer_);
-  absl::Status created = stage_->dynamodb.Run("CreateTable", request);
+  absl::Status created = stage_->dynamodb.Run(stage_->caller, "CreateTable", request);
   if (dynamodb::errors::KindOf(created) == dynamodb::errors::Kind::kResourceInUse)
     return absl::OkStatus();
-  return created.ok() && expires ? stage_->dynamodb.Run("UpdateTimeToLive", request) : created;
+  if (!created.ok() || !request.Find("TimeToLiveSpecification")) return created;
+  return stage_->dynamodb.Run(stage_->caller, "UpdateTimeToLive", request);
 }
 
-absl::Status Importer::PutItem(std::string request) {
+absl::Status Importer::PutItem(std::string_view table, dynamodb::Json item) {
   moved_.Count(&Moved::items, transfer_);
-  absl::Status outcome = stage_->dynamodb.Run("PutItem", std::move(request));
+  absl::Status outcome = stage_->dynamodb.PutItem(stage_->caller, table, item);
   if (dynamodb::errors::KindOf(outcome) != dynamodb::errors::Kind::kResourceNotFound)
     return outcome;
   return absl::NotFoundError("its table does not exist; create it first, as with --tables");
 }
 
 absl::StatusOr<Moved> Importer::Commit() {
+  if (moved_.tables + moved_.items > 0)
+    stage_->written.insert(dynamodb::StoreNameOf(transfer_.access_key));
   store::Databases changed;
-  for (const std::string& project : stage_->projects) {
-    const std::string name = datastore::StoreNameOf(project);
-    changed[name] = stage_->store.Read(name);
-  }
-  if (moved_.tables + moved_.items > 0) {
-    const store::Database& tables = stage_->store.Read(dynamodb::StoreNameOf(""));
-    changed[dynamodb::StoreNameOf(transfer_.access_key)] =
-        transfer_.access_key.empty() ? tables : dynamodb::AsOwnAccount(tables);
-  }
-  RETURN_IF_ERROR(store_.Replace(changed));
+  for (const std::string& name : stage_->written) changed[name] = stage_->store.Read(name);
+  RETURN_IF_ERROR(transfer_.is_initial ? store_.Replace(changed) : store_.Amend(changed));
   return moved_;
 }
 

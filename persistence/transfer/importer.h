@@ -1,10 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "emulator/dynamodb/wire/json.h"
 #include "persistence/transfer/transfer.h"
 
 namespace google::datastore::v1 {
@@ -29,10 +29,9 @@ class Importer {
 
   // `request` is CreateTable's, and may have a TimeToLiveSpecification. A table that exists stays
   // as it is.
-  absl::Status CreateTable(const std::string& request, bool expires);
+  absl::Status CreateTable(dynamodb::Json request);
 
-  // `request` is PutItem's.
-  absl::Status PutItem(std::string request);
+  absl::Status PutItem(std::string_view table, dynamodb::Json item);
 
   absl::StatusOr<Moved> Commit();
 

@@ -111,9 +111,7 @@ absl::Status Exporter::ForEachEntity(
   const datastore::EntitySelection& selection = transfer.entities;
   for (const auto& [name, database] : data) {
     const std::string_view project = datastore::ProjectOf(name);
-    if (project.empty() ||
-        (selection.project.empty() ? IsWorker(project) : project != selection.project))
-      continue;
+    if (project.empty() || (!selection.project.empty() && project != selection.project)) continue;
     for (auto table = database.tables().Seek({}); table.valid(); table.Next()) {
       const datastore::TableNameParts parts = datastore::SplitTableName(table->key());
       if (parts.kind.empty() || !selection.Includes(parts.space, parts.kind)) continue;

@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "emulator/datastore/archive.h"
-#include "emulator/datastore/observer.h"
+#include "emulator/datastore/index_gate.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
 
@@ -30,8 +30,9 @@ struct Transfer {
   boost::filesystem::path path;
   datastore::EntitySelection entities;
   std::string default_project = "dowser";  // For imported entities that name none.
-  std::string table;       // The only one to export, or the one that imported items go to.
-  std::string access_key;  // Whose tables; empty for the shared ones.
+  std::string table;        // The only one to export, or the one that imported items go to.
+  std::string access_key;   // Whose tables; empty for the shared ones.
+  bool is_initial = false;  // Whether imported data counts as having always been there.
   // If set, no file outside this folder is touched. REQUIRES: it is canonical.
   std::optional<boost::filesystem::path> confined_to;
   std::function<void(int64_t records)> progress;  // May be null.

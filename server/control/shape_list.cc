@@ -1,9 +1,8 @@
 #include "server/control/shape_list.h"
 
-#include "base/status_macros.h"
-#include "observe/datastore/records.h"
-#include "observe/dynamodb/records.h"
+#include "observe/datastore/workload_reader.h"
 #include "observe/dynamodb/workload_reader.h"
+#include "observe/log_text.h"
 #include "suggest/datastore/json_forms.h"
 #include "suggest/dynamodb/table_review.h"
 
@@ -25,29 +24,27 @@ JsonText QueryShapeJson(const datastore::QueryShape& shape, const datastore::Que
 }
 
 JsonText AccessShapeJson(const dynamodb::AccessPattern& pattern,
-                         const dynamodb::PatternStats& stats, const observe::LogRecords& records) {
-  const JsonText shape = observe::PatternShape(pattern);
-  const auto record = records.find({std::string(observe::kAccessRecord), shape.text()});
+                         const dynamodb::PatternStats& stats) {
   const JsonText::Members index_units(stats.index_units.begin(), stats.index_units.end());
-  return JsonText::Object(
-      {{"api", "dynamodb"},
-       {"subject", pattern.table},
-       {"query", Describe(pattern)},
-       {"count", static_cast<int64_t>(stats.count)},
-       {"items_read", static_cast<int64_t>(stats.items_read)},
-       {"items_returned", static_cast<int64_t>(stats.items_returned)},
-       {"table_units", stats.table_units},
-       {"index_units", JsonText::Object(index_units)},
-       {"last_seen", record == records.end() ? 0 : record->second.Get("last_seen")},
-       {"shape", shape}});
+  return JsonText::Object({{"api", "dynamodb"},
+                           {"subject", pattern.table},
+                           {"query", Describe(pattern)},
+                           {"write", !pattern.is_read()},
+                           {"count", static_cast<int64_t>(stats.count)},
+                           {"items_read", static_cast<int64_t>(stats.items_read)},
+                           {"items_returned", static_cast<int64_t>(stats.items_returned)},
+                           {"table_units", stats.table_units},
+                           {"index_units", JsonText::Object(index_units)},
+                           {"last_seen", stats.last_seen},
+                           {"shape", observe::ShapeJson(pattern)}});
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> ListShapes(const observe::LogRecords& records,
-                                       const std::vector<datastore::Index>& declared) {
-  ASSIGN_OR_RETURN(const datastore::Workload kinds, observe::ReadDatastoreWorkload(records));
-  ASSIGN_OR_RETURN(const dynamodb::Workload tables, observe::ReadDynamoDbWorkload(records));
+std::string ListShapes(const observe::LogRecords& records,
+                       const std::vector<datastore::Index>& declared) {
+  const datastore::Workload kinds = observe::ReadDatastoreWorkload(records);
+  const dynamodb::Workload tables = observe::ReadDynamoDbWorkload(records);
   const datastore::Planner planner(declared);
   std::vector<JsonText> shapes;
   shapes.reserve(kinds.queries.size());
@@ -56,7 +53,7 @@ absl::StatusOr<std::string> ListShapes(const observe::LogRecords& records,
   }
   for (const auto& [name, table] : tables) {
     for (const auto& [pattern, stats] : table.patterns) {
-      shapes.push_back(AccessShapeJson(pattern, stats, records));
+      shapes.push_back(AccessShapeJson(pattern, stats));
     }
   }
   return JsonText::Object({{"shapes", JsonText::Array(shapes)}}).text();

@@ -9,6 +9,8 @@ namespace dowser::dynamodb {
 
 enum class AccessKind { kGet, kQuery, kScan, kPut, kUpdate, kDelete, kCheck };
 
+inline bool IsRead(AccessKind kind) { return kind < AccessKind::kPut; }
+
 // "get", "query"...
 inline std::string_view AccessKindName(AccessKind kind) {
   constexpr std::string_view kNames[] = {"get",    "query",  "scan", "put",
@@ -58,7 +60,7 @@ struct AccessPattern {
     names_withheld = true;
   }
 
-  bool is_read() const { return kind < AccessKind::kPut; }
+  bool is_read() const { return IsRead(kind); }
 
   auto operator<=>(const AccessPattern&) const = default;
 

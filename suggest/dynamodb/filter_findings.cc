@@ -155,7 +155,7 @@ class PlanReporter {
   }
 
   // A filter that keeps all of a tiny table, or names what no item has, shows nothing yet.
-  bool IsTelling(const FilteredRead& read) const {
+  bool ShowsWaste(const FilteredRead& read) const {
     const auto is_known = [&](const AttributeUse& use) {
       return review_.workload.attributes.contains(use.attribute);
     };
@@ -172,7 +172,7 @@ class PlanReporter {
     for (const FilteredRead& read : plan_.reads) {
       const double reads = ReadCount(*read.stats);
       count += reads;
-      if (IsTelling(read)) occurrences += WithoutReadBacks(reads, read.stats->read_backs);
+      if (ShowsWaste(read)) occurrences += WithoutReadBacks(reads, read.stats->read_backs);
       examined += read.stats->items_read;
       returned += read.stats->items_returned;
       for (const AttributeUse& use : read.pattern->filter) attributes.insert(use.attribute);

@@ -12,7 +12,7 @@ struct KeyAttribute {
   std::string name;
   char type = 'S';  // 'S', 'N' or 'B'.
 
-  bool operator==(const KeyAttribute&) const = default;
+  auto operator<=>(const KeyAttribute&) const = default;
 };
 
 // The partition key's attributes, then the sort key's. Only a global index has several of either.
@@ -28,7 +28,7 @@ struct KeySchema {
   // Null if no attribute has this name.
   const KeyAttribute* Find(std::string_view name) const;
 
-  bool operator==(const KeySchema&) const = default;
+  auto operator<=>(const KeySchema&) const = default;
 };
 
 enum class ProjectionType { kAll, kInclude, kKeysOnly };
@@ -43,7 +43,7 @@ struct IndexDefinition {
   ProjectionType projection = ProjectionType::kAll;
   std::vector<std::string> included;  // The non-key attributes of an INCLUDE projection.
 
-  bool operator==(const IndexDefinition&) const = default;
+  auto operator<=>(const IndexDefinition&) const = default;
 };
 
 // What decides the cost of a table's reads and writes.
@@ -64,7 +64,7 @@ struct TableDefinition {
 
   bool HasLocalIndex() const;
 
-  bool operator==(const TableDefinition&) const = default;
+  auto operator<=>(const TableDefinition&) const = default;
 };
 
 }  // namespace dowser::dynamodb

@@ -55,6 +55,7 @@ struct PatternStats {
   double bytes = 0;
   double table_units = 0;
   std::map<std::string, double> index_units;
+  int64_t last_seen = 0;  // In seconds since 1970.
 
   // Of reads with a filter or an index.
   double read_backs = 0;

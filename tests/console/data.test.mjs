@@ -350,3 +350,19 @@ for (const [from, shown] of [
     await see('Wanted 1', page.getByRole('table'));
   });
 }
+
+test("the app's tables are shown when each access key has its own", async (t) => {
+  const options = ['--isolate-access-keys'];
+  const { dowser, visit, see, field } = await openConsole(t, browser, { options });
+  for (const accessKey of ['app', 'other']) {
+    await dowser.dynamodb('CreateTable', tableKeyedBy('id'), accessKey);
+    const Item = { id: { S: `written by ${accessKey}` } };
+    await dowser.dynamodb('PutItem', { TableName: 'Notes', Item }, accessKey);
+  }
+  await visit('data');
+  await see('written by app');
+  await field('Access key').selectOption('other');
+  await see('written by other');
+  await field('Access key').selectOption('');
+  await see('No data yet');
+});

@@ -70,10 +70,11 @@ export async function serve({ options = [], indexes } = {}) {
       const { error } = await datastore('commit', { mode: 'NON_TRANSACTIONAL', mutations });
       assert.equal(error, undefined);
     },
-    async dynamodb(operation, body) {
+    async dynamodb(operation, body, accessKey = '') {
       const answer = await call('/', body, {
         'Content-Type': 'application/x-amz-json-1.0',
         'X-Amz-Target': `DynamoDB_20120810.${operation}`,
+        Authorization: `AWS4-HMAC-SHA256 Credential=${accessKey}/`,
       });
       assert.equal(answer.__type, undefined, JSON.stringify(answer));
       return answer;

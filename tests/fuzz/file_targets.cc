@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "observe/log_text.h"
 #include "persistence/data_dir/frames.h"
 #include "persistence/evidence.h"
 #include "persistence/templates/table_files.h"
@@ -59,9 +60,9 @@ void ShapeLogs(std::string_view input) {
   if (!observe::ParseLog("log", std::string(observe::kLogHeader) + std::string(input), records)
            .ok())
     return;
-  const absl::StatusOr<cli::Evidence> evidence = cli::GatherEvidence(records);
+  const absl::StatusOr<Evidence> evidence = persistence::GatherEvidence(records);
   if (evidence.ok())
-    JsonReport(cli::CollectFindings(*evidence, datastore::NewIndexDocument("index.yaml")));
+    JsonReport(CollectFindings(*evidence, datastore::NewIndexDocument("index.yaml")));
 }
 
 void Exports(std::string_view input) {

@@ -43,7 +43,7 @@ std::string Send(std::string_view method, std::string_view target, Headers heade
       .method = method, .headers = std::move(headers), .body = std::move(body), .http2 = true};
   request.SetTarget(target);
   web::HttpResponse answer;
-  const web::Pending abandoned = TheEmulator().Handle(
+  const Pending abandoned = TheEmulator().Handle(
       request, [&](web::HttpResponse response) { answer = std::move(response); });
   Require(answer.status != 500, answer.body);
   return answer.body;
@@ -205,7 +205,7 @@ void Http(std::string_view input) {
   const web::Handler echo = [](web::HttpRequest& request, const web::Respond& respond) {
     respond(web::TextResponse(
         200, std::string(request.path) + std::string(request.Header("Host")) + request.body));
-    return web::Pending();
+    return Pending();
   };
   const web::Site site{echo, web::IsUnknownGrpcCall};
   for (const bool http2 : {false, true}) {

@@ -11,7 +11,7 @@ from tests.packages.harness import (
     call,
     indexed_kinds,
 )
-from tests.support.program import ROOT, copy_example
+from tests.support.program import ROOT, Server, copy_example, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +90,17 @@ def test_a_server_sets_the_environment_until_it_stops(python, app):
 def test_a_server_ends_with_its_parent(python, app):
     script = "import dowser_emulator as d, time; s = d.Server(); print(s.url); time.sleep(60)"
     assert_server_ends_with_killed_parent(app, python, "-u", "-c", script)
+
+
+def test_runs_on_a_server_with_a_data_directory_leave_nothing_behind(python, app):
+    with Server(app, "--data-dir", "data") as server:
+        environment = {
+            "DOWSER_URL": server.url,
+            "DATASTORE_EMULATOR_HOST": server.host,
+            "AWS_ENDPOINT_URL_DYNAMODB": server.url,
+        }
+        command = [python, "-m", "pytest", "--dowser", "worker.py"]
+        assert "4 passed" in call(app, *command, **environment)
+        wait_until(lambda: server.control("GET", "workers")["workers"] == [])
+        assert len(server.control("GET", "catalogue")["kinds"]) == 1
+        assert server.control("GET", "checkpoints")["checkpoints"] == []

@@ -45,9 +45,33 @@ TEST_F(IndexFileTest, SeesEachEditAtOnce) {
   const IndexFile::Document before = file.document();
   ASSERT_THAT(file.Refresh(), IsOk());
   EXPECT_EQ(file.document(), before);
+}
+
+TEST_F(IndexFileTest, AFileThatVanishesOrEmptiesKeepsItsIndexesAndIsLeftAlone) {
+  const auto add = [](const IndexDocument&) { return IndexChange{.add = Indexes("b")}; };
+  const auto is_busy = testing::FailsWith(absl::StatusCode::kUnavailable, "another program");
+  folder_.Write("index.yaml", TextWith("a"));
+  IndexFile file = IndexFile::Open(folder_ / "index.yaml", absl::Hours(1)).value();
   remove(folder_ / "index.yaml");
+  EXPECT_THAT(file.TryUpdate(add), is_busy);
+  EXPECT_EQ(folder_.Read("index.yaml"), "(absent)");
+  folder_.Write("index.yaml", "");
   ASSERT_THAT(file.Refresh(), IsOk());
-  EXPECT_TRUE(file.document()->indexes.empty());
+  EXPECT_EQ(Notation(file.document()->indexes), "a");
+
+  // What arrives counts at once, but there may be more to come.
+  folder_.Write("index.yaml", TextWith("c"));
+  EXPECT_THAT(file.TryUpdate(add), is_busy);
+  EXPECT_EQ(Notation(file.document()->indexes), "c");
+  EXPECT_EQ(folder_.Read("index.yaml"), TextWith("c"));
+}
+
+TEST_F(IndexFileTest, AFileThatStaysAwayIsMadeAnew) {
+  folder_.Write("index.yaml", TextWith("a"));
+  IndexFile file = IndexFile::Open(folder_ / "index.yaml", absl::Milliseconds(5)).value();
+  remove(folder_ / "index.yaml");
+  ASSERT_THAT(Add(file, "b"), IsOk());
+  EXPECT_EQ(OnDisk(), "b");
 }
 
 TEST_F(IndexFileTest, ABrokenFileKeepsItsTextAndTheLastGoodIndexes) {

@@ -82,22 +82,35 @@ def test_no_acknowledged_write_is_lost_in_200_kills(serve, tmp_path):
             ],
         }
     )
-    for _ in range(200):
+    for turn in range(200):
         server = serve(*KEEP)
         stored = numbers(server) or [0, 0]
         assert stored in ([acknowledged] * 2, [acknowledged + 1] * 2)
         acknowledged = stored[0]
         killer = threading.Timer(dice.uniform(0, 0.02), server.process.kill)
-        killer.start()
+        # Every other turn gets a write through, so that any machine reaches a snapshot.
+        first_at_risk = acknowledged + 1 + turn % 2
         with pytest.raises((OSError, http.client.HTTPException)):
             for number in itertools.count(acknowledged + 1):
+                if number == first_at_risk:
+                    killer.start()
                 body = template.replace("999", str(number)).encode()
                 assert server.request("POST", "/v1/projects/test:commit", body)[0].status == 200
                 acknowledged = number
         server.process.wait()
+    serve(*KEEP).stop()
     files = contents(tmp_path / "data")
     assert any(name.endswith(".snapshot") for name in files)
-    assert sum(map(len, files.values())) < 60 << 20
+    assert sum(map(len, files.values())) < 18 << 20
+
+
+def test_a_start_finishes_a_snapshot_that_a_short_lived_process_left(serve, three_writes):
+    header = three_writes.read_bytes()[: len("DOWSER-DATA") + 4]
+    three_writes.with_name("dowser-0000000001.log").write_bytes(header)
+    server = serve(*KEEP)
+    names = ["dowser-0000000002.log", "dowser-0000000002.snapshot", "dowser.lock"]
+    assert sorted(contents(three_writes.parent)) == names
+    assert numbers(server) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("tail", [b"", bytes(5000)], ids=["cut", "zeros"])

@@ -248,3 +248,21 @@ def test_an_export_leaves_out_expired_items_and_workers(filled, tmp_path):
     assert "2 entities, 1 table and 3 items" in move(filled, "export", "a.jsonl").stderr
     filled.control("POST", "clock", advance_seconds=200)
     assert "2 entities, 1 table and 2 items" in move(filled, "export", "b.jsonl").stderr
+
+
+def test_an_import_is_one_more_commit_in_the_past_that_reads_can_reach(serve, tmp_path):
+    def put(number):
+        entity = {"key": sample.key("K", 1), "properties": {"v": {"integerValue": str(number)}}}
+        return sample.upsert(server, entity)["mutationResults"][0]["updateTime"]
+
+    def values_at(time):
+        answer = server.datastore("runQuery", {"query": {}, "readOptions": {"readTime": time}})
+        entities = [result["entity"] for result in answer["batch"]["entityResults"]]
+        return [entity.get("properties", {}).get("v") for entity in entities]
+
+    server = serve("--allow-files", ".")
+    first, _ = put(1), put(2)
+    (tmp_path / "other.jsonl").write_text(json.dumps({"key": sample.key("Other", 1)}))
+    assert server.control("POST", "import", path="other.jsonl")["entities"] == 1
+    assert values_at(first) == [{"integerValue": "1"}]
+    assert values_at(put(3)) == [{"integerValue": "3"}, None]

@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,13 @@ def run(folder: Path, *arguments: str | Path, **extra: str) -> subprocess.Comple
         text=True,
         timeout=120,
     )
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
 
 
 def run_node_tests(file: Path, environment: dict[str, str] | None = None) -> None:

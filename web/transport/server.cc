@@ -1,7 +1,5 @@
 #include "web/transport/server.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -15,6 +13,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
 #include "base/limits.h"
+#include "base/os/open_files.h"
 #include "base/status_macros.h"
 #include "web/transport/session.h"
 
@@ -36,9 +35,6 @@ constexpr size_t kSmallBuffer = 4 << 10;
 constexpr size_t kLargeBuffer = 4 * limits::kHeaderBytes;
 constexpr auto kAcceptPause = std::chrono::milliseconds(50);
 
-// Programs that `dowser exec` starts must not hold the port open.
-void CloseOnExec(int descriptor) { fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
-
 class Connection;
 using Connections = absl::flat_hash_set<std::shared_ptr<Connection>>;
 
@@ -53,7 +49,7 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
     SocketError ignored;
     socket_.set_option(Tcp::no_delay(true), ignored);
     socket_.non_blocking(true, ignored);
-    CloseOnExec(socket_.native_handle());
+    os::CloseOnExec(socket_.native_handle());
     over_limit_ = all_.size() >= limits::kConnections;
     all_.insert(shared_from_this());
     over_limit_ ? Work() : Read();
@@ -192,7 +188,7 @@ SocketError Bind(Acceptor& acceptor, const Tcp::endpoint& endpoint) {
   SocketError error;
   acceptor.open(endpoint.protocol(), error);
   if (error) return error;
-  CloseOnExec(acceptor.native_handle());
+  os::CloseOnExec(acceptor.native_handle());
   acceptor.set_option(Acceptor::reuse_address(true), error);
   if (!error) acceptor.bind(endpoint, error);
   if (!error) acceptor.listen(Acceptor::max_listen_connections, error);

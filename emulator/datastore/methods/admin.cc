@@ -28,7 +28,7 @@ std::string IdOf(const Index& index) {
 
 // The declared indexes that this API can express, each once.
 std::vector<Index> Listed(Call& call) {
-  const DeclaredIndexes declared = call.backend.observer.Declared();
+  const DeclaredIndexes declared = call.backend.gate.Declared();
   call.backend.indexes.Follow(declared);
   std::vector<Index> listed;
   std::set<Index> seen;
@@ -116,6 +116,10 @@ void AnswerWithOperation(Call& call, admin::OperationType type, Metadata metadat
   call.backend.operations.push_back({operation.name(), call.response});
 }
 
+absl::Status WaitIfBusy(Call& call, const absl::Status& change) {
+  return absl::IsUnavailable(change) && call.may_wait ? call.Wait(Awaited::kFile) : change;
+}
+
 admin::IndexOperationMetadata MetadataOf(const Index& index) {
   admin::IndexOperationMetadata metadata;
   metadata.set_index_id(IdOf(index));
@@ -158,11 +162,11 @@ absl::Status GetIndex(Call& call, admin::GetIndexRequest& request) {
 
 absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request) {
   ASSIGN_OR_RETURN(const Index index, FromMessage(request.index()));
-  if (!call.retried()) {
+  if (call.waited.for_background == 0) {
     if (FindIndex(call, IdOf(index)).ok()) return errors::kDuplicateIndex();
-    RETURN_IF_ERROR(call.backend.observer.Declare(index));
+    RETURN_IF_ERROR(WaitIfBusy(call, call.backend.gate.Declare(index)));
   }
-  call.backend.indexes.Follow(call.backend.observer.Declared());
+  call.backend.indexes.Follow(call.backend.gate.Declared());
   if (call.backend.indexes.IsTrying(call.store_name, index)) return call.Wait(Awaited::kBackground);
   AnswerWithOperation(call, admin::CREATE_INDEX, MetadataOf(index), ToMessage(call, index),
                       call.backend.indexes.ErrorOf(call.store_name, index));
@@ -171,9 +175,9 @@ absl::Status CreateIndex(Call& call, admin::CreateIndexRequest& request) {
 
 absl::Status DeleteIndex(Call& call, admin::DeleteIndexRequest& request) {
   ASSIGN_OR_RETURN(const Index index, FindIndex(call, request.index_id()));
-  RETURN_IF_ERROR(call.backend.observer.Withdraw(index));
+  RETURN_IF_ERROR(WaitIfBusy(call, call.backend.gate.Withdraw(index)));
   AnswerWithOperation(call, admin::DELETE_INDEX, MetadataOf(index), ToMessage(call, index));
-  call.backend.indexes.Follow(call.backend.observer.Declared());
+  call.backend.indexes.Follow(call.backend.gate.Declared());
   return absl::OkStatus();
 }
 

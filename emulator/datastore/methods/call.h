@@ -3,6 +3,7 @@
 #include <boost/circular_buffer.hpp>
 #include <climits>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,75 +13,80 @@
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/index_health.h"
-#include "emulator/datastore/observer.h"
-#include "emulator/datastore/options.h"
 #include "emulator/datastore/query_lag.h"
+#include "emulator/datastore/service.h"
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/locks.h"
 #include "emulator/datastore/transactions/open_transactions.h"
-#include "emulator/datastore/waits.h"
-#include "emulator/faults.h"
 
 namespace dowser::datastore {
 
-class Archive;
-
 // What all requests share.
-struct Backend {
-  Backend(store::Store& store, const store::Clock& clock, Observer& observer,
-          const Options& options)
-      : options(options),
-        observer(observer),
-        background(store.background()),
-        timeline(store, clock),
-        indexes(store),
-        lag(options.consistency) {}
+struct Backend : Surroundings {
+  Backend(const Surroundings& surroundings, const Options& options)
+      : Surroundings(surroundings), options(options) {}
 
-  Options options;
-  Observer& observer;
-  const store::Background& background;
-  Timeline timeline;
-  IndexHealth indexes;
-  QueryLag lag;
-  Faults* faults = nullptr;
-  Archive* archive = nullptr;
-  Transactions transactions{timeline};
+  const Options options;
+  Timeline timeline{store, clock};
+  IndexHealth indexes{store};
+  QueryLag lag{options.consistency};
+  Transactions transactions{timeline, waiting_room};
   Locks locks{transactions};
   std::vector<EntityProfile> profiles;  // Scratch space for commits.
   // The admin API's latest operations, by name and in wire format.
   boost::circular_buffer<std::pair<std::string, std::string>> operations{limits::kOperations};
 };
 
+// What a request has been parked for so far.
+struct Waits {
+  bool any = false;
+  bool for_locks = false;
+  int for_background = 0;
+
+  void Add(Awaited what) {
+    any = true;
+    if (what == Awaited::kLocks) for_locks = true;
+    if (what == Awaited::kBackground) ++for_background;
+  }
+};
+
 // One attempt at a request. A method that must wait changes no data, returns Wait() and is called
 // again later with the same request.
 struct Call {
   Backend& backend;
+  const Caller& caller;
   uint64_t number = 0;
-  bool observed = true;  // Whether its shapes reach the observer.
   Waits waited;
-  bool may_wait = true;     // False once it has waited for locks as long as it may.
+  bool may_wait = true;     // False once it has waited for locks and files as long as it may.
+  bool may_park = true;     // If not, it does the background's work itself.
   std::string_view method;  // Such as "RunQuery".
   size_t request_bytes = 0;
   int most_results = INT_MAX;  // Lowered by a fault.
   Scope scope;
   std::string store_name;
 
-  Awaited awaits = Awaited::kNothing;
+  std::optional<Awaited> awaits;
   uint64_t committing = 0;  // The transaction to end if it is abandoned while waiting.
   std::string response;     // In wire format.
 
-  absl::Status Wait(Awaited what = Awaited::kLocks) {
+  absl::Status Wait(Awaited what) {
     awaits = what;
-    return absl::AbortedError("");
+    return absl::AbortedError("The request would have to wait.");
   }
 
-  bool retried() const { return waited.for_locks || waited.for_background > 0; }
+  Service::Answer TakeAnswer(const absl::Status& outcome) {
+    if (!outcome.ok()) return outcome;
+    return std::move(response);
+  }
+
+  // Null if nobody is to know of this call.
+  Observer* observer() const { return caller.observed ? backend.observer : nullptr; }
 
   // Writes can push an index out before its query has run again, so in the end it builds its own.
   const store::Background& background() const {
     static const store::Background kNone;
     constexpr int kMostWaits = 3;
-    return waited.for_background < kMostWaits ? backend.background : kNone;
+    return may_park && waited.for_background < kMostWaits ? backend.store.background() : kNone;
   }
 
   const store::Database& current() const { return backend.timeline.Current(store_name); }

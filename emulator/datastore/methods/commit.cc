@@ -40,7 +40,7 @@ int64_t CountDifferences(ProfileValues a, ProfileValues b) {
 // space. Returns the number of index entries that change.
 absl::StatusOr<int64_t> CheckEntities(Call& call, const MutationBatch& batch) {
   Backend& backend = call.backend;
-  backend.indexes.Follow(backend.observer.Declared());
+  backend.indexes.Follow(backend.gate.Declared());
   const std::vector<MutationBatch::Target>& targets = batch.targets();
   backend.profiles.resize(std::max(backend.profiles.size(), targets.size() + 1));
   EntityProfile& old = backend.profiles.back();
@@ -97,7 +97,7 @@ absl::StatusOr<std::vector<store::Change>> PassLocks(Call& call,
   if (outcome == Locks::Outcome::kFree) return std::move(write.changes);
   if (outcome == Locks::Outcome::kDeadlock || !call.may_wait) return errors::kContention();
   backend.locks.AddWaiter(call.number, std::move(write));
-  return call.Wait();
+  return call.Wait(Awaited::kLocks);
 }
 
 absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
@@ -117,10 +117,11 @@ absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
   if (writes_in_transaction) transaction->snapshot.reset();
   RETURN_IF_ERROR(backend.timeline.Commit(call.store_name, time, std::move(changes)));
 
-  for (size_t i = 0; call.observed && i < batch.targets().size(); ++i) {
+  Observer* const observer = call.observer();
+  for (size_t i = 0; i < batch.targets().size(); ++i) {
     const store::Change& change = batch.targets()[i].change;
-    backend.lag.Add(call.store_name, change);
-    if (change.after) backend.observer.EntityWritten(backend.profiles[i].shape());
+    if (call.caller.meets_faults) backend.lag.Add(call.store_name, change);
+    if (observer != nullptr && change.after) observer->EntityWritten(backend.profiles[i].shape());
   }
   if (index_updates > 0) {
     wire::AddInteger(call.response, api::CommitResponse::kIndexUpdatesFieldNumber, index_updates);
@@ -155,8 +156,7 @@ absl::Status Commit(Call& call, api::CommitRequest& request) {
     call.committing = transaction->number;
   }
   absl::Status outcome = Write(call, request, transactional, transaction);
-  if (transaction != nullptr && call.awaits == Awaited::kNothing)
-    transactions.End(call.committing, !outcome.ok());
+  if (transaction != nullptr && !call.awaits) transactions.End(call.committing, !outcome.ok());
 
   // Scratch space is kept for small commits only.
   constexpr size_t kBytesWorthKeeping = 4096;

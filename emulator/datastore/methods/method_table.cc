@@ -58,30 +58,42 @@ class RequestArena {
 
 // What all methods do first.
 template <typename Request, absl::Status (*Handle)(Call&, Request&)>
-absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view bytes) {
-  if (bytes.size() > limits::kRequestBytes) return errors::kRequestTooLarge(limits::kRequestBytes);
-  call.request_bytes = bytes.size();
-  RequestArena arena;
-  ASSIGN_OR_RETURN(Request* const parsed, arena.Parse<Request>(bytes));
-  Request& request = *parsed;
-
+absl::Status CheckAndRun(Call& call, std::string_view project, Request& request) {
   if constexpr (requires { request.project_id(); }) {
     call.scope.project = project.empty() ? request.project_id() : project;
     if constexpr (requires { request.database_id(); }) call.scope.database = request.database_id();
     RETURN_IF_ERROR(CheckScope(call.scope));
     call.store_name = StoreNameOf(call.scope.project);
   }
-  if (call.observed && !call.retried() && call.backend.faults != nullptr &&
-      call.backend.faults->any()) {
+  const Faults* faults = call.backend.faults;
+  if (call.caller.meets_faults && !call.waited.any && faults != nullptr && faults->any()) {
     RETURN_IF_ERROR(InjectFaults(call, request));
   }
   return Handle(call, request);
 }
 
+template <typename Request, absl::Status (*Handle)(Call&, Request&)>
+absl::Status ParseAndRun(Call& call, std::string_view project, std::string_view bytes) {
+  if (bytes.size() > limits::kRequestBytes) return errors::kRequestTooLarge(limits::kRequestBytes);
+  call.request_bytes = bytes.size();
+  RequestArena arena;
+  ASSIGN_OR_RETURN(Request* const request, arena.Parse<Request>(bytes));
+  return CheckAndRun<Request, Handle>(call, project, *request);
+}
+
+template <typename Request, absl::Status (*Handle)(Call&, Request&)>
+absl::Status RunTyped(Call& call, google::protobuf::Message& request) {
+  return CheckAndRun<Request, Handle>(call, "", static_cast<Request&>(request));
+}
+
 template <typename Request, typename Response, absl::Status (*Handle)(Call&, Request&)>
 constexpr Method Entry(std::string_view grpc_path, std::string_view rest_verb = {}) {
-  return {grpc_path, rest_verb, &Request::descriptor, &Response::descriptor,
-          &ParseAndRun<Request, Handle>};
+  return {grpc_path,
+          rest_verb,
+          &Request::descriptor,
+          &Response::descriptor,
+          &ParseAndRun<Request, Handle>,
+          &RunTyped<Request, Handle>};
 }
 
 using google::longrunning::Operation;
@@ -129,7 +141,12 @@ const Method* FindBy(std::string_view Method::*name, std::string_view wanted) {
 
 absl::Status Method::Run(Call& call, std::string_view project, std::string_view request) const {
   call.method = name();
-  return run(call, project, request);
+  return parse_and_run(call, project, request);
+}
+
+absl::Status Method::Run(Call& call, google::protobuf::Message& request) const {
+  call.method = name();
+  return run(call, request);
 }
 
 bool HasMethodNamed(std::string_view name) {
@@ -140,5 +157,10 @@ bool HasMethodNamed(std::string_view name) {
 
 const Method* FindGrpcMethod(std::string_view path) { return FindBy(&Method::grpc_path, path); }
 const Method* FindRestMethod(std::string_view verb) { return FindBy(&Method::rest_verb, verb); }
+
+const Method& MethodOf(const google::protobuf::Message& request) {
+  return *std::ranges::find(kMethods, request.GetDescriptor(),
+                            [](const Method& method) { return method.request_type(); });
+}
 
 }  // namespace dowser::datastore

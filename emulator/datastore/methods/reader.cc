@@ -34,7 +34,7 @@ absl::Status Reader::Finish(int id_field) {
   if (transaction->read_only || backend.options.concurrency == ConcurrencyMode::kOptimistic) {
     transaction->snapshot = snapshot_;
   } else if (transaction->reads.empty() && call_->may_wait) {
-    if (backend.locks.ShouldYield(call_->store_name, reads_)) return call_->Wait();
+    if (backend.locks.ShouldYield(call_->store_name, reads_)) return call_->Wait(Awaited::kLocks);
     transaction->contending = call_->waited.for_locks;
   }
   transaction->reads.Add(std::move(reads_));

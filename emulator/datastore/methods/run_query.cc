@@ -35,16 +35,15 @@ absl::Status NoMatchingIndex(const std::vector<Index>& missing) {
   return missing.size() == 1 ? errors::kNoMatchingIndex(items) : errors::kNoMatchingIndexes(items);
 }
 
-Admission Unobserved(DeclaredIndexes declared, const QueryShape& shape) {
-  Plan plan = MakePlan(*declared, shape);
-  return {std::move(declared), std::move(plan)};
-}
-
-// `own` is room for an admission that is not the observer's.
-absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admission& own) {
-  Observer& observer = call.backend.observer;
-  const Admission& admission = call.observed ? observer.AdmitQuery(shape, call.retried())
-                                             : own = Unobserved(observer.Declared(), shape);
+// `own` is room for an admission that is not the gate's.
+absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admission& own,
+                                       QueryUsage& usage) {
+  IndexGate& gate = call.backend.gate;
+  if (!call.caller.observed) own = AdmitAnyway(gate.Declared(), shape);
+  const Admission* const given = call.caller.observed ? gate.Admit(shape) : &own;
+  if (given == nullptr) return call.Wait(Awaited::kFile);
+  const Admission& admission = *given;
+  usage.refused = admission.refused;
   if (admission.refused) return NoMatchingIndex(admission.plan.missing);
 
   IndexHealth& health = call.backend.indexes;
@@ -57,10 +56,11 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
     auto sound = std::make_shared<std::vector<Index>>(*admission.declared);
     std::erase_if(*sound,
                   [&](const Index& i) { return health.ErrorOf(call.store_name, i) != nullptr; });
-    Admission without = Unobserved(std::move(sound), shape);
+    Admission without = AdmitAnyway(std::move(sound), shape);
     if (without.plan.verdict == Verdict::kUnserved)
       return errors::kIndexInError(*error, ToYamlItem(index));
-    return &(own = std::move(without));
+    own = std::move(without);
+    return &own;
   }
   return &admission;
 }
@@ -80,7 +80,7 @@ std::optional<store::Database> DataFor(Call& call, const Request& request, const
   const bool plain = options.has_read_consistency() ||
                      options.consistency_type_case() == api::ReadOptions::CONSISTENCY_TYPE_NOT_SET;
   if (!query.ancestor.empty()) lag.CatchUp(call.store_name, query.table, query.ancestor);
-  const bool lags = call.observed && plain && query.ancestor.empty();
+  const bool lags = call.caller.meets_faults && plain && query.ancestor.empty();
   return lags ? lag.View(call.store_name, snapshot.data) : snapshot.data;
 }
 
@@ -91,17 +91,16 @@ struct BatchOutcome {
 
 // What both methods do around `append_batch(run, read_time, out)`, which writes a batch's fields.
 template <typename Request, typename AppendBatchFields>
-absl::Status Answer(Call& call, const Request& request, const Query& query,
-                    const AppendBatchFields& append_batch) {
+absl::Status Execute(Call& call, const Request& request, const Query& query,
+                     const AppendBatchFields& append_batch, QueryUsage& usage) {
   const bool explain = request.has_explain_options();
   const absl::Time start = explain ? absl::Now() : absl::Time();
   ASSIGN_OR_RETURN(Reader reader, Reader::Open(call, request.read_options()));
   Admission own;
-  ASSIGN_OR_RETURN(const Admission* admission, Admit(call, query.shape, own));
+  ASSIGN_OR_RETURN(const Admission* admission, Admit(call, query.shape, own, usage));
 
   std::optional<api::ExplainMetrics> metrics;
   if (explain) ExplainPlan(query.shape, *admission, *metrics.emplace().mutable_plan_summary());
-  QueryUsage usage{.offset = query.offset};
   if (!explain || request.explain_options().analyze()) {
     const Snapshot& snapshot = reader.snapshot();
     const std::optional<store::Database> data = DataFor(call, request, query, snapshot);
@@ -126,9 +125,17 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
     wire::AddBytes(call.response, QueryResponse::kExplainMetricsFieldNumber,
                    metrics->SerializeAsString());
   }
-  RETURN_IF_ERROR(reader.Finish(QueryResponse::kTransactionFieldNumber));
-  if (call.observed) call.backend.observer.QueryAnswered(usage);
-  return absl::OkStatus();
+  return reader.Finish(QueryResponse::kTransactionFieldNumber);
+}
+
+template <typename Request, typename AppendBatchFields>
+absl::Status Answer(Call& call, const Request& request, const Query& query,
+                    const AppendBatchFields& append_batch) {
+  QueryUsage usage{.offset = query.offset};
+  absl::Status outcome = Execute(call, request, query, append_batch, usage);
+  if (Observer* const observer = call.observer(); observer != nullptr && !call.awaits)
+    observer->QueryAsked(query.shape, usage);
+  return outcome;
 }
 
 // Clients need the parsed form of GQL to ask for further batches.

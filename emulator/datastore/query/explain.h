@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "absl/time/time.h"
+#include "emulator/datastore/index_gate.h"
 #include "emulator/datastore/messages.h"
-#include "emulator/datastore/observer.h"
 #include "emulator/datastore/query/cursor.h"
 
 namespace dowser::datastore {

@@ -14,7 +14,7 @@ namespace {
 constexpr char kNoType = 0x7F;
 constexpr size_t kBuiltInEntryOverhead = 32;
 
-class KindSummer : public store::Summer {
+class KindSums : public store::SumDerivation {
  public:
   void AppendShares(const store::Record& row, std::vector<Share>& shares) const override {
     EntityProfile profile;
@@ -42,11 +42,11 @@ class KindSummer : public store::Summer {
 
 bool ForEachSummaryLine(const KindSource& kind, absl::FunctionRef<void(const SummaryLine&)> visit) {
   const store::Records* sums = kind.table.NeedIndex(
-      "summary", [] { return std::make_shared<KindSummer>(); }, kind.latest, kind.background);
+      "summary", [] { return std::make_shared<KindSums>(); }, kind.latest, kind.background);
   if (sums == nullptr) return false;
   sums->ForEach([&](const store::Record& entry) {
     const std::string_view key = entry.key();
-    const auto [count, bytes, entries, entry_bytes] = store::Summer::AmountsOf(entry);
+    const auto [count, bytes, entries, entry_bytes] = store::SumDerivation::AmountsOf(entry);
     visit({.roots = key[0] != 0,
            .type = key[1] == kNoType ? std::nullopt : std::optional(static_cast<ValueType>(key[1])),
            .excluded = key[2] != 0,

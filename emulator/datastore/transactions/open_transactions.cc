@@ -72,7 +72,7 @@ absl::StatusOr<Transaction*> Transactions::Use(std::string_view id, const Scope&
 
 void Transactions::End(uint64_t number, bool failed) {
   if (open_.erase(number) == 0) return;
-  ++ended_;
+  waiting_room_.WakeLockWaiters();
   if (failed) failed_.push_back(number);
 }
 
@@ -101,11 +101,17 @@ void Transactions::EndExpired() {
   const int64_t now = timeline_.Now();
   if (now < first_expiry_) return;
   first_expiry_ = INT64_MAX;
-  ended_ += std::erase_if(open_, [&](const auto& entry) {
+  const size_t expired = std::erase_if(open_, [&](const auto& entry) {
     const int64_t expiry = entry.second.Expiry();
     if (expiry > now) first_expiry_ = std::min(first_expiry_, expiry);
     return expiry <= now;
   });
+  if (expired > 0) waiting_room_.WakeLockWaiters();
+}
+
+absl::Duration Transactions::UntilFirstExpiry() {
+  if (open_.empty()) return absl::InfiniteDuration();
+  return absl::Microseconds(first_expiry_ - timeline_.Now());
 }
 
 }  // namespace dowser::datastore

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/read_set.h"
+#include "emulator/waiting_room.h"
 
 namespace dowser::datastore {
 
@@ -35,7 +36,9 @@ struct Transaction {
 // The open transactions.
 class Transactions {
  public:
-  explicit Transactions(Timeline& timeline) : timeline_(timeline) {}
+  // `waiting_room` is told whenever one ends, since that frees its locks.
+  Transactions(Timeline& timeline, WaitingRoom& waiting_room)
+      : timeline_(timeline), waiting_room_(waiting_room) {}
 
   // Numbers a transaction that is not yet open.
   absl::StatusOr<Transaction> Prepare(const api::TransactionOptions& options, const Scope& scope,
@@ -53,21 +56,20 @@ class Transactions {
   void Abort(std::string_view store_name);
 
   void EndExpired();
+  // None expires sooner than this.
+  absl::Duration UntilFirstExpiry();
 
   // By number. Some may have expired.
   const std::map<uint64_t, Transaction>& open() const { return open_; }
-
-  // How many have ended so far, for telling when waiting requests should try again.
-  uint64_t ended() const { return ended_; }
 
  private:
   static constexpr size_t kFailuresRemembered = 4096;
 
   Timeline& timeline_;
+  WaitingRoom& waiting_room_;
   std::map<uint64_t, Transaction> open_;
   boost::circular_buffer<uint64_t> failed_{kFailuresRemembered};
   uint64_t last_number_ = 0;
-  uint64_t ended_ = 0;
   int64_t first_expiry_ = INT64_MAX;  // None expires before this.
 };
 

@@ -60,9 +60,9 @@ class ExpiryIndexer : public store::Indexer {
 };
 
 // Has at most one entry, with the number of items and their bytes.
-class SizeSummer : public store::Summer {
+class SizeSums : public store::SumDerivation {
  public:
-  SizeSummer(TableDefinition table, const IndexDefinition* index) : table_(std::move(table)) {
+  SizeSums(TableDefinition table, const IndexDefinition* index) : table_(std::move(table)) {
     if (index != nullptr) index_ = *index;
   }
 
@@ -98,12 +98,12 @@ std::string ExpiryKey(absl::Time time) {
 
 std::optional<Totals> TotalsOf(const store::Table& rows, const TableDefinition& table,
                                const IndexDefinition* index, const store::Background& background) {
-  const auto define = [&] { return std::make_shared<SizeSummer>(table, index); };
+  const auto define = [&] { return std::make_shared<SizeSums>(table, index); };
   const store::Records* sums =
       rows.NeedIndex(NameOfTotals(table, index), define, &rows, background);
   if (sums == nullptr) return std::nullopt;
   if (sums->empty()) return Totals();
-  const store::Summer::Amounts amounts = store::Summer::AmountsOf(*sums->Seek({}));
+  const store::SumDerivation::Amounts amounts = store::SumDerivation::AmountsOf(*sums->Seek({}));
   return Totals{amounts[0], amounts[1]};
 }
 

@@ -3,11 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
-#include "base/views.h"
 #include "emulator/dynamodb/engine/atomic_writes.h"
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/partiql/statement.h"
 
 namespace dowser::dynamodb {
 namespace {
@@ -18,26 +16,12 @@ Json MemberOf(Json json, std::string_view name) {
   return IsA(json, Json::Kind::kObject) ? json.Find(name) : Json();
 }
 
-// The name after a statement's first FROM, INTO or UPDATE.
-std::string TableInStatement(std::string_view statement) {
-  bool next = false;
-  for (const absl::string_view word :
-       absl::StrSplit(Absl(statement), absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty())) {
-    if (next)
-      return std::string(word[0] == '"' ? word.substr(1, word.find('"', 1) - 1)
-                                        : word.substr(0, word.find('.')));
-    next = absl::EqualsIgnoreCase(word, "FROM") || absl::EqualsIgnoreCase(word, "INTO") ||
-           absl::EqualsIgnoreCase(word, "UPDATE");
-  }
-  return "";
-}
-
 void AddTableOf(Json action, std::vector<std::string>& tables) {
   if (const Json name = MemberOf(action, "TableName"); IsA(name, Json::Kind::kString)) {
     tables.emplace_back(TableInArn(name.string()).value_or(name.string()));
   } else if (const Json statement = MemberOf(action, "Statement");
              IsA(statement, Json::Kind::kString)) {
-    tables.push_back(TableInStatement(statement.string()));
+    tables.push_back(TableOfStatement(statement.string()));
   }
 }
 
@@ -63,8 +47,8 @@ std::vector<std::string> TablesNamedIn(Json request) {
 
 }  // namespace
 
-absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json request,
-                          std::string_view operation, Attempts& attempts) {
+absl::StatusOr<Hindrance> InjectFaults(Faults& faults, std::string_view access_key, Json request,
+                                       std::string_view operation) {
   const std::vector<std::string> tables = TablesNamedIn(request);
   const Occasion occasion{Api::kDynamoDb, operation, access_key, tables};
   const bool transaction = operation.find("Transact") != std::string_view::npos;
@@ -86,15 +70,16 @@ absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json requ
     return transaction ? CancelIfAnyFailed(outcomes) : outcomes[0];
   }
 
+  Hindrance hindrance;
   if (pages || operation == "BatchGetItem" || operation == "BatchWriteItem") {
     const FaultRule* rule = faults.Draw(pages ? Fault::kShortBatch : Fault::kUnprocessed, occasion);
-    if (rule != nullptr) attempts.most_items = rule->size;
+    if (rule != nullptr) hindrance.most_items = rule->size;
   }
   if ((pages && request.Find("IndexName")) || operation == "ExecuteStatement") {
     if (const FaultRule* rule = faults.Draw(Fault::kLag, occasion))
-      attempts.index_lag = rule->duration;
+      hindrance.index_lag = rule->duration;
   }
-  return absl::OkStatus();
+  return hindrance;
 }
 
 }  // namespace dowser::dynamodb

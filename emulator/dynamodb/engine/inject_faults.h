@@ -2,15 +2,20 @@
 
 #include <string_view>
 
-#include "absl/status/status.h"
-#include "emulator/dynamodb/service.h"
+#include "absl/status/statusor.h"
 #include "emulator/dynamodb/wire/json.h"
 #include "emulator/faults.h"
 
 namespace dowser::dynamodb {
 
-// Applies the fault rules to a request: fails it, or sets `most_items` and `index_lag`.
-absl::Status InjectFaults(Faults& faults, std::string_view access_key, Json request,
-                          std::string_view operation, Attempts& attempts);
+// How fault rules hinder a request that they let through.
+struct Hindrance {
+  size_t most_items = SIZE_MAX;
+  absl::Duration index_lag;
+};
+
+// Applies the fault rules to a request, which may fail it.
+absl::StatusOr<Hindrance> InjectFaults(Faults& faults, std::string_view access_key, Json request,
+                                       std::string_view operation);
 
 }  // namespace dowser::dynamodb

@@ -77,8 +77,13 @@ class PageReader {
       const size_t count = std::min(left, batch.size());
       left -= count;
       for (size_t i = 0; i < count; ++i) {
-        Prefetch(batch[i] = &*cursor);
-        plan_.descending ? cursor.Previous() : cursor.Next();
+        batch[i] = &*cursor;
+        Prefetch(batch[i]);
+        if (plan_.descending) {
+          cursor.Previous();
+        } else {
+          cursor.Next();
+        }
       }
       if (plan_.index != nullptr) {
         for (size_t i = 0; i < count; ++i) Prefetch(&batch[i]->row());
@@ -122,12 +127,12 @@ class PageReader {
     plan_.projection.ForEachAttribute([&](std::string_view name) { names.push_back(name); });
     SortUnique(names);
     for (const store::Record* row : page_.rows) {
-      const size_t opened = OpenValue(Type::kMap, page_.selected);
-      AttributeFinder attributes(ItemOf(row));
-      for (const std::string_view name : names) {
-        if (attributes.Find(name)) page_.selected += attributes.found().encoded();
-      }
-      CloseValue(opened, page_.selected);
+      auto next = names.begin();
+      const auto is_selected = [&](std::string_view name) {
+        while (next != names.end() && CompareNames(*next, name) < 0) ++next;
+        return next != names.end() && CompareNames(*next, name) == 0;
+      };
+      AppendAttributes(ItemOf(row), is_selected, page_.selected);
     }
   }
 

@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "base/views.h"
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/expressions/condition_parser.h"
 #include "emulator/dynamodb/expressions/reserved_words.h"
 #include "emulator/dynamodb/limits.h"
 
@@ -40,15 +41,17 @@ std::vector<std::string_view> Tokenize(std::string_view text) {
   return tokens;
 }
 
-// After a syntax error every token is the end, so each rule soon returns.
-class ExpressionParser {
+class ExpressionParser final : ConditionParser {
  public:
+  // A valid expression has an operator for every two levels.
   ExpressionParser(Grammar grammar, std::string_view text)
-      : grammar_(grammar), tokens_(Tokenize(text)) {}
+      : ConditionParser(2 * limits::kExpressionOperators + 2),
+        grammar_(grammar),
+        tokens_(Tokenize(text)) {}
 
   absl::StatusOr<Expression> Parse() {
     if (Peek().empty()) return errors::kEmptyExpression();
-    Expression tree = grammar_ == Grammar::kCondition ? AsCondition(Disjunction())
+    Expression tree = grammar_ == Grammar::kCondition ? Condition()
                       : grammar_ == Grammar::kUpdate  ? Update()
                                                       : Projection();
     if (!Peek().empty()) FailHere();
@@ -59,14 +62,12 @@ class ExpressionParser {
   }
 
  private:
-  using Production = Expression (ExpressionParser::*)();
-
   std::string_view Peek(size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
   }
 
-  bool At(std::string_view token) const {
-    return absl::EqualsIgnoreCase(Absl(Peek()), Absl(token));
+  bool At(std::string_view token, size_t ahead = 0) const override {
+    return absl::EqualsIgnoreCase(Absl(Peek(ahead)), Absl(token));
   }
 
   bool Take(std::string_view token) {
@@ -75,7 +76,7 @@ class ExpressionParser {
     return found;
   }
 
-  void Expect(std::string_view token) {
+  void Expect(std::string_view token) override {
     if (!Take(token)) FailHere();
   }
 
@@ -88,7 +89,7 @@ class ExpressionParser {
     }
     return std::nullopt;
   }
-  bool TakeOperator(Op op) { return TakeOperator(op, op).has_value(); }
+  bool TakeOperator(Op op) override { return TakeOperator(op, op).has_value(); }
 
   void Fail(const absl::Status& error) {
     syntax_error_.Update(error);
@@ -106,23 +107,12 @@ class ExpressionParser {
   // An error that any syntax error outranks.
   void Note(const absl::Status& error) { other_error_.Update(error); }
 
-  // Runs `rule` one level deeper. A valid expression has an operator for every two levels.
-  Expression Nested(Production rule) {
-    if (depth_ > 2 * limits::kExpressionOperators + 1) {
-      Fail(operators_ > limits::kExpressionOperators ? errors::kTooManyOperators(operators_)
-                                                     : errors::kRedundantParentheses());
-      return {};
-    }
-    ++depth_;
-    Expression nested = (this->*rule)();
-    --depth_;
-    return nested;
+  void TooDeep() override {
+    Fail(operators_ > limits::kExpressionOperators ? errors::kTooManyOperators(operators_)
+                                                   : errors::kRedundantParentheses());
   }
 
-  Expression AsCondition(Expression parsed) {
-    if (!IsCondition(parsed.op)) Misplaced(parsed.op);
-    return parsed;
-  }
+  void NotACondition(Op op) override { Misplaced(op); }
 
   Expression AsOperand(Expression parsed) {
     if (IsCondition(parsed.op)) Misplaced(parsed.op);
@@ -134,25 +124,11 @@ class ExpressionParser {
     FailHere();
   }
 
-  // These rules pass a lone operand through, since parentheses may hold either.
-  Expression Chain(Op op, Production rule) {
-    Expression chain = (this->*rule)();
-    if (At(OpName(op))) chain = AsCondition(std::move(chain));
-    while (TakeOperator(op)) Join(op, AsCondition((this->*rule)()), chain);
-    return chain;
-  }
-  Expression Disjunction() { return Chain(Op::kOr, &ExpressionParser::Conjunction); }
-  Expression Conjunction() { return Chain(Op::kAnd, &ExpressionParser::Negation); }
-
-  Expression Negation() {
-    if (!TakeOperator(Op::kNot)) return Comparison();
-    return Expression::Of(Op::kNot, AsCondition(Nested(&ExpressionParser::Negation)));
-  }
-
-  Expression Comparison() {
+  Expression Predicate() override {
     Expression left = Term();
     const std::optional<Op> op = TakeOperator(Op::kEqual, Op::kIn);
     if (!op) return left;
+    if (op == Op::kBetween) return Between(AsOperand(std::move(left)));
     Expression comparison = Expression::Of(*op, AsOperand(std::move(left)));
     if (op == Op::kIn) {
       OperandList(comparison);
@@ -161,19 +137,15 @@ class ExpressionParser {
       return comparison;
     }
     comparison.operands.push_back(Operand());
-    if (op == Op::kBetween) {
-      Expect("AND");
-      comparison.operands.push_back(Operand());
-    }
     return comparison;
   }
 
-  Expression Operand() { return AsOperand(Term()); }
+  Expression Operand() override { return AsOperand(Term()); }
 
   void OperandList(Expression& owner) {
     Expect("(");
     do {
-      owner.operands.push_back(Nested(&ExpressionParser::Operand));
+      owner.operands.push_back(Nested([this] { return Operand(); }));
     } while (Take(","));
     Expect(")");
   }
@@ -187,8 +159,8 @@ class ExpressionParser {
 
   Expression Parenthesized() {
     const size_t opening = next_++;
-    Expression inner = Nested(grammar_ == Grammar::kUpdate ? &ExpressionParser::Sum
-                                                           : &ExpressionParser::Disjunction);
+    Expression inner =
+        Nested([this] { return grammar_ == Grammar::kUpdate ? Sum() : Disjunction(); });
     if (last_parentheses_ == std::pair(opening + 1, next_ - 1)) {
       Note(errors::kRedundantParentheses());
     }
@@ -292,7 +264,6 @@ class ExpressionParser {
   const Grammar grammar_;
   const std::vector<std::string_view> tokens_;
   size_t next_ = 0;
-  size_t depth_ = 0;
   size_t operators_ = 0;
   std::pair<size_t, size_t> last_parentheses_;  // The positions of the pair that closed last.
   absl::Status syntax_error_;

@@ -14,10 +14,10 @@ using Handler = absl::Status(Context& context, const Input& input, JsonWriter& o
 Handler GetItem, PutItem, UpdateItem, DeleteItem;                          // items.cc
 Handler Query, Scan;                                                       // queries.cc
 Handler BatchGetItem, BatchWriteItem;                                      // batches.cc
-Handler TransactGetItems, TransactWriteItems;                              // transactions.cc
+Handler TransactGetItems, TransactWriteItems;                              // transact_items.cc
 Handler ExecuteStatement, BatchExecuteStatement, ExecuteTransaction;       // statements.cc
 Handler CreateTable, DescribeTable, UpdateTable, DeleteTable, ListTables;  // tables.cc
-Handler ListStreams, DescribeStream, GetShardIterator, GetRecords;         // streams.cc
+Handler ListStreams, DescribeStream, GetShardIterator, GetRecords;         // stream_reads.cc
 
 // backups.cc
 Handler CreateBackup, DescribeBackup, DeleteBackup, ListBackups;

@@ -4,6 +4,7 @@
 
 #include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
+#include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/partiql/term_parser.h"
 
 namespace dowser::dynamodb {
@@ -40,6 +41,9 @@ class StatementParser {
     RETURN_IF_ERROR(SortByPath(statement_.update));
     return std::move(statement_);
   }
+
+  // As far as Parse() has come.
+  std::string_view table() const { return statement_.table; }
 
  private:
   void Select() {
@@ -82,13 +86,15 @@ class StatementParser {
 
   void Update() {
     statement_.verb = Statement::Verb::kUpdate;
-    const bool where_first = in_.Take("FROM") || !in_.Take("UPDATE");
+    const bool where_first = in_.At("FROM");
+    in_.Expect(where_first ? "FROM" : "UPDATE");
     SourceWithoutAlias();
     if (where_first) Where();
     if (!in_.At("SET") && !in_.At("REMOVE")) in_.Malformed("Expected data manipulation");
     statement_.update.op = Op::kList;
     while (in_.At("SET") || in_.At("REMOVE")) {
-      const bool sets = in_.Take("SET") || !in_.Take("REMOVE");
+      const bool sets = in_.At("SET");
+      in_.Expect(sets ? "SET" : "REMOVE");
       do {
         Expression action{.op = Op::kRemove, .path = in_.DocumentPath()};
         if (sets) Assignment(action);
@@ -177,6 +183,17 @@ absl::StatusOr<Statement> ParseStatement(std::string_view text, std::span<const 
   ASSIGN_OR_RETURN(std::vector<Token> tokens, Lex(text, arena));
   TermParser terms(text, std::move(tokens), parameters, arena);
   return StatementParser(terms).Parse();
+}
+
+std::string TableOfStatement(std::string_view text) {
+  if (text.size() > limits::kStatementLength) return "";
+  Arena arena;
+  absl::StatusOr<std::vector<Token>> tokens = Lex(text, arena);
+  if (!tokens.ok()) return "";
+  TermParser terms(text, *std::move(tokens), {}, arena);
+  StatementParser parser(terms);
+  parser.Parse().IgnoreError();  // The table is named before any parameter.
+  return std::string(parser.table());
 }
 
 }  // namespace dowser::dynamodb

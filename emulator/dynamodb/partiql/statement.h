@@ -7,13 +7,15 @@
 //   exists := EXISTS "(" select ")"
 //   insert := INSERT INTO table VALUE literal
 //   update := (UPDATE table action+ WHERE condition | FROM table WHERE condition action+)
-//   returning? delete := DELETE FROM table WHERE condition returning? action := SET (path "=" (sum
-//   | (set_add | set_delete) "(" path "," literal ")")), ...
+//             returning?
+//   delete := DELETE FROM table WHERE condition returning?
+//   action := SET (path "=" (sum | (set_add | set_delete) "(" path "," literal ")")), ...
 //           | REMOVE path, ...
 //   returning := RETURNING (ALL | MODIFIED) (OLD | NEW) "*"
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -49,5 +51,8 @@ struct Statement {
 // The statement, with `parameters` in place of its question marks. It views all three arguments.
 absl::StatusOr<Statement> ParseStatement(std::string_view text, std::span<const Value> parameters,
                                          Arena& arena);
+
+// The table that a statement names; empty if it is malformed before it does so.
+std::string TableOfStatement(std::string_view text);
 
 }  // namespace dowser::dynamodb

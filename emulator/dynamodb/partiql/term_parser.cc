@@ -121,45 +121,11 @@ Path TermParser::DocumentPath() {
   return path;
 }
 
-Expression TermParser::Nested(Production rule) {
-  if (depth_ == limits::kStatementNesting) {
-    Malformed("The statement is nested too deeply");
-    return {};
-  }
-  ++depth_;
-  Expression nested = (this->*rule)();
-  --depth_;
-  return nested;
-}
-
-Expression TermParser::AsCondition(Expression parsed) {
-  if (!IsCondition(parsed.op)) Malformed("Expected a condition");
-  return parsed;
-}
-
 Expression TermParser::AsOperand(Expression parsed) {
   if (parsed.op != Op::kPath && parsed.op != Op::kValue && parsed.op != Op::kSize) {
     Malformed("Expected an attribute or a value");
   }
   return parsed;
-}
-
-Expression TermParser::Condition() { return AsCondition(Disjunction()); }
-
-// These rules pass a lone operand through, since parentheses may hold either.
-Expression TermParser::Chain(Op op, Production rule) {
-  Expression chain = (this->*rule)();
-  if (At(OpName(op))) chain = AsCondition(std::move(chain));
-  while (Take(OpName(op))) Join(op, AsCondition((this->*rule)()), chain);
-  return chain;
-}
-
-Expression TermParser::Disjunction() { return Chain(Op::kOr, &TermParser::Conjunction); }
-Expression TermParser::Conjunction() { return Chain(Op::kAnd, &TermParser::Negation); }
-
-Expression TermParser::Negation() {
-  if (!Take("NOT")) return Predicate();
-  return Expression::Of(Op::kNot, AsCondition(Nested(&TermParser::Negation)));
 }
 
 Expression TermParser::Predicate() {
@@ -175,10 +141,7 @@ Expression TermParser::Predicate() {
   const bool negated = (At("IN", 1) || At("BETWEEN", 1)) && Take("NOT");
   if (Take("IN")) return NegatedIf(negated, Membership(AsOperand(std::move(left))));
   if (!Take("BETWEEN")) return left;
-  Expression between = Expression::Of(Op::kBetween, AsOperand(std::move(left)), AsOperand(Term()));
-  Expect("AND");
-  between.operands.push_back(AsOperand(Term()));
-  return NegatedIf(negated, Checked(std::move(between)));
+  return NegatedIf(negated, Checked(Between(AsOperand(std::move(left)))));
 }
 
 Expression TermParser::Comparison(Op op, Expression left) {
@@ -222,9 +185,9 @@ Expression TermParser::Sum() {
 Expression TermParser::Term() {
   if (Peek().kind == Token::Kind::kEnd) Malformed("Unexpected term");
   if (AtLiteral()) return Expression::OfValue(Literal());
-  if (Peek().kind == Token::Kind::kWord && At("(", 1)) return Nested(&TermParser::Call);
+  if (Peek().kind == Token::Kind::kWord && At("(", 1)) return Nested([this] { return Call(); });
   if (!Take("(")) return Checked({.op = Op::kPath, .path = DocumentPath()});
-  Expression inner = Nested(&TermParser::Disjunction);
+  Expression inner = Nested([this] { return Disjunction(); });
   Expect(")");
   return inner;
 }

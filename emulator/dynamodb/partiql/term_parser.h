@@ -1,9 +1,8 @@
 #pragma once
 
-// The expressions inside PartiQL statements.
+// The expressions inside PartiQL statements. condition_parser.h joins predicates to conditions.
 //
-//   condition := condition OR condition | condition AND condition | NOT condition
-//              | "(" condition ")" | call | term comparator term
+//   predicate := "(" condition ")" | call | term comparator term
 //              | term NOT? BETWEEN term AND term | term NOT? IN ("[" terms "]" | "(" terms ")")
 //              | term IS NOT? (MISSING | NULL | type)
 //   sum       := term (("+" | "-") term)*
@@ -21,17 +20,22 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "emulator/dynamodb/expressions/expression.h"
+#include "emulator/dynamodb/expressions/condition_parser.h"
+#include "emulator/dynamodb/limits.h"
 #include "emulator/dynamodb/partiql/lexer.h"
 
 namespace dowser::dynamodb {
 
 // Keeps its first error. From then on every token is the end, and what it returns is meaningless.
-class TermParser {
+class TermParser final : public ConditionParser {
  public:
   TermParser(std::string_view text, std::vector<Token> tokens, std::span<const Value> parameters,
              Arena& arena)
-      : text_(text), tokens_(std::move(tokens)), parameters_(parameters), arena_(arena) {}
+      : ConditionParser(limits::kStatementNesting),
+        text_(text),
+        tokens_(std::move(tokens)),
+        parameters_(parameters),
+        arena_(arena) {}
 
   const Token& Peek(size_t ahead = 0) const;
 
@@ -39,13 +43,12 @@ class TermParser {
   std::string PositionOf(const Token& token) const;
 
   // These match keywords, in any letter case, and symbols.
-  bool At(std::string_view text, size_t ahead = 0) const;
+  bool At(std::string_view text, size_t ahead = 0) const override;
   bool Take(std::string_view text);
-  void Expect(std::string_view text);
+  void Expect(std::string_view text) override;
 
   std::string_view Name();
   Path DocumentPath();
-  Expression Condition();
   Expression Sum();
   Value Literal();
   Value ItemLiteral();
@@ -63,17 +66,14 @@ class TermParser {
   absl::Status Finish();
 
  private:
-  using Production = Expression (TermParser::*)();
+  bool TakeOperator(Op op) override { return Take(OpName(op)); }
+  Expression Predicate() override;
+  Expression Operand() override { return AsOperand(Term()); }
+  void NotACondition(Op /*op*/) override { Malformed("Expected a condition"); }
+  void TooDeep() override { Malformed("The statement is nested too deeply"); }
 
   const Token& Advance();
-  Expression Nested(Production rule);
-  Expression AsCondition(Expression parsed);
   Expression AsOperand(Expression parsed);
-  Expression Chain(Op op, Production rule);
-  Expression Disjunction();
-  Expression Conjunction();
-  Expression Negation();
-  Expression Predicate();
   Expression Comparison(Op op, Expression left);
   Expression Membership(Expression subject);
   Expression TypeTest(Expression subject);
@@ -92,7 +92,6 @@ class TermParser {
   Arena& arena_;
   size_t next_ = 0;
   size_t parameters_used_ = 0;
-  size_t depth_ = 0;
   size_t literal_depth_ = 0;
   bool in_item_ = false;
   std::string literal_path_;  // Where in a literal the parser is, as errors show it.

@@ -47,11 +47,7 @@ KeyValues FindKeyValues(const KeySchema& schema, Value item) {
 template <typename Wanted>
 Value KeepAttributes(Value item, Wanted wanted, std::string& storage) {
   storage.clear();
-  const size_t opened = OpenValue(Type::kMap, storage);
-  for (const Attribute attribute : item.attributes()) {
-    if (wanted(attribute.name())) storage += attribute.encoded();
-  }
-  CloseValue(opened, storage);
+  AppendAttributes(item, wanted, storage);
   return Value(storage.data());
 }
 

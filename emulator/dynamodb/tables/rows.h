@@ -72,6 +72,17 @@ std::string EncodeEntryKey(const IndexDefinition& index, Value item, std::string
 
 bool IsInIndex(const IndexDefinition& index, Value item);
 
+// Appends a map of those of the item's attributes whose names are `wanted`, which is asked in the
+// order of the names.
+template <typename Wanted>
+void AppendAttributes(Value item, Wanted wanted, std::string& out) {
+  const size_t opened = OpenValue(Type::kMap, out);
+  for (const Attribute attribute : item.attributes()) {
+    if (wanted(attribute.name())) out += attribute.encoded();
+  }
+  CloseValue(opened, out);
+}
+
 // What the index holds of an item, made in `storage` unless that is the whole item.
 Value IndexEntry(const TableDefinition& table, const IndexDefinition& index, Value item,
                  std::string& storage);

@@ -162,9 +162,6 @@ class AttributeFinder {
     return {};
   }
 
-  // REQUIRES: Find() has just returned a value.
-  Attribute found() const { return Attribute(next_); }
-
  private:
   const char* next_ = nullptr;
   const char* end_ = nullptr;

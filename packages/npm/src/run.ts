@@ -1,17 +1,9 @@
 // What Jest's and Vitest's set-up share: one server for a run, and a database for each worker.
 
-import { randomBytes } from 'node:crypto';
+import { Agent } from 'node:http';
+import { send } from './control.js';
 import { Database } from './database.js';
 import { start } from './server.js';
-
-const WORKER_VARIABLES = [
-  'DOWSER_WORKER',
-  'AWS_ACCESS_KEY_ID',
-  'DATASTORE_DATASET',
-  'DATASTORE_PROJECT_ID',
-  'GCLOUD_PROJECT',
-  'GOOGLE_CLOUD_PROJECT',
-];
 
 /** The database that this process's clients use: in Jest and Vitest, the worker's own. */
 export function current(): Database {
@@ -32,16 +24,20 @@ function clientsHaveServer(): boolean {
 
 /** Starts a server unless one is there already, and returns what ends the run. */
 export async function beginRun(cwd: string): Promise<() => Promise<void>> {
-  // Keeps apart the workers of runs that share a server.
-  process.env.DOWSER_RUN = randomBytes(3).toString('hex');
-  if (clientsHaveServer()) return async () => {};
-  return (await start({ cwd })).stop;
+  const server = clientsHaveServer() ? undefined : await start({ cwd });
+  // The server releases the run's workers when this connection closes.
+  const connection = new Agent({ keepAlive: true });
+  const answer = await send(current().url, 'POST', '/_dowser/api/runs', undefined, connection);
+  process.env.DOWSER_RUN = JSON.parse(answer).run;
+  return async () => {
+    connection.destroy();
+    await server?.stop();
+  };
 }
 
-/** Points a test file's clients at its worker's database, and resets that. */
-export async function beginFile(workerId = '1'): Promise<void> {
-  const worker = `dowser-worker-${process.env.DOWSER_RUN ?? process.ppid}-${workerId}`;
-  for (const name of WORKER_VARIABLES) process.env[name] = worker;
-  await current().reset();
-  await current().clearFaults();
+/** Points a test file's clients at its worker's database, which the server resets. */
+export async function beginFile(id = '1'): Promise<void> {
+  const run = process.env.DOWSER_RUN ?? String(process.ppid);
+  const answer = await send(current().url, 'POST', '/_dowser/api/workers', { run, id });
+  Object.assign(process.env, JSON.parse(answer).environment);
 }

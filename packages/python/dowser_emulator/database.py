@@ -35,26 +35,23 @@ class DowserError(Exception):
 
 
 class Database:
-    """A Dowser's data: all of it, or the Datastore project and AWS access key named `worker`."""
+    """A Dowser's data: all of it, or that of one test worker."""
 
     def __init__(self, url: str, worker: str | None = None) -> None:
         self.url = url
         self.worker = worker
-        self._scope = {"project": worker, "access_key": worker}
 
     def reset(self) -> None:
         """Returns to the data at the start: `--tables` and `--seed`, otherwise nothing."""
-        self._send("POST", "/reset", self._scope)
+        self._ask("POST", "/reset")
 
     def checkpoint(self, name: str) -> None:
         """Remembers the present data."""
-        self._send("PUT", self._checkpoint_path(name))
+        self._ask("PUT", _checkpoint_path(name))
 
     def restore(self, name: str) -> None:
         """Returns to a checkpoint."""
-        # Without from_project, a worker that had no entities would be given another's.
-        scope = self._scope | {"from_project": self.worker}
-        self._send("POST", f"{self._checkpoint_path(name)}/restore", scope)
+        self._ask("POST", f"{_checkpoint_path(name)}/restore")
 
     def add_fault(
         self,
@@ -83,19 +80,10 @@ class Database:
             "size": size,
             "milliseconds": milliseconds,
         }
-        # A worker's rule belongs to one API, and Dowser refuses it for an API that it does not fit.
-        scopes = [{name: self.worker} for name in self._scope] if self.worker else [{}]
-        refusals = []
-        for scope in scopes:
-            try:
-                self._send("POST", "/_dowser/api/faults", {**rule, **scope})
-            except DowserError as error:
-                refusals.append(str(error))
-        if len(refusals) == len(scopes):
-            raise DowserError("\n".join(dict.fromkeys(refusals)))
+        self._ask("POST", "/_dowser/api/faults", rule)
 
     def clear_faults(self) -> None:
-        self._send("DELETE", "/_dowser/api/faults", self._scope)
+        self._ask("DELETE", "/_dowser/api/faults")
 
     def advance_clock(self, seconds: float) -> None:
         """Moves time on for good, and for every worker."""
@@ -106,16 +94,30 @@ class Database:
         findings: list[Finding] = json.loads(self._send("GET", "/_dowser/api/report"))["findings"]
         return findings
 
-    def _checkpoint_path(self, name: str) -> str:
-        own = f"{self.worker}.{name}" if self.worker else name
-        return f"/_dowser/api/checkpoints/{quote(own, safe='')}"
+    def _ask(self, method: str, path: str, message: Mapping[str, object] | None = None) -> None:
+        self._send(method, path, {**(message or {}), "worker": self.worker})
 
     def _send(self, method: str, path: str, message: Mapping[str, object] | None = None) -> str:
-        given = {name: value for name, value in (message or {}).items() if value is not None}
-        with closing(HTTPConnection(urlsplit(self.url).netloc)) as connection:
-            connection.request(method, path, json.dumps(given) if given else None)
-            response = connection.getresponse()
-            answer = response.read().decode()
-        if response.status != 200:
-            raise DowserError(f"Dowser refused {method} {path}: {answer}")
-        return answer
+        with closing(connect(self.url)) as connection:
+            return send(connection, method, path, message)
+
+
+def _checkpoint_path(name: str) -> str:
+    return f"/_dowser/api/checkpoints/{quote(name, safe='')}"
+
+
+def connect(url: str) -> HTTPConnection:
+    return HTTPConnection(urlsplit(url).netloc)
+
+
+def send(
+    connection: HTTPConnection, method: str, path: str, message: Mapping[str, object] | None = None
+) -> str:
+    """One call of the control API. Arguments that are None are left out."""
+    given = {name: value for name, value in (message or {}).items() if value is not None}
+    connection.request(method, path, json.dumps(given) if given else None)
+    response = connection.getresponse()
+    answer = response.read().decode()
+    if response.status != 200:
+        raise DowserError(f"Dowser refused {method} {path}: {answer}")
+    return answer

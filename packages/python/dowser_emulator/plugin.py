@@ -1,23 +1,15 @@
 """`pytest --dowser`: one server for the run, and a private database for each process."""
 
 import contextlib
+import json
 import os
-import secrets
 from collections.abc import Iterator
 
 import pytest
 
-from .database import Database, DowserError
+from .database import Database, DowserError, connect, send
 from .server import Server
 
-_WORKER_VARIABLES = (
-    "DOWSER_WORKER",
-    "AWS_ACCESS_KEY_ID",
-    "DATASTORE_DATASET",
-    "DATASTORE_PROJECT_ID",
-    "GCLOUD_PROJECT",
-    "GOOGLE_CLOUD_PROJECT",
-)
 _UNDO_POINT = "dowser-plugin-undo"  # Not a name that a test would give its own checkpoint.
 _DATABASE = pytest.StashKey[Database]()
 
@@ -38,16 +30,24 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     try:
         if not _clients_have_server():
             early_config.pluginmanager.register(_OwnServer(early_config))
-        worker = f"dowser-worker-{secrets.token_hex(4)}"
-        database = Database(os.environ["DOWSER_URL"], worker)
-        database.reset()
+        database = _start_worker(early_config, os.environ["DOWSER_URL"])
     except (DowserError, OSError) as error:
         raise pytest.UsageError(f"--dowser: {error}") from error
-    patch = pytest.MonkeyPatch()
-    early_config.add_cleanup(patch.undo)
-    for name in _WORKER_VARIABLES:
-        patch.setenv(name, worker)
     early_config.stash[_DATABASE] = database
+
+
+def _start_worker(config: pytest.Config, url: str) -> Database:
+    """Points this process's clients at a new worker, which lasts as long as `config` does."""
+    hold = connect(url)  # The server releases the run's worker when this closes.
+    config.add_cleanup(hold.close)
+    run = json.loads(send(hold, "POST", "/_dowser/api/runs"))["run"]
+    with contextlib.closing(connect(url)) as connection:
+        worker = json.loads(send(connection, "POST", "/_dowser/api/workers", {"run": run, "id": 1}))
+    patch = pytest.MonkeyPatch()
+    config.add_cleanup(patch.undo)
+    for name, value in worker["environment"].items():
+        patch.setenv(name, value)
+    return Database(url, worker["worker"])
 
 
 def _clients_have_server() -> bool:

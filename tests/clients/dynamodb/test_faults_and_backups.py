@@ -201,3 +201,20 @@ def test_backups_restore_into_new_tables(client, orders):
         error_of(client.describe_backup, BackupArn=arn)["Error"]["Code"]
         == "BackupNotFoundException"
     )
+
+
+@pytest.mark.parametrize(
+    ("statement", "strikes"),
+    [
+        ("SELECT * FROM orders;", True),
+        ('SELECT * FROM"orders"', True),
+        ("select*from orders.by_state where state = ?", True),
+        ("FROM orders WHERE a = ? SET b = 1", True),
+        ('SELECT "from orders" FROM other', False),
+        ("SELECT * FROM 'unfinished", False),
+    ],
+)
+def test_a_rule_on_a_table_follows_partiqls_grammar(server, impatient, statement, strikes):
+    server.control("POST", "faults", fault="unavailable", table="orders")
+    error_of(impatient(server).execute_statement, Statement=statement)
+    assert fired(server) == strikes

@@ -145,15 +145,20 @@ absl::Status FakeObserver::Withdraw(const Index& index) {
   return absl::OkStatus();
 }
 
-const Admission& FakeObserver::AdmitQuery(const QueryShape& shape, bool retried) {
-  if (!retried) ++queries;
-  admission_ = {declared_, MakePlan(*declared_, shape)};
+const Admission* FakeObserver::Admit(const QueryShape& shape) {
+  admission_ = AdmitAnyway(declared_, shape);
   admission_.refused = require_indexes && admission_.plan.verdict == Verdict::kUnserved;
-  return admission_;
+  return &admission_;
 }
 
-Harness::Harness(const Options& options) : service(store, clock, observer, options) {
-  service.set_alarm([this](Service::Instant when) { alarm_ = when; });
+void FakeObserver::QueryAsked(const QueryShape& /*shape*/, const QueryUsage& answered) {
+  ++queries;
+  usage = answered;
+}
+
+Harness::Harness(const Options& options)
+    : service({store, clock, waiting_room, observer, &observer}, options) {
+  waiting_room.set_alarm([this](Instant when) { alarm_ = std::min(alarm_, when); });
 }
 
 std::unique_ptr<Harness::Ticket> Harness::Send(std::string_view method,
@@ -162,6 +167,7 @@ std::unique_ptr<Harness::Ticket> Harness::Send(std::string_view method,
   auto ticket = std::make_unique<Ticket>();
   const std::string bytes = request.SerializeAsString();
   ticket->parked = service.Handle(
+      Caller(),
       {.method = method.starts_with('/') ? FindGrpcMethod(method) : FindRestMethod(method),
        .project = "p",
        .message = bytes,
@@ -173,8 +179,8 @@ std::unique_ptr<Harness::Ticket> Harness::Send(std::string_view method,
 
 void Harness::Settle() {
   while (alarm_ <= std::chrono::steady_clock::now()) {
-    alarm_ = Service::Instant::max();
-    service.Resume();
+    alarm_ = Instant::max();
+    waiting_room.Resume();
   }
 }
 

@@ -51,13 +51,13 @@ api::Mutation Upsert(std::string_view path, const Properties& properties = {});
 api::Mutation Delete(std::string_view path);
 
 // Holds a list of indexes, and keeps the last of what it is told.
-class FakeObserver : public Observer {
+class FakeObserver : public Observer, public IndexGate {
  public:
   DeclaredIndexes Declared() override { return declared_; }
   absl::Status Declare(const Index& index) override;
   absl::Status Withdraw(const Index& index) override;
-  const Admission& AdmitQuery(const QueryShape& shape, bool retried) override;
-  void QueryAnswered(const QueryUsage& answered) override { usage = answered; }
+  const Admission* Admit(const QueryShape& shape) override;
+  void QueryAsked(const QueryShape& shape, const QueryUsage& answered) override;
   void EntityWritten(const WriteShape& entity) override { entity_bytes = entity.entity_bytes; }
 
   bool require_indexes = false;
@@ -76,7 +76,7 @@ class Harness {
   // A request that may be parked.
   struct Ticket {
     std::optional<Service::Answer> answer;
-    std::shared_ptr<void> parked;
+    Pending parked;
   };
 
   explicit Harness(const Options& options = {});
@@ -120,13 +120,14 @@ class Harness {
   store::Store store;
   store::Clock clock;
   FakeObserver observer;
+  WaitingRoom waiting_room{store};
   Service service;
 
  private:
   absl::Status AskInto(std::string_view method, const google::protobuf::Message& request,
                        google::protobuf::Message& response);
 
-  Service::Instant alarm_ = Service::Instant::max();
+  Instant alarm_ = Instant::max();
 };
 
 std::string ResultsOf(const api::QueryResultBatch& batch);

@@ -1,3 +1,4 @@
+#include "absl/time/clock.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/timestamps.h"
 #include "tests/emulator/datastore/harness.h"
@@ -98,6 +99,37 @@ TEST_F(Locking, ExpiryAndResetFreeLocks) {
   ASSERT_THAT(db.store.ReplaceAll({}), IsOk());
   EXPECT_THAT(Write(3, open)->answer.value(), Invalid(kExpired));
   EXPECT_THAT(Write(3)->answer.value(), IsOk());
+}
+
+TEST_F(Locking, AWaitingWriteIsWokenWhenTheHolderExpires) {
+  Holder();
+  db.clock.Advance(absl::Seconds(60) - absl::Milliseconds(20));
+  const auto write = Write(2);
+  absl::SleepFor(absl::Milliseconds(25));
+  db.Settle();
+  EXPECT_THAT(write->answer.value(), IsOk());
+}
+
+TEST_F(Locking, AWaitingWriteDoesNotOutliveAReset) {
+  Holder();
+  const auto write = Write(2);
+  ASSERT_THAT(db.store.Replace({{"datastore/other", {}}}), IsOk());
+  db.Settle();
+  EXPECT_FALSE(write->answer);
+  ASSERT_THAT(db.store.ReplaceAll({}), IsOk());
+  db.Settle();
+  EXPECT_THAT(write->answer.value(), FailsWith(absl::StatusCode::kCancelled, "was reset"));
+  EXPECT_EQ(db.Get("K/1"), "missing");
+}
+
+TEST_F(Locking, TheTypedEntranceFailsWhereAClientWouldWait) {
+  api::CommitRequest request = Harness::CommitOf({Upsert("K/1", {{"v", Integer(2)}})});
+  request.set_project_id("p");
+  const std::string holder = Holder();
+  EXPECT_THAT(db.service.Run(InternalCaller(), request), Contention());
+  ASSERT_THAT(db.Rollback(holder), IsOk());
+  EXPECT_THAT(db.service.Run(InternalCaller(), request), IsOk());
+  EXPECT_EQ(db.Get("K/1"), "v: 2");
 }
 
 TEST_F(Locking, EvenABusyTransactionEndsAfter270Seconds) {

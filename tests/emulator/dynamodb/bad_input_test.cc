@@ -87,18 +87,16 @@ TEST_F(BadInput, IsNeverAServerFault) {
 }
 
 TEST_F(BadInput, OddJsonIsRefused) {
-  for (std::string body : std::vector<std::string>{{"{}\0x", 4},
-                                                   "",
-                                                   "{",
-                                                   "[]",
-                                                   "{},",
-                                                   "{\"a\":\"\xF0",
-                                                   R"({"Limit":1e999})",
-                                                   R"({"Limit":0.00000000001e-2147483639})"}) {
-    std::string reply;
-    Attempts attempts;
-    EXPECT_EQ(service_.Handle("DynamoDB_20120810.ListTables", {}, body, reply, attempts), 400)
-        << body;
+  for (const std::string& body :
+       std::vector<std::string>{{"{}\0x", 4},
+                                "",
+                                "{",
+                                "[]",
+                                "{},",
+                                "{\"a\":\"\xF0",
+                                R"({"Limit":1e999})",
+                                R"({"Limit":0.00000000001e-2147483639})"}) {
+    EXPECT_EQ(Send("ListTables", body).status, 400) << body;
   }
 }
 

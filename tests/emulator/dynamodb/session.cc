@@ -69,12 +69,18 @@ std::string Reply::error() const {
 }
 
 Reply Session::Call(std::string_view operation, std::string_view members) {
-  std::string body = "{" + absl::StrReplaceAll(Absl(members), {{"'", "\""}, {"`", "'"}}) + "}";
-  std::string reply;
-  Attempts attempts;
-  const int status = service_.Handle(absl::StrFormat("DynamoDB_20120810.%s", operation),
-                                     {.host = "localhost:1"}, body, reply, attempts);
-  return {status, reply};
+  const Service::Answer answer =
+      Send(operation, "{" + absl::StrReplaceAll(Absl(members), {{"'", "\""}, {"`", "'"}}) + "}");
+  return {answer.status, answer.body};
+}
+
+Service::Answer Session::Send(std::string_view operation, std::string body) {
+  Service::Answer answer;
+  const Pending parked =
+      service_.Handle({.host = "localhost:1"}, absl::StrFormat("DynamoDB_20120810.%s", operation),
+                      body, [&answer](Service::Answer given) { answer = std::move(given); });
+  EXPECT_EQ(parked, nullptr);
+  return answer;
 }
 
 Reply Session::Do(std::string_view operation, std::string_view members) {

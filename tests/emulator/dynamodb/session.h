@@ -37,7 +37,10 @@ class Session : public ::testing::Test {
   // `members` are those of the request, without its braces.
   Reply Call(std::string_view operation, std::string_view members);
 
-  // The same, for a request that must succeed.
+  // With `body` exactly as it is given.
+  Service::Answer Send(std::string_view operation, std::string body);
+
+  // The same as Call, for a request that must succeed.
   Reply Do(std::string_view operation, std::string_view members);
 
   // Keys are written "name:S" for one attribute and "name:S/other:N" for partition and sort key,
@@ -53,7 +56,8 @@ class Session : public ::testing::Test {
 
   store::Store store_;
   store::Clock clock_;
-  Service service_{store_, clock_};
+  WaitingRoom waiting_room_{store_};
+  Service service_{{store_, clock_, waiting_room_}};
 };
 
 // The members that give an expression the value `:v`, and `:w` if there is one.

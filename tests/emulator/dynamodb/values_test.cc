@@ -85,10 +85,7 @@ using ItemValues = Session;
 TEST_F(ItemValues, MayHoldEitherHalfOfASurrogatePair) {
   MakeTable("k:S");
   Put(R"('k':{'S':'a'},'v':{'S':'\ud83d \ude00 \\ud83d \ud83d\ude00\uD83D'})");
-  std::string body = R"({"TableName":"things","Key":{"k":{"S":"a"}}})";
-  std::string reply;
-  Attempts attempts;
-  service_.Handle("DynamoDB_20120810.GetItem", {}, body, reply, attempts);
+  const std::string reply = Send("GetItem", R"({"TableName":"things","Key":{"k":{"S":"a"}}})").body;
   EXPECT_THAT(reply, HasSubstr(R"("\ud83d \ude00 \\ud83d 😀\ud83d")"));
 }
 

@@ -53,7 +53,7 @@ TEST(History, LeavesWhatAReplacementCutOffToBeFreedInSteps) {
   for (int i = 0; i < 5000; ++i) history.Add(0, "a", {{"t", nullptr, Record::Row("k", "")}});
   history.AddReplacement("a");
   int steps = 0;
-  for (; history.has_needless(); ++steps) history.FreeSomeNeedless();
+  for (; history.has_garbage(); ++steps) history.FreeSomeGarbage();
   EXPECT_GT(steps, 5);
   history.Add(100, "a", {{"t", nullptr, Record::Row("k", "")}});
   EXPECT_TRUE(history.ReachesBackTo(-1));

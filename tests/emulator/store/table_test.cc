@@ -83,7 +83,7 @@ TEST(Table, EveryVersionGetsTheIndexOfItsOwnRowsWheneverThatIsBuilt) {
 }
 
 // Counts the rows, and adds up their values' lengths, by their values' first digit.
-class DigitSummer : public Summer {
+class DigitSums : public SumDerivation {
  public:
   void AppendShares(const Record& row, std::vector<Share>& shares) const override {
     shares.push_back({{row.value()[0]}, {1, std::ssize(row.value())}});
@@ -98,16 +98,16 @@ TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
     random() % 2 == 0 ? table.Erase(key)
                       : table.Put(Record::Row(key, std::to_string(random() % 150)));
     if (step % 100 == 0) table.DropIndex("sums");
-    std::map<std::string, Summer::Amounts> expected;
+    std::map<std::string, SumDerivation::Amounts> expected;
     table.rows().ForEach([&](const Record& row) {
-      Summer::Amounts& sums = expected[{row.value()[0]}];
+      SumDerivation::Amounts& sums = expected[{row.value()[0]}];
       ++sums[0];
       sums[1] += std::ssize(row.value());
     });
-    std::map<std::string, Summer::Amounts> found;
-    table.NeedIndex("sums", [] { return std::make_shared<DigitSummer>(); })
+    std::map<std::string, SumDerivation::Amounts> found;
+    table.NeedIndex("sums", [] { return std::make_shared<DigitSums>(); })
         ->ForEach([&](const Record& entry) {
-          found[std::string(entry.key())] = Summer::AmountsOf(entry);
+          found[std::string(entry.key())] = SumDerivation::AmountsOf(entry);
         });
     ASSERT_EQ(found, expected);
   }

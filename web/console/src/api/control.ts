@@ -1,6 +1,7 @@
 // The control API, as docs/console.md describes it.
 
 import { type Params, queryString } from '../lib/route';
+import { accessKey, followAccessKeys } from './account';
 import type { Key, Partition } from './datastore';
 import { call } from './http';
 
@@ -48,6 +49,7 @@ export interface AccessShape {
   api: 'dynamodb';
   subject: string;
   query: string;
+  write: boolean;
   count: number;
   items_read: number;
   items_returned: number;
@@ -101,6 +103,8 @@ export interface KindEntry extends Partition {
 export interface Catalogue {
   kinds: KindEntry[];
   tables: { table: string; count: number }[];
+  /** Those that have tables of their own. */
+  access_keys: string[];
 }
 
 export interface Finding {
@@ -145,11 +149,18 @@ export interface Spread {
   writes: KeyCounts;
 }
 
-export const getCatalogue = () => get<Catalogue>('catalogue');
+export async function getCatalogue(): Promise<Catalogue> {
+  const asked = accessKey();
+  const catalogue = await get<Catalogue>('catalogue', { access_key: asked });
+  followAccessKeys(catalogue.access_keys);
+  return accessKey() === asked ? catalogue : getCatalogue();
+}
+
 export const getIndexFile = () => get<IndexFile>('indexes');
 export const getFindings = async () => (await get<{ findings: Finding[] }>('report')).findings;
 export const getEntries = (key: Key) => control<Entries>('POST', 'entries', key);
-export const getSpread = (table: string, index?: string) => get<Spread>('spread', { table, index });
+export const getSpread = (table: string, index?: string) =>
+  get<Spread>('spread', { table, index, access_key: accessKey() });
 export const explainGql = (gql: string) => get<Plan & { reasons: string[] }>('explain', { gql });
 
 export function getSuggestion(minimal?: string, prune?: string): Promise<Suggestion> {
@@ -161,5 +172,8 @@ export async function getLoggedShapes() {
 }
 
 export function explainPartiql(partiql: string) {
-  return get<{ access: 'query' | 'scan' | 'write'; reasons: string[] }>('explain', { partiql });
+  return get<{ access: 'query' | 'scan' | 'write'; reasons: string[] }>('explain', {
+    partiql,
+    access_key: accessKey(),
+  });
 }

@@ -1,5 +1,6 @@
 // DynamoDB's API. Numbers travel as strings, so all their 38 digits survive.
 
+import { accessKey } from './account';
 import { call } from './http';
 
 export type AttributeValue = Record<string, unknown>;
@@ -28,6 +29,7 @@ export function dynamodb<T>(operation: string, body: object): Promise<T> {
   return call('POST', '/', body, {
     'Content-Type': 'application/x-amz-json-1.0',
     'X-Amz-Target': `DynamoDB_20120810.${operation}`,
+    Authorization: `AWS4-HMAC-SHA256 Credential=${accessKey()}/`,
   });
 }
 

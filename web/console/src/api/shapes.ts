@@ -98,7 +98,7 @@ function accessServer({ kind, index }: AccessShape['shape']): Server {
 }
 
 function fromDynamoDb(logged: AccessShape): Shape {
-  const write = !['get', 'query', 'scan'].includes(logged.shape.kind);
+  const { write } = logged;
   const charges = new Map([['', logged.table_units], ...Object.entries(logged.index_units)]);
   return {
     id: JSON.stringify(logged.shape),

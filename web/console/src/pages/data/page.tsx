@@ -2,6 +2,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
 import { amend, href, type Params } from '../../lib/route';
+import { AccountChooser } from '../../ui/account';
 import { Connect } from '../../ui/connect';
 import { Tabs } from '../../ui/inputs';
 import { Await, Page } from '../../ui/layout';
@@ -81,6 +82,7 @@ export function DataPage({ params }: { params: Params }) {
   const editing = params.view === 'editor';
   const tools = loaded.data && (
     <>
+      <AccountChooser keys={loaded.data.access_keys} address={href('data')} />
       {loaded.data.kinds.length === 0 && !place.kind && <NewButton what="entity" />}
       <NewButton what="table" />
       {(place.kind || place.table) && (

@@ -2,6 +2,7 @@ import { getCatalogue, getIndexFile } from '../../api/control';
 import { getShapes } from '../../api/shapes';
 import { useLoad } from '../../lib/load';
 import type { Params } from '../../lib/route';
+import { AccountChooser } from '../../ui/account';
 import { Tabs } from '../../ui/inputs';
 import { Await, Page } from '../../ui/layout';
 import { indexesHref } from './address';
@@ -20,17 +21,20 @@ export function IndexesPage({ params }: { params: Params }) {
   const tables = params.api
     ? params.api === 'dynamodb'
     : !!params.table || (onlyTables && !params.kind);
-  const tabs = (
-    <Tabs
-      label="API"
-      tabs={[
-        ['Datastore', indexesHref('datastore'), !tables],
-        ['DynamoDB', indexesHref('dynamodb'), tables],
-      ]}
-    />
+  const tools = (
+    <>
+      {tables && <AccountChooser keys={catalogue?.access_keys} address={indexesHref('dynamodb')} />}
+      <Tabs
+        label="API"
+        tabs={[
+          ['Datastore', indexesHref('datastore'), !tables],
+          ['DynamoDB', indexesHref('dynamodb'), tables],
+        ]}
+      />
+    </>
   );
   return (
-    <Page title="Indexes" about="What each index serves, and what it costs to keep." tools={tabs}>
+    <Page title="Indexes" about="What each index serves, and what it costs to keep." tools={tools}>
       <Await of={loaded}>
         {([file, shapes, catalogue]) => {
           const ofApi = shapes.filter((shape) => (shape.api === 'dynamodb') === tables);

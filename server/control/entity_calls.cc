@@ -1,5 +1,3 @@
-// The part of ConsoleBackend that reads Datastore's entities.
-
 #include <map>
 #include <set>
 
@@ -13,13 +11,14 @@
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/entities/rows.h"
+#include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/projects.h"
-#include "server/control/console_backend.h"
+#include "server/control/calls.h"
 #include "suggest/datastore/index_entries.h"
 #include "suggest/datastore/json_forms.h"
 
-namespace dowser::server {
+namespace dowser::server::calls {
 namespace {
 
 using datastore::ValueType;
@@ -89,47 +88,32 @@ JsonText BuiltInEntriesJson(const datastore::PropertyShape& property) {
 
 }  // namespace
 
-ConsoleBackend::Json ConsoleBackend::Catalogue() {
-  std::vector<JsonText> kinds;
-  for (const auto& [name, database] : store_.databases()) {
-    if (datastore::ProjectOf(name).empty()) continue;
-    const std::string project = std::string(datastore::ProjectOf(name));
-    database.tables().ForEach([&](const store::Table& table) {
-      const datastore::TableNameParts parts = datastore::SplitTableName(table.key());
-      if (parts.kind.empty()) return;
-      kinds.push_back(JsonText::Object({{"project", project},
-                                        {"database", parts.database},
-                                        {"namespace", parts.space},
-                                        {"kind", parts.kind},
-                                        {"count", table.rows().size()}}));
-    });
-  }
-  return JsonText::Object({{"kinds", JsonText::Array(kinds)}, {"tables", TablesJson()}}).text();
-}
-
-ConsoleBackend::Json ConsoleBackend::IndexEntries(const datastore::api::Key& key) {
+Answer IndexEntries(ControlCall& call) {
+  datastore::api::Key key;
+  ASSIGN_OR_RETURN(const std::string wire,
+                   datastore::JsonToWire(*key.GetDescriptor(), call.request.body));
+  if (!key.ParseFromString(wire)) return absl::InvalidArgumentError("the body is not a key");
   const datastore::Scope scope{key.partition_id().project_id(), key.partition_id().database_id()};
   RETURN_IF_ERROR(CheckScope(scope));
   RETURN_IF_ERROR(CheckKey(key, scope, datastore::LastElement::kComplete));
   const datastore::Location location = Locate(key, scope);
-  const store::Record* row =
-      store_.Read(datastore::StoreNameOf(scope.project)).FindRow(location.table, location.row_key);
+  const store::Record* row = call.parts.store.Read(datastore::StoreNameOf(scope.project))
+                                 .FindRow(location.table, location.row_key);
   if (row == nullptr) return absl::NotFoundError("no such entity: " + datastore::DescribePath(key));
 
   datastore::EntityProfile profile;
   profile.Read(*row);
   const datastore::WriteShape& shape = profile.shape();
-  const datastore::DeclaredIndexes declared = keeper_.Declared();
+  const datastore::DeclaredIndexes declared = call.parts.recording.keeper().Declared();
   std::set<datastore::Index> seen;
   std::vector<JsonText> composite;
   for (const datastore::Index& index : *declared) {
     if (index.kind != shape.kind || !seen.insert(AsDeployed(index)).second) continue;
     composite.push_back(CompositeEntriesJson(index, datastore::EntityOf(*row), shape));
   }
-  return JsonText::Object({{"limit", datastore::limits::kIndexEntries},
-                           {"properties", JsonText::Array(shape.properties, BuiltInEntriesJson)},
-                           {"composite", JsonText::Array(composite)}})
-      .text();
+  return call.ReplyJson({{"limit", datastore::limits::kIndexEntries},
+                         {"properties", JsonText::Array(shape.properties, BuiltInEntriesJson)},
+                         {"composite", JsonText::Array(composite)}});
 }
 
-}  // namespace dowser::server
+}  // namespace dowser::server::calls

@@ -1,4 +1,4 @@
-#include "web/fault_rules.h"
+#include "server/control/fault_rules.h"
 
 #include <algorithm>
 #include <array>
@@ -8,13 +8,13 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/limits.h"
 #include "base/status_macros.h"
 #include "base/views.h"
 #include "emulator/datastore/methods/method_table.h"
-#include "emulator/dynamodb/service.h"
-#include "web/arguments.h"
+#include "emulator/dynamodb/operations/operation_table.h"
 
-namespace dowser::web {
+namespace dowser::server {
 namespace {
 
 struct FaultKind {
@@ -93,10 +93,7 @@ bool CanOccurIn(const FaultKind& kind, const std::string& operation) {
          });
 }
 
-}  // namespace
-
-absl::StatusOr<FaultRule> ParseFaultRule(std::string_view json) {
-  Arguments arguments(json);
+absl::StatusOr<FaultRule> ReadFaultRule(Arguments& arguments) {
   const auto* kind = std::ranges::find(kFaultKinds, arguments.Text("fault"), &FaultKind::name);
   if (kind == kFaultKinds.end()) {
     const auto name = [](std::string* out, const FaultKind& known) { *out += known.name; };
@@ -124,7 +121,32 @@ absl::StatusOr<FaultRule> ParseFaultRule(std::string_view json) {
   return rule;
 }
 
-JsonText ToJson(const FaultRule& rule) {
+}  // namespace
+
+absl::Status AddFaultRule(Arguments& arguments, Faults& faults) {
+  const std::string worker = arguments.Text("worker");
+  ASSIGN_OR_RETURN(const FaultRule rule, ReadFaultRule(arguments));
+  if (faults.rules().size() >= limits::kFaultRules) {
+    return absl::ResourceExhaustedError(
+        absl::StrFormat("There are %d fault rules already.", limits::kFaultRules));
+  }
+  if (worker.empty()) {
+    faults.Add(rule);
+    return absl::OkStatus();
+  }
+  if (!rule.tenant.empty())
+    return absl::InvalidArgumentError("A worker's rule names no project or access key.");
+  for (const ApiWords& words : kApiWords) {
+    if (rule.api.value_or(words.api) != words.api) continue;
+    FaultRule own = rule;
+    own.api = words.api;
+    own.tenant = worker;
+    faults.Add(std::move(own));
+  }
+  return absl::OkStatus();
+}
+
+JsonText RuleJson(const FaultRule& rule) {
   JsonText::Members members = {{"fault", kFaultKinds[static_cast<size_t>(rule.fault)].name}};
   if (rule.api) {
     const ApiWords& words = kApiWords[static_cast<size_t>(*rule.api)];
@@ -143,4 +165,4 @@ JsonText ToJson(const FaultRule& rule) {
   return JsonText::Object(members);
 }
 
-}  // namespace dowser::web
+}  // namespace dowser::server

@@ -1,5 +1,3 @@
-// The part of ConsoleBackend that reads DynamoDB's tables.
-
 #include <algorithm>
 #include <vector>
 
@@ -16,14 +14,21 @@
 #include "emulator/dynamodb/tables/rows.h"
 #include "emulator/dynamodb/tables/table_writer.h"
 #include "observe/dynamodb/key_writes.h"
-#include "server/control/console_backend.h"
+#include "server/control/calls.h"
 
-namespace dowser::server {
+namespace dowser::server::calls {
 namespace {
 
 constexpr size_t kPartitionKeysListed = 20;
 
-using CountsByKey = absl::flat_hash_map<std::string, int64_t>;
+using KeyCounts = observe::KeyWrites::Summary;
+using KeyCount = std::pair<const std::string, KeyCounts::Entry>;
+
+absl::StatusOr<store::Database> AccountOf(ControlCall& call) {
+  const std::string access_key = call.AccessKey("access_key");
+  RETURN_IF_ERROR(call.arguments.status());
+  return dynamodb::AccountIn(call.parts.store.databases(), access_key);
+}
 
 // Fails unless the table has `index`, or that is empty.
 absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std::string_view name,
@@ -35,43 +40,41 @@ absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std:
   return absl::NotFoundError("no such index: " + std::string(index));
 }
 
-observe::KeyWrites::Summary CountItems(const store::Table* rows,
-                                       const dynamodb::TableDefinition& table,
-                                       const dynamodb::IndexDefinition* index) {
-  observe::KeyWrites::Summary counts;
-  if (rows == nullptr) return counts;
+KeyCounts CountItems(const store::Records& rows, const dynamodb::TableDefinition& table,
+                     const dynamodb::IndexDefinition* index) {
+  KeyCounts counts(/*capacity=*/rows.size());
   std::string key;
-  rows->rows().ForEach([&](const store::Record& row) {
+  rows.ForEach([&](const store::Record& row) {
     const dynamodb::Value item = dynamodb::ItemOf(&row);
     if (index != nullptr && !IsInIndex(*index, item)) return;
     key.clear();
     observe::AppendPartitionValues(index == nullptr ? table.key : index->key, item, key);
-    ++counts.total;
-    ++counts.by_key[key];
+    counts.Add(key);
   });
   return counts;
 }
 
-JsonText KeyCountJson(const CountsByKey::value_type* entry) {
+JsonText KeyCountJson(const KeyCount* entry) {
   const auto text = [](dynamodb::Value value) {
     if (!value.Is(dynamodb::Type::kBinary)) return JsonText(value.payload());
     return JsonText(absl::Base64Escape(Absl(value.payload())));
   };
   return JsonText::Object(
       {{"key", JsonText::Array(dynamodb::Sequence<dynamodb::Value>(entry->first), text)},
-       {"count", entry->second}});
+       {"count", entry->second.count}});
 }
 
-JsonText TopKeysJson(const observe::KeyWrites::Summary& counts) {
-  std::vector<const CountsByKey::value_type*> top;
-  top.reserve(counts.by_key.size());
-  for (const auto& entry : counts.by_key) top.push_back(&entry);
+JsonText TopKeysJson(const KeyCounts& counts) {
+  std::vector<const KeyCount*> top;
+  top.reserve(counts.entries().size());
+  for (const auto& entry : counts.entries()) top.push_back(&entry);
   const auto listed = static_cast<ptrdiff_t>(std::min(top.size(), kPartitionKeysListed));
   std::partial_sort(top.begin(), top.begin() + listed, top.end(), [](const auto* a, const auto* b) {
-    return a->second != b->second ? a->second > b->second : a->first < b->first;
+    return a->second.count != b->second.count ? a->second.count > b->second.count
+                                              : a->first < b->first;
   });
   top.resize(listed);
-  return JsonText::Object({{"total", counts.total}, {"top", JsonText::Array(top, KeyCountJson)}});
+  return JsonText::Object({{"total", counts.total()}, {"top", JsonText::Array(top, KeyCountJson)}});
 }
 
 std::vector<std::string> ReasonsFor(const dynamodb::ReadPlan& plan) {
@@ -92,42 +95,33 @@ std::vector<std::string> ReasonsFor(const dynamodb::ReadPlan& plan) {
 
 }  // namespace
 
-const store::Database& ConsoleBackend::Account() const {
-  return store_.Read(dynamodb::StoreNameOf(""));
+Answer KeySpread(ControlCall& call) {
+  const std::string name = call.arguments.Text("table");
+  const std::string index = call.arguments.TextOrEmpty("index");
+  ASSIGN_OR_RETURN(const store::Database account, AccountOf(call));
+  ASSIGN_OR_RETURN(const dynamodb::Table stored, StoredTable(account, name, index));
+  const store::Table* table = account.FindTable(name);
+  const store::Records rows = table == nullptr ? store::Records() : table->rows();
+  const KeyCounts* counted = call.parts.key_writes.Find(name, index);
+  const JsonText writes = TopKeysJson(counted == nullptr ? KeyCounts(0) : *counted);
+  return call.ReplyComputed(rows.size(), [rows, writes, index, definition = stored.definition] {
+    const KeyCounts items = CountItems(rows, definition, definition.FindIndex(index));
+    return JsonText::Object({{"keys", items.entries().size()},
+                             {"items", TopKeysJson(items)},
+                             {"writes", writes}})
+        .text();
+  });
 }
 
-JsonText ConsoleBackend::TablesJson() const {
-  std::vector<JsonText> tables;
-  if (const store::Table* definitions = Account().FindTable(dynamodb::Catalogue::kTablesTable)) {
-    definitions->rows().ForEach([&](const store::Record& definition) {
-      const store::Table* rows = Account().FindTable(definition.key());
-      tables.push_back(JsonText::Object(
-          {{"table", definition.key()}, {"count", rows == nullptr ? 0 : rows->rows().size()}}));
-    });
-  }
-  return JsonText::Array(tables);
-}
-
-ConsoleBackend::Json ConsoleBackend::KeySpread(std::string_view table, std::string_view index) {
-  ASSIGN_OR_RETURN(const dynamodb::Table stored, StoredTable(Account(), table, index));
-  const observe::KeyWrites::Summary items =
-      CountItems(Account().FindTable(table), stored.definition, stored.definition.FindIndex(index));
-  const observe::KeyWrites::Summary* writes = key_writes_.Find(table, index);
-  return JsonText::Object(
-             {{"keys", items.by_key.size()},
-              {"items", TopKeysJson(items)},
-              {"writes", TopKeysJson(writes ? *writes : observe::KeyWrites::Summary())}})
-      .text();
-}
-
-ConsoleBackend::Json ConsoleBackend::ExplainPartiql(std::string_view text) {
+Answer ExplainPartiql(ControlCall& call, const std::string& text) {
+  ASSIGN_OR_RETURN(const store::Database account, AccountOf(call));
   if (text.size() > dynamodb::limits::kStatementLength) {
     return absl::InvalidArgumentError("the statement is longer than DynamoDB allows");
   }
   dynamodb::Arena arena;
   ASSIGN_OR_RETURN(const dynamodb::Statement statement, ParseStatement(text, {}, arena));
   ASSIGN_OR_RETURN(const dynamodb::Table table,
-                   StoredTable(Account(), statement.table, statement.index));
+                   StoredTable(account, statement.table, statement.index));
   std::string_view access = "write";
   std::vector<std::string> reasons = {"It concerns one item, and must give that item's whole key."};
   if (statement.verb == dynamodb::Statement::Verb::kSelect) {
@@ -136,7 +130,7 @@ ConsoleBackend::Json ConsoleBackend::ExplainPartiql(std::string_view text) {
     access = plan.key_condition.empty() ? "scan" : "query";
     reasons = ReasonsFor(plan);
   }
-  return JsonText::Object({{"access", access}, {"reasons", JsonText::Array(reasons)}}).text();
+  return call.ReplyJson({{"access", access}, {"reasons", JsonText::Array(reasons)}});
 }
 
-}  // namespace dowser::server
+}  // namespace dowser::server::calls

@@ -1,4 +1,4 @@
-#include "web/arguments.h"
+#include "server/control/arguments.h"
 
 #include <cmath>
 #include <utility>
@@ -11,12 +11,12 @@
 #include "base/views.h"
 #include "web/codecs.h"
 
-namespace dowser::web {
+namespace dowser::server {
 
 Arguments::Arguments(std::string_view json, std::string_view query) {
   for (const absl::string_view pair : absl::StrSplit(Absl(query), '&', absl::SkipEmpty())) {
     const std::string name(pair.substr(0, pair.find('=')));
-    unread_[name] = QueryParameter(View(pair), name);
+    unread_[name] = web::QueryParameter(View(pair), name);
   }
   if (json.empty()) return;
   rapidjson::Document object;
@@ -29,22 +29,38 @@ Arguments::Arguments(std::string_view json, std::string_view query) {
     const rapidjson::Value& value = member.value;
     const std::string name(member.name.GetString(), member.name.GetStringLength());
     if (value.IsString()) {
-      unread_[name].assign(value.GetString(), value.GetStringLength());
+      unread_[name].emplace(value.GetString(), value.GetStringLength());
     } else if (value.IsNumber()) {
       unread_[name] = absl::StrFormat("%.17g", value.GetDouble());
+    } else if (value.IsBool()) {
+      unread_[name] = value.GetBool() ? "true" : "false";
     } else if (!value.IsNull()) {
-      Fail(absl::StrFormat("\"%s\" must be a string or a number.", name));
+      unread_[name] = std::nullopt;
     }
   }
 }
 
 std::string Arguments::Text(const std::string& name) {
+  const bool given = Has(name);
+  std::string text = TextOrEmpty(name);
+  // Taking an empty name for an absent one could turn one worker's reset into everyone's.
+  if (given && text.empty()) Fail(absl::StrFormat("\"%s\" must be text, and not empty.", name));
+  return text;
+}
+
+std::string Arguments::TextOrEmpty(const std::string& name) {
   auto entry = unread_.extract(name);
   if (entry.empty()) return "";
-  // Taking an empty name for an absent one could turn one worker's reset into everyone's.
-  if (entry.mapped().empty() || !IsUtf8(entry.mapped()))
-    Fail(absl::StrFormat("\"%s\" must be text, and not empty.", name));
-  return std::move(entry.mapped());
+  if (entry.mapped() && IsUtf8(*entry.mapped())) return *std::move(entry.mapped());
+  Fail(absl::StrFormat("\"%s\" must be a string in UTF-8 or a number.", name));
+  return "";
+}
+
+bool Arguments::Flag(const std::string& name) {
+  const std::string text = TextOrEmpty(name);
+  if (!text.empty() && text != "true" && text != "false")
+    Fail(absl::StrFormat("\"%s\" must be true or false.", name));
+  return text == "true";
 }
 
 std::optional<double> Arguments::Number(const std::string& name, double least, double most) {
@@ -73,4 +89,4 @@ absl::Status Arguments::Check() const {
       absl::StrFormat("\"%s\" is not an argument of this call.", unread_.begin()->first));
 }
 
-}  // namespace dowser::web
+}  // namespace dowser::server

@@ -1,0 +1,170 @@
+#include <utility>
+
+#include "base/status_macros.h"
+#include "emulator/datastore/gql_shape.h"
+#include "observe/datastore/workload_reader.h"
+#include "persistence/evidence.h"
+#include "server/control/calls.h"
+#include "server/control/shape_list.h"
+#include "suggest/datastore/explanation.h"
+#include "suggest/datastore/json_forms.h"
+#include "suggest/datastore/deploy_plan.h"
+#include "suggest/datastore/suggestion_text.h"
+#include "suggest/datastore/write_cost.h"
+#include "suggest/index_file/terraform.h"
+#include "suggest/reports/report.h"
+
+namespace dowser::server::calls {
+namespace {
+
+JsonText DeclaredIndexJson(const datastore::Review& review, size_t position) {
+  const datastore::Index& index = review.index(position);
+  const datastore::WriteCost cost = CostOf(index, review.workload.SizesOf(index.kind));
+  const auto kind = review.workload.kinds.find(index.kind);
+  int64_t uses = 0;
+  for (const size_t user : review.users[position]) uses += review.queries[user].stats->count;
+  return JsonText::Object(
+      {{"index", ToJson(index)},
+       {"line", review.document.entries[position].line},
+       {"kept", static_cast<bool>(review.kept[position])},
+       {"shapes", review.users[position].size()},
+       {"uses", uses},
+       {"writes", kind == review.workload.kinds.end() ? 0 : kind->second.writes},
+       {"entries_per_write", cost.entries},
+       {"exploding", cost.exploding != nullptr}});
+}
+
+struct Proposal {
+  datastore::IndexChange change;
+  datastore::IndexDocument edited;
+  std::vector<std::string> reasons;
+};
+
+absl::StatusOr<Proposal> Propose(const datastore::IndexDocument& document,
+                                 const datastore::Workload& workload,
+                                 datastore::SuggestionOptions options) {
+  const datastore::Review review(document, workload);
+  ASSIGN_OR_RETURN(const datastore::Suggestion suggestion, Suggest(review, options));
+  ASSIGN_OR_RETURN(datastore::IndexDocument edited, Edited(document, suggestion.change));
+  return Proposal{suggestion.change, std::move(edited),
+                  ExplainSuggestion(review, suggestion, options)};
+}
+
+// The log and the index file as they are now. Any thread may read them.
+struct Basis {
+  std::shared_ptr<const observe::LogRecords> records;
+  persistence::IndexFile::Document document;
+};
+
+Answer ReplyWithAdvice(const ControlCall& call,
+                       std::function<absl::StatusOr<std::string>(const Basis&)> advise) {
+  constexpr size_t kRowsPerRecord = 20;  // Planning and describing one takes about as long.
+  Recording& recording = call.parts.recording;
+  const Basis basis{recording.log().Records(), recording.keeper().CurrentDocument()};
+  const size_t rows = kRowsPerRecord * (basis.records->size() + basis.document->indexes.size());
+  return call.ReplyComputed(rows, [basis, advise = std::move(advise)] { return advise(basis); });
+}
+
+datastore::SuggestionOptions ReadAims(Arguments& arguments) {
+  return {.minimal = arguments.Flag("minimal"), .prune = arguments.Flag("prune")};
+}
+
+absl::StatusOr<std::string> SuggestionJson(const Basis& basis,
+                                           datastore::SuggestionOptions options) {
+  const persistence::IndexFile::Document& document = basis.document;
+  const datastore::Workload workload = observe::ReadDatastoreWorkload(*basis.records);
+  ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, workload, options));
+  const datastore::DeployPlan deployment =
+      PlanDeployment(*document, workload.databases, proposal.change);
+  JsonText::Members members = {{"file", document->file},
+                               {"minimal", options.minimal},
+                               {"prune", options.prune},
+                               {"before", document->text},
+                               {"after", proposal.edited.text},
+                               {"reasons", JsonText::Array(proposal.reasons)},
+                               {"commands", JsonText::Array({deployment.command})},
+{"caution", deployment.caution}};
+  if (const absl::StatusOr<std::string> terraform = ToTerraform(proposal.edited.indexes, workload.databases);
+      terraform.ok() && !proposal.edited.indexes.empty()) {
+    members.emplace_back("terraform", *terraform);
+  }
+  return JsonText::Object(members).text();
+}
+
+}  // namespace
+
+Answer Report(ControlCall& call) {
+  return ReplyWithAdvice(call, [](const Basis& basis) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    return JsonReport(CollectFindings(evidence, *basis.document));
+  });
+}
+
+Answer Shapes(ControlCall& call) {
+  const datastore::DeclaredIndexes declared = call.parts.recording.keeper().Declared();
+  return ReplyWithAdvice(
+      call, [declared](const Basis& basis) { return ListShapes(*basis.records, *declared); });
+}
+
+Answer Indexes(ControlCall& call) {
+  IndexKeeper& keeper = call.parts.recording.keeper();
+  const std::string problem(keeper.FileStatus().message());
+  return ReplyWithAdvice(call, [problem](const Basis& basis) {
+    const datastore::Workload workload = observe::ReadDatastoreWorkload(*basis.records);
+    const datastore::Review review(*basis.document, workload);
+    std::vector<JsonText> indexes;
+    indexes.reserve(basis.document->indexes.size());
+    for (size_t position = 0; position < basis.document->indexes.size(); ++position) {
+      indexes.push_back(DeclaredIndexJson(review, position));
+    }
+    return JsonText::Object({{"file", basis.document->file},
+                             {"problem", problem},
+                             {"indexes", JsonText::Array(indexes)}})
+        .text();
+  });
+}
+
+Answer Explain(ControlCall& call) {
+  const std::string gql = call.arguments.TextOrEmpty("gql");
+  const std::string partiql = call.arguments.TextOrEmpty("partiql");
+  if (partiql.empty() == gql.empty()) {
+    return absl::InvalidArgumentError("give one statement, in UTF-8, as `gql` or as `partiql`");
+  }
+  if (gql.empty()) return ExplainPartiql(call, partiql);
+  ASSIGN_OR_RETURN(const datastore::QueryShape shape, datastore::ShapeOfGql(gql));
+  return call.ReplyJsonText(ExplainAsJson(shape, *call.parts.recording.keeper().CurrentDocument()));
+}
+
+Answer Suggestion(ControlCall& call) {
+  const datastore::SuggestionOptions aims = ReadAims(call.arguments);
+  RETURN_IF_ERROR(call.arguments.status());
+  RETURN_IF_ERROR(call.parts.recording.keeper().FileStatus());
+  return ReplyWithAdvice(call, [aims](const Basis& basis) { return SuggestionJson(basis, aims); });
+}
+
+// Leaves the file untouched unless the suggestion is still exactly the one that the user has seen.
+Answer ApplySuggestion(ControlCall& call) {
+  const datastore::SuggestionOptions aims = ReadAims(call.arguments);
+  if (!call.arguments.Has("before") || !call.arguments.Has("after"))
+    call.arguments.Fail("give the `minimal`, `prune`, `before` and `after` of a suggestion");
+  const std::string before = call.arguments.TextOrEmpty("before");
+  const std::string after = call.arguments.TextOrEmpty("after");
+  RETURN_IF_ERROR(call.arguments.status());
+
+  Recording& recording = call.parts.recording;
+  const datastore::Workload workload = observe::ReadDatastoreWorkload(*recording.log().Records());
+  std::string_view outdated;
+  RETURN_IF_ERROR(recording.keeper().EditFile(
+      [&](const datastore::IndexDocument& now) -> absl::StatusOr<datastore::IndexChange> {
+        ASSIGN_OR_RETURN(Proposal proposal, Propose(now, workload, aims));
+        outdated = now.text != before              ? " has changed since this diff was made"
+                   : proposal.edited.text != after ? " needs another change, after new queries"
+                                                   : "";
+        return outdated.empty() ? std::move(proposal.change) : datastore::IndexChange{};
+      }));
+  if (outdated.empty()) return call.ReplyJson({});
+  return absl::AbortedError(call.parts.options.indexes.index_file + std::string(outdated) +
+                            "; nothing was written");
+}
+
+}  // namespace dowser::server::calls

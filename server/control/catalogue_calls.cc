@@ -1,0 +1,53 @@
+#include "base/status_macros.h"
+#include "emulator/datastore/entities/keys.h"
+#include "emulator/datastore/projects.h"
+#include "emulator/dynamodb/accounts.h"
+#include "emulator/dynamodb/engine/catalogue.h"
+#include "server/control/calls.h"
+
+namespace dowser::server::calls {
+namespace {
+
+JsonText KindsJson(const store::Databases& databases) {
+  std::vector<JsonText> kinds;
+  for (const auto& [name, database] : databases) {
+    const std::string_view project = datastore::ProjectOf(name);
+    if (project.empty()) continue;
+    database.tables().ForEach([&](const store::Table& table) {
+      const datastore::TableNameParts parts = datastore::SplitTableName(table.key());
+      if (parts.kind.empty()) return;
+      kinds.push_back(JsonText::Object({{"project", project},
+                                        {"database", parts.database},
+                                        {"namespace", parts.space},
+                                        {"kind", parts.kind},
+                                        {"count", table.rows().size()}}));
+    });
+  }
+  return JsonText::Array(kinds);
+}
+
+JsonText TablesJson(const store::Database& account) {
+  std::vector<JsonText> tables;
+  if (const store::Table* definitions = account.FindTable(dynamodb::Catalogue::kTablesTable)) {
+    definitions->rows().ForEach([&](const store::Record& definition) {
+      const store::Table* rows = account.FindTable(definition.key());
+      tables.push_back(JsonText::Object(
+          {{"table", definition.key()}, {"count", rows == nullptr ? 0 : rows->rows().size()}}));
+    });
+  }
+  return JsonText::Array(tables);
+}
+
+}  // namespace
+
+Answer Catalogue(ControlCall& call) {
+  const std::string access_key = call.AccessKey("access_key");
+  RETURN_IF_ERROR(call.arguments.status());
+  const store::Store& store = call.parts.store;
+  return call.ReplyJson(
+      {{"kinds", KindsJson(store.databases())},
+       {"tables", TablesJson(dynamodb::AccountIn(store.databases(), access_key))},
+       {"access_keys", JsonText::Array(dynamodb::IsolatedKeys(store.LastingDatabases()))}});
+}
+
+}  // namespace dowser::server::calls

@@ -1,0 +1,96 @@
+#include "server/control/control_api.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/utf8.h"
+#include "server/control/calls.h"
+#include "web/codecs.h"
+#include "web/datastore_routes.h"
+
+namespace dowser::server {
+namespace {
+
+struct ControlRoute {
+  std::string_view method;
+  std::string_view path;  // A "*" stands for a name without slashes.
+  calls::Handler* serve;
+};
+
+constexpr ControlRoute kControlRoutes[] = {
+    {"GET", "/", calls::Health},
+    {"POST", "/reset", calls::Reset},
+    {"POST", "/persist", calls::Persist},
+    {"POST", "/shutdown", calls::Shutdown},
+    {"POST", "/emulator/v1/projects/*:export", calls::ExportAsFirestore},
+    {"POST", "/emulator/v1/projects/*:import", calls::ImportAsFirestore},
+    {"GET", "/_dowser/api/checkpoints", calls::ListCheckpoints},
+    {"PUT", "/_dowser/api/checkpoints/*", calls::SaveCheckpoint},
+    {"DELETE", "/_dowser/api/checkpoints/*", calls::DropCheckpoint},
+    {"POST", "/_dowser/api/checkpoints/*/restore", calls::RestoreCheckpoint},
+    {"POST", "/_dowser/api/runs", calls::BeginRun},
+    {"GET", "/_dowser/api/workers", calls::ListWorkers},
+    {"POST", "/_dowser/api/workers", calls::StartWorker},
+    {"DELETE", "/_dowser/api/workers/*", calls::ReleaseWorker},
+    {"GET", "/_dowser/api/clock", calls::ReadClock},
+    {"POST", "/_dowser/api/clock", calls::AdvanceClock},
+    {"GET", "/_dowser/api/faults", calls::ListFaults},
+    {"POST", "/_dowser/api/faults", calls::AddFault},
+    {"DELETE", "/_dowser/api/faults", calls::ClearFaults},
+    {"POST", "/_dowser/api/import", calls::Import},
+    {"POST", "/_dowser/api/export", calls::Export},
+    {"GET", "/_dowser/api/report", calls::Report},
+    {"GET", "/_dowser/api/shapes", calls::Shapes},
+    {"GET", "/_dowser/api/indexes", calls::Indexes},
+    {"GET", "/_dowser/api/explain", calls::Explain},
+    {"GET", "/_dowser/api/suggestion", calls::Suggestion},
+    {"POST", "/_dowser/api/suggestion", calls::ApplySuggestion},
+    {"GET", "/_dowser/api/catalogue", calls::Catalogue},
+    {"POST", "/_dowser/api/entries", calls::IndexEntries},
+    {"GET", "/_dowser/api/spread", calls::KeySpread},
+};
+
+// What stands for the pattern's "*", if the path fits it.
+std::optional<std::string> MatchPath(std::string_view pattern, std::string_view path) {
+  const size_t star = pattern.find('*');
+  if (star == std::string_view::npos)
+    return pattern == path ? std::optional<std::string>("") : std::nullopt;
+  if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
+      !path.ends_with(pattern.substr(star + 1))) {
+    return std::nullopt;
+  }
+  const std::string_view encoded = path.substr(star, path.size() - pattern.size() + 1);
+  std::string name = web::PercentDecoded(encoded);
+  if (encoded.find('/') != std::string_view::npos || !IsUtf8(name)) return std::nullopt;
+  return name;
+}
+
+}  // namespace
+
+Pending ServeControlApi(const ControlledParts& parts, web::HttpRequest& request,
+                        const web::Respond& respond) {
+  const std::string_view method = request.method == "HEAD" ? "GET" : request.method;
+  std::string allowed;
+  for (const ControlRoute& route : kControlRoutes) {
+    std::optional<std::string> name = MatchPath(route.path, request.path);
+    if (!name) continue;
+    if (route.method == method) {
+      ControlCall call{parts, request, respond, *std::move(name),
+                       Arguments(request.body, request.query)};
+      Answer answer = route.serve(call);
+      if (!answer.ok()) respond(web::JsonError(answer.status()));
+      return std::move(answer).value_or(nullptr);
+    }
+    allowed.append(allowed.empty() ? "" : ", ").append(route.method);
+  }
+  web::HttpResponse response = web::TextResponse(404, "Not Found");
+  if (!allowed.empty()) {
+    response = web::TextResponse(405, "Method Not Allowed");
+    response.AddHeader("Allow", allowed);
+  }
+  respond(std::move(response));
+  return nullptr;
+}
+
+}  // namespace dowser::server

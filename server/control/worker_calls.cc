@@ -1,0 +1,41 @@
+#include "base/status_macros.h"
+#include "server/control/calls.h"
+
+namespace dowser::server::calls {
+namespace {
+
+// Those from which clients take their project and their access key.
+constexpr const char* kWorkerVariables[] = {"DOWSER_WORKER",     "AWS_ACCESS_KEY_ID",
+                                            "DATASTORE_DATASET", "DATASTORE_PROJECT_ID",
+                                            "GCLOUD_PROJECT",    "GOOGLE_CLOUD_PROJECT"};
+
+}  // namespace
+
+// A connection holds on to its last request, so the run ends with it, however its client ends.
+Answer BeginRun(ControlCall& call) {
+  RETURN_IF_ERROR(call.arguments.Check());
+  Workers::Run run = call.parts.workers.BeginRun();
+  RETURN_IF_ERROR(call.ReplyJson({{"run", run.name}}).status());
+  return std::move(run.hold);
+}
+
+Answer ListWorkers(ControlCall& call) {
+  return call.ReplyJson({{"workers", JsonText::Array(call.parts.workers.Names())}});
+}
+
+Answer StartWorker(ControlCall& call) {
+  const std::string run = call.arguments.Text("run");
+  const std::string id = call.arguments.Text("id");
+  RETURN_IF_ERROR(call.arguments.Check());
+  ASSIGN_OR_RETURN(const std::string name, call.parts.workers.Start(run, id));
+  JsonText::Members environment;
+  for (const char* variable : kWorkerVariables) environment.emplace_back(variable, name);
+  return call.ReplyJson({{"worker", name}, {"environment", JsonText::Object(environment)}});
+}
+
+Answer ReleaseWorker(ControlCall& call) {
+  RETURN_IF_ERROR(call.arguments.Check());
+  return call.ReplyDone(call.parts.workers.Release(call.name));
+}
+
+}  // namespace dowser::server::calls
