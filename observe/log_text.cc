@@ -151,6 +151,8 @@ std::string LogLines(const LogRecords& records) {
   return lines;
 }
 
+JsonText ShapeJson(const datastore::QueryShape& shape) { return ShapeOf<QueryRecord>(shape); }
+
 JsonText ShapeJson(const dynamodb::AccessPattern& pattern) {
   return ShapeOf<AccessRecord>(pattern);
 }

@@ -26,7 +26,8 @@ absl::Status ParseLog(std::string_view file, std::string_view text, LogRecords& 
 // A line for each record, without the counters that are 0, and without a header.
 std::string LogLines(const LogRecords& records);
 
-// As it stands in the log.
+// As they stand in the log.
+JsonText ShapeJson(const datastore::QueryShape& shape);
 JsonText ShapeJson(const dynamodb::AccessPattern& pattern);
 
 }  // namespace dowser::observe

@@ -128,7 +128,11 @@ void IndexHealth::Follow(const DeclaredIndexes& declared) {
   std::vector<const Index*> added;
   for (const Index& index : *declared_) {
     if (!seen.insert(index).second) continue;
-    (old.contains(index) ? by_kind_[index.kind] : added).push_back(&index);
+    if (old.contains(index)) {
+      by_kind_[index.kind].push_back(&index);
+    } else {
+      added.push_back(&index);
+    }
   }
   std::erase_if(errors_, [&seen](const auto& entry) { return !seen.contains(entry.first.second); });
 

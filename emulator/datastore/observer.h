@@ -13,6 +13,7 @@ struct QueryUsage {
   int64_t offset = 0;    // As requested.
   int64_t entries_read = 0;
   int64_t results = 0;
+  int64_t billed_reads = 0;  // In production.
 };
 
 // Is told what the service does for observed callers, before they are. It decides nothing.

@@ -29,6 +29,7 @@ void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
   if (usage.refused) ++tally.refused;
   tally.entries_read += usage.entries_read;
   tally.results += usage.results;
+  tally.billed_reads += usage.billed_reads;
   Raise(tally.max_offset, usage.offset);
   tally.last_seen = std::time(nullptr);
   if (!is_new || tallies_.full()) return;

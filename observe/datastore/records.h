@@ -71,6 +71,7 @@ struct QueryRecord {
     counter("refused", c.refused...);
     counter("entries_read", c.entries_read...);
     counter("results", c.results...);
+    counter("billed_reads", c.billed_reads...);
     counter("max_offset", c.max_offset...);
     counter("last_seen", c.last_seen...);
   }

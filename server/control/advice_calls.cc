@@ -6,9 +6,9 @@
 #include "persistence/evidence.h"
 #include "server/control/calls.h"
 #include "server/control/shape_list.h"
+#include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/json_forms.h"
-#include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/suggestion_text.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/index_file/terraform.h"
@@ -83,8 +83,9 @@ absl::StatusOr<std::string> SuggestionJson(const Basis& basis,
                                {"after", proposal.edited.text},
                                {"reasons", JsonText::Array(proposal.reasons)},
                                {"commands", JsonText::Array({deployment.command})},
-{"caution", deployment.caution}};
-  if (const absl::StatusOr<std::string> terraform = ToTerraform(proposal.edited.indexes, workload.databases);
+                               {"caution", deployment.caution}};
+  if (const absl::StatusOr<std::string> terraform =
+          ToTerraform(proposal.edited.indexes, workload.databases);
       terraform.ok() && !proposal.edited.indexes.empty()) {
     members.emplace_back("terraform", *terraform);
   }

@@ -18,8 +18,9 @@ JsonText QueryShapeJson(const datastore::QueryShape& shape, const datastore::Que
                                  {"max_offset", stats.max_offset},
                                  {"entries_read", stats.entries_read},
                                  {"results", stats.results},
+                                 {"billed_reads", stats.billed_reads},
                                  {"last_seen", stats.last_seen},
-                                 {"shape", ToJson(shape)}});
+                                 {"shape", observe::ShapeJson(shape)}});
   return JsonText::Object(members);
 }
 

@@ -14,9 +14,6 @@ namespace dowser::datastore {
 JsonText ToJson(const Index& index);
 JsonText ToJson(const std::vector<Index>& indexes);
 
-// Leaves out what is empty or false.
-JsonText ToJson(const QueryShape& shape);
-
 // The members `query`, `verdict`, `inferred`, `indexes`, `missing` and `order`.
 JsonText::Members PlanMembers(const QueryShape& shape, const Plan& plan,
                               const std::vector<Index>& declared);

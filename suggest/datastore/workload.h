@@ -38,6 +38,7 @@ struct QueryStats {
   int64_t max_offset = 0;
   int64_t entries_read = 0;
   int64_t results = 0;
+  int64_t billed_reads = 0;
   int64_t last_seen = 0;  // In seconds since 1970.
 };
 

@@ -52,7 +52,11 @@ std::vector<IndexNeed> SplitIfExploding(const IndexNeed& need, const EntitySizes
   IndexNeed part = need;
   part.equalities.clear();
   for (const std::string& name : need.equalities) {
-    (LongestArray(name, sizes) > 1 ? arrays : part.equalities).push_back(name);
+    if (LongestArray(name, sizes) > 1) {
+      arrays.push_back(name);
+    } else {
+      part.equalities.push_back(name);
+    }
   }
   if (arrays.size() < 2) return {need};
 

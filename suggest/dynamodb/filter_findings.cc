@@ -335,7 +335,11 @@ class PlanReporter {
     if (!review_.Pays(CostsAt(high, write_units))) return std::nullopt;
     while (high - low > 1) {
       const double middle = std::floor((low + high) / 2);
-      (review_.Pays(CostsAt(middle, write_units)) ? high : low) = middle;
+      if (review_.Pays(CostsAt(middle, write_units))) {
+        high = middle;
+      } else {
+        low = middle;
+      }
     }
     return high;
   }

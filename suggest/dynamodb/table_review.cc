@@ -78,7 +78,11 @@ TableReview::TableReview(const TableWorkload& logged, const AdviceSettings& chos
       out_(out),
       planned_(table) {
   for (const auto& [pattern, stats] : workload.patterns) {
-    (pattern.is_read() ? reads_ : writes_) += ReadCount(stats);
+    if (pattern.is_read()) {
+      reads_ += ReadCount(stats);
+    } else {
+      writes_ += ReadCount(stats);
+    }
   }
 }
 

@@ -52,7 +52,11 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
     os::CloseOnExec(socket_.native_handle());
     over_limit_ = all_.size() >= limits::kConnections;
     all_.insert(shared_from_this());
-    over_limit_ ? Work() : Read();
+    if (over_limit_) {
+      Work();
+    } else {
+      Read();
+    }
   }
 
   void Close() {

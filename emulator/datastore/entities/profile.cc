@@ -138,7 +138,11 @@ void EntityProfile::Summarise() {
       previous = {};
     }
     PropertyShape& property = shape_.properties.back();
-    (value.excluded ? property.excluded_types : property.indexed_types) |= TypeBit(value.type);
+    if (value.excluded) {
+      property.excluded_types |= TypeBit(value.type);
+    } else {
+      property.indexed_types |= TypeBit(value.type);
+    }
     if (value.ordered == previous) continue;
     if (property.indexed_values++ == 0) property.least_value = value.ordered;
     property.indexed_bytes += value.bytes;

@@ -8,7 +8,11 @@ namespace {
 void ReadGeoPoint(std::string_view point, ValueView& value) {
   for (wire::Reader fields(point); fields.next();) {
     const bool latitude = fields.tag() == google::type::LatLng::kLatitudeFieldNumber;
-    (latitude ? value.real : value.longitude) = fields.get_double();
+    if (latitude) {
+      value.real = fields.get_double();
+    } else {
+      value.longitude = fields.get_double();
+    }
   }
 }
 
@@ -28,7 +32,11 @@ PathElementView ReadPathElement(std::string_view element) {
       view.id = fields.get_int64();
     } else {
       const bool kind = fields.tag() == api::Key::PathElement::kKindFieldNumber;
-      (kind ? view.kind : view.name) = fields.get_text();
+      if (kind) {
+        view.kind = fields.get_text();
+      } else {
+        view.name = fields.get_text();
+      }
     }
   }
   return view;

@@ -47,7 +47,11 @@ class JsonBuilder {
       if (previous != nullptr && field != previous) CloseField(*previous);
       if (previous != nullptr) out_.push_back(',');
       if (field != previous) OpenField(*field);
-      field->is_map() ? MapEntry(*field->message_type(), fields.get_text()) : Value(*field, fields);
+      if (field->is_map()) {
+        MapEntry(*field->message_type(), fields.get_text());
+      } else {
+        Value(*field, fields);
+      }
       previous = field;
     }
     if (previous != nullptr) CloseField(*previous);

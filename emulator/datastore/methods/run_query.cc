@@ -16,6 +16,7 @@
 #include "emulator/datastore/query/nearest.h"
 #include "emulator/datastore/query/results.h"
 #include "emulator/datastore/timestamps.h"
+#include "suggest/datastore/billing.h"
 
 namespace dowser::datastore {
 namespace {
@@ -113,6 +114,8 @@ absl::Status Execute(Call& call, const Request& request, const Query& query,
 
     usage.entries_read = run.tally().entries_read;
     usage.results = outcome.returned.value_or(run.tally().results);
+    usage.billed_reads =
+        BillFor(query.shape, usage.results + run.tally().skipped, usage.entries_read).total_reads();
     if (ReadSet* reads = reader.reads()) reads->ranges.push_back(run.Scanned());
     if (!outcome.last) metrics.reset();
     if (metrics) {

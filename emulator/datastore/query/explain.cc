@@ -1,20 +1,16 @@
 #include "emulator/datastore/query/explain.h"
 
 #include <algorithm>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "google/protobuf/util/time_util.h"
+#include "suggest/datastore/billing.h"
 
 namespace dowser::datastore {
 namespace {
-
-// See https://cloud.google.com/datastore/pricing.
-constexpr int64_t kEntriesPerRead = 1000;
-constexpr int64_t kVectorEntriesPerRead = 100;
 
 std::string ColumnList(const Index& index) {
   std::vector<std::string> parts;
@@ -52,24 +48,6 @@ std::vector<Index> BuiltInIndexes(const QueryShape& shape, const Plan& plan) {
   return indexes;
 }
 
-// To the bill, any filter on the key is a range, and beside a range so is any sort.
-bool HasSeveralRanges(const QueryShape& shape) {
-  std::set<std::string_view> ranges;
-  for (const std::vector<FilterShape>& branch : shape.branches) {
-    for (const FilterShape& filter : branch) {
-      if (IsInequality(filter.op) || filter.property == kKeyProperty)
-        ranges.insert(filter.property);
-    }
-  }
-  if (ranges.empty()) return false;
-  for (const Sort& sort : shape.sorts) ranges.insert(sort.property);
-  return ranges.size() > 1;
-}
-
-int64_t Batches(int64_t entries, int64_t per_batch) {
-  return (entries + per_batch - 1) / per_batch;
-}
-
 }  // namespace
 
 void ExplainPlan(const QueryShape& shape, const Admission& admission, api::PlanSummary& summary) {
@@ -91,23 +69,9 @@ void ExplainPlan(const QueryShape& shape, const Admission& admission, api::PlanS
 
 void ExplainExecution(const QueryShape& shape, const Tally& tally, int64_t returned,
                       absl::Duration took, api::ExecutionStats& stats) {
-  const bool aggregates = shape.aggregates();
-  const bool searches = !shape.vector_property.empty();
-  const bool reads_entities = !aggregates && !shape.keys_only && shape.projection.empty();
-  // Keys-only queries, and projections without distinct-on, cost one read and then small
-  // operations.
-  const bool small = !aggregates && !reads_entities && shape.distinct_on.empty();
-  const int64_t rows = aggregates ? 0 : returned + tally.skipped;
-
-  const int64_t billable_entities = small ? 0 : rows;
-  const int64_t billable_entries =
-      aggregates || searches || HasSeveralRanges(shape) ? tally.entries_read : 0;
-  const int64_t reads =
-      billable_entities +
-      Batches(billable_entries, searches ? kVectorEntriesPerRead : kEntriesPerRead);
-
+  const QueryBill bill = BillFor(shape, returned + tally.skipped, tally.entries_read);
   stats.set_results_returned(returned);
-  stats.set_read_operations(std::max<int64_t>(reads, 1));
+  stats.set_read_operations(bill.total_reads());
   *stats.mutable_execution_duration() = google::protobuf::util::TimeUtil::MicrosecondsToDuration(
       std::max<int64_t>(absl::ToInt64Microseconds(took), 1));
 
@@ -115,14 +79,14 @@ void ExplainExecution(const QueryShape& shape, const Tally& tally, int64_t retur
     (*fields.mutable_fields())[name].set_string_value(absl::StrCat(count));
   };
   google::protobuf::Struct& debug = *stats.mutable_debug_stats();
-  set(debug, "documents_scanned", reads_entities ? returned : 0);
+  set(debug, "documents_scanned", bill.reads_entities ? returned : 0);
   set(debug, "index_entries_scanned", tally.entries_read);
   google::protobuf::Struct& billing =
       *(*debug.mutable_fields())["billing_details"].mutable_struct_value();
-  set(billing, "documents_billable", billable_entities);
-  set(billing, "index_entries_billable", billable_entries);
-  set(billing, "min_query_cost", reads == 0 ? 1 : 0);
-  set(billing, "small_ops", small ? rows : 0);
+  set(billing, "documents_billable", bill.entities);
+  set(billing, "index_entries_billable", bill.index_entries);
+  set(billing, "min_query_cost", bill.reads == 0 ? 1 : 0);
+  set(billing, "small_ops", bill.small_operations);
 }
 
 }  // namespace dowser::datastore

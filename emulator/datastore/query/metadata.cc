@@ -69,7 +69,11 @@ void DescriptionTable::Add(api::Entity entity) {
 void AddPathElement(std::string_view kind, std::string_view name, api::Entity& entity) {
   api::Key::PathElement& element = *entity.mutable_key()->add_path();
   element.set_kind(std::string(kind));
-  name.empty() ? element.set_id(1) : element.set_name(std::string(name));
+  if (name.empty()) {
+    element.set_id(1);
+  } else {
+    element.set_name(std::string(name));
+  }
 }
 
 bool DescribeData(std::string_view kind, std::string_view ancestor, const DataSource& data,

@@ -104,7 +104,11 @@ struct FilteredProperties {
   explicit FilteredProperties(const QueryShape& shape) {
     for (const std::vector<FilterShape>& branch : shape.branches) {
       for (const FilterShape& filter : branch) {
-        (IsInequality(filter.op) ? inequalities : equalities).push_back(filter.property);
+        if (IsInequality(filter.op)) {
+          inequalities.push_back(filter.property);
+        } else {
+          equalities.push_back(filter.property);
+        }
       }
     }
     SortUnique(inequalities);

@@ -152,7 +152,8 @@ absl::Status CheckBatch(const std::vector<BatchMember>& members) {
   for (const BatchMember& member : members) {
     if (!member.statement) continue;
     const bool selects = IsSelect(*member.statement);
-    (selects ? reads : writes) = true;
+    reads |= selects;
+    writes |= !selects;
     items.push_back(selects ? member.get : Get{member.write.table, member.write.key});
   }
   if (reads && writes) return errors::kMixedBatch();

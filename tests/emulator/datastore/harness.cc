@@ -54,7 +54,11 @@ api::Key KeyAt(std::string_view path, std::string_view space) {
     api::Key::PathElement& element = *key.add_path();
     element.set_kind(parts[i]);
     if (int64_t id = 0; i + 1 < parts.size()) {
-      absl::SimpleAtoi(parts[i + 1], &id) ? element.set_id(id) : element.set_name(parts[i + 1]);
+      if (absl::SimpleAtoi(parts[i + 1], &id)) {
+        element.set_id(id);
+      } else {
+        element.set_name(parts[i + 1]);
+      }
     }
   }
   return key;
@@ -197,8 +201,11 @@ absl::Status Harness::AskInto(std::string_view method, const google::protobuf::M
 api::CommitRequest Harness::CommitOf(const std::vector<api::Mutation>& mutations,
                                      const std::string& transaction) {
   api::CommitRequest request;
-  transaction.empty() ? request.set_mode(api::CommitRequest::NON_TRANSACTIONAL)
-                      : request.set_transaction(transaction);
+  if (transaction.empty()) {
+    request.set_mode(api::CommitRequest::NON_TRANSACTIONAL);
+  } else {
+    request.set_transaction(transaction);
+  }
   request.mutable_mutations()->Add(mutations.begin(), mutations.end());
   return request;
 }

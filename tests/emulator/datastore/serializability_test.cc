@@ -141,7 +141,10 @@ TEST_P(Serializability, CommittedTransactionsCouldHaveRunOneAfterAnother) {
       const auto earliest = transaction.writes.empty() ? states.rend() : states.rbegin() + 1;
       ASSERT_TRUE(std::any_of(states.rbegin(), earliest, explains)) << "seed " << seed;
       State next = states.back();
-      for (const auto& [id, v] : transaction.writes) v ? void(next[id] = *v) : void(next.erase(id));
+      for (const auto& [id, v] : transaction.writes) {
+        next.erase(id);
+        if (v) next[id] = *v;
+      }
       states.push_back(next);
     }
   }

@@ -31,18 +31,11 @@ export interface QueryShape extends Plan {
   subject: string;
   count: number;
   refused: number;
-  max_offset: number;
   entries_read: number;
   results: number;
+  billed_reads: number;
   last_seen: number;
-  shape: {
-    keys_only?: boolean;
-    counted?: boolean;
-    aggregated?: string[];
-    projection?: string[];
-    distinct_on?: string[];
-    vector_property?: string;
-  };
+  shape: { counted?: boolean; aggregated?: string[] };
 }
 
 export interface AccessShape {

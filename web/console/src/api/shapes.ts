@@ -54,15 +54,6 @@ export function serversOf({ indexes, missing }: Plan): Server[] {
   ];
 }
 
-// The log has sums only, so this is an estimate of https://cloud.google.com/datastore/pricing.
-function billedReads({ shape, count, refused, entries_read, results, max_offset }: QueryShape) {
-  const least = count - refused;
-  if (shape.counted || shape.aggregated) return Math.max(least, Math.ceil(entries_read / 1000));
-  if (shape.vector_property) return Math.max(least, results + Math.ceil(entries_read / 100));
-  if (shape.keys_only || (shape.projection && !shape.distinct_on)) return least;
-  return Math.max(least, max_offset > 0 ? entries_read : results);
-}
-
 function fromDatastore(logged: QueryShape): Shape {
   const servers = serversOf(logged);
   return {
@@ -77,7 +68,7 @@ function fromDatastore(logged: QueryShape): Shape {
     refused: logged.refused,
     read: logged.entries_read,
     returned: logged.shape.counted || logged.shape.aggregated ? undefined : logged.results,
-    cost: billedReads(logged),
+    cost: logged.billed_reads,
     unit: 'reads',
     charges: new Map(),
     lastSeen: logged.last_seen,
