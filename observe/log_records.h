@@ -73,8 +73,8 @@ class LogRecords {
   using Tables = std::tuple<RecordTable<Records>...>;
 
   Tables<ArraysRecord, KindRecord, PropertyRecord, QueryRecord, AccessRecord, AttributeRecord,
-         MoveRecord, PartitionRecord, SequenceRecord, TableRecord, WriteRecord, RunRecord,
-         UnknownRecord>
+         MoveRecord, PartitionRecord, ResourceRecord, SequenceRecord, TableRecord, WriteRecord,
+         RunRecord, UnknownRecord>
       tables_;
 };
 

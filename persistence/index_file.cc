@@ -20,16 +20,30 @@ bool IsRecent(absl::Time changed, absl::Duration within = absl::Milliseconds(20)
   return absl::AbsDuration(absl::Now() - changed) < within;
 }
 
+absl::StatusOr<std::vector<datastore::Index>> ReadGeneratedIndexes(
+    const boost::filesystem::path& index_file) {
+  if (datastore::FormatOfIndexFile(index_file.string()) != datastore::IndexFormat::kXml) {
+    return std::vector<datastore::Index>();
+  }
+  const auto file = index_file.parent_path() / std::string(datastore::kGeneratedIndexFile);
+  absl::StatusOr<std::string> text = os::ReadFile(file);
+  if (absl::IsNotFound(text.status())) return std::vector<datastore::Index>();
+  RETURN_IF_ERROR(text.status());
+  ASSIGN_OR_RETURN(IndexDocument generated,
+                   datastore::ParseIndexDocument(file.string(), *std::move(text)));
+  return std::move(generated.indexes);
+}
+
 }  // namespace
 
 IndexFile::IndexFile(boost::filesystem::path file, absl::Duration settling_time)
-    : file_(std::move(file)),
-      settling_time_(settling_time),
-      document_(std::make_shared<IndexDocument>(datastore::NewIndexDocument(file_.string()))) {}
+    : file_(std::move(file)), settling_time_(settling_time) {}
 
 absl::StatusOr<IndexFile> IndexFile::Open(boost::filesystem::path file,
                                           absl::Duration settling_time) {
   IndexFile opened(std::move(file), settling_time);
+  ASSIGN_OR_RETURN(opened.generated_, ReadGeneratedIndexes(opened.file_));
+  opened.TakeDocument(datastore::NewIndexDocument(opened.file_.string()));
   RETURN_IF_ERROR(opened.Refresh());
   return opened;
 }
@@ -53,7 +67,7 @@ const absl::Status& IndexFile::Refresh() {
 
 absl::Status IndexFile::Reload() {
   ASSIGN_OR_RETURN(std::optional<std::string> text, ReadText());
-  if ((!text || text->empty()) && !document_->indexes.empty()) {
+  if ((!text || text->empty()) && document_->indexes.size() > document_->generated.size()) {
     if (!settles_at_) settles_at_ = absl::Now() + settling_time_;
     if (absl::Now() < *settles_at_) return parsed_;
   }
@@ -67,8 +81,13 @@ absl::Status IndexFile::Reload() {
       text_ ? datastore::ParseIndexDocument(file_.string(), *text_)
             : datastore::NewIndexDocument(file_.string());
   parsed_ = document.status();
-  if (document.ok()) document_ = std::make_shared<IndexDocument>(*std::move(document));
+  if (document.ok()) TakeDocument(*std::move(document));
   return parsed_;
+}
+
+void IndexFile::TakeDocument(IndexDocument document) {
+  AddGenerated(generated_, document);
+  document_ = std::make_shared<IndexDocument>(std::move(document));
 }
 
 absl::StatusOr<IndexChange> IndexFile::Update(const Decision& decide) {

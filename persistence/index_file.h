@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/os/files.h"
@@ -45,15 +46,17 @@ class IndexFile {
 
   absl::StatusOr<std::optional<std::string>> ReadText() const;
   absl::Status Reload();
+  void TakeDocument(datastore::IndexDocument document);
   absl::StatusOr<datastore::IndexChange> UpdateLocked(const Decision& decide);
 
   boost::filesystem::path file_;
   absl::Duration settling_time_;
-  std::optional<absl::Time> settles_at_;  // While it is absent or empty, and had indexes.
-  absl::Time refilled_until_;             // After that, it is being written for so long.
-  std::optional<os::FileStamp> stamp_;    // Unset while it is too recent to be trusted.
-  std::optional<std::string> text_;       // As last read, whether or not it parsed.
-  absl::Status parsed_;                   // How parsing `text_` went.
+  std::vector<datastore::Index> generated_;  // See kGeneratedIndexFile, which is read only once.
+  std::optional<absl::Time> settles_at_;     // While it is absent or empty, and had indexes.
+  absl::Time refilled_until_;                // After that, it is being written for so long.
+  std::optional<os::FileStamp> stamp_;       // Unset while it is too recent to be trusted.
+  std::optional<std::string> text_;          // As last read, whether or not it parsed.
+  absl::Status parsed_;                      // How parsing `text_` went.
   absl::Status status_;
   Document document_;
 };

@@ -69,6 +69,10 @@ absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
     observe::Tallies& tallies) {
   auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, surroundings, tallies));
   ASSIGN_OR_RETURN(runtime->tables_, ReadTables(options));
+  for (const persistence::TableSetup& table : runtime->tables_) {
+    if (table.logical_id.empty()) continue;
+    runtime->recorder_.NoteResource({table.name, table.logical_id, table.resource_type});
+  }
   RETURN_IF_ERROR(runtime->CreateMissingTables());
   return runtime;
 }

@@ -26,7 +26,7 @@ constexpr int kRetryPauseFactor = 20;
 constexpr auto kLeastRetryPause = std::chrono::milliseconds(100);
 // So long may queries wait for a busy file. After that their indexes are added later.
 constexpr auto kBusyFilePatience = std::chrono::milliseconds(500);
-constexpr size_t kMissingIndexesListed = 20;
+constexpr size_t kIndexesListed = 20;
 
 std::vector<size_t> PositionsOf(const Index& index, const std::vector<Index>& indexes) {
   const Index deployed = AsDeployed(index);
@@ -46,6 +46,17 @@ absl::StatusOr<IndexChange> AdminChange(const Index& index, bool declare,
   return IndexChange{.remove = std::move(positions)};
 }
 
+// Each on a line of its own.
+std::string Listed(const std::set<Index>& indexes) {
+  std::string lines;
+  size_t listed = 0;
+  for (const Index& index : indexes) {
+    if (listed++ == kIndexesListed) return lines + "\n  ...";
+    absl::StrAppend(&lines, "\n  ", Describe(index));
+  }
+  return lines;
+}
+
 std::string_view InferenceLabel(const datastore::Plan& plan) {
   return plan.inferred ? " (by an inferred rule)" : "";
 }
@@ -53,15 +64,18 @@ std::string_view InferenceLabel(const datastore::Plan& plan) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<IndexKeeper>> IndexKeeper::Open(
-    IndexOptions options, observe::DatastoreRecorder& recorder) {
+    IndexOptions options, const AdviceSettings& settings, observe::DatastoreRecorder& recorder) {
   ASSIGN_OR_RETURN(persistence::IndexFile file, persistence::IndexFile::Open(options.index_file));
   return std::unique_ptr<IndexKeeper>(
-      new IndexKeeper(std::move(options), recorder, std::move(file)));
+      new IndexKeeper(std::move(options), settings, recorder, std::move(file)));
 }
 
-IndexKeeper::IndexKeeper(IndexOptions options, observe::DatastoreRecorder& recorder,
-                         persistence::IndexFile file)
-    : options_(std::move(options)), recorder_(recorder), file_(std::move(file)) {}
+IndexKeeper::IndexKeeper(IndexOptions options, const AdviceSettings& settings,
+                         observe::DatastoreRecorder& recorder, persistence::IndexFile file)
+    : options_(std::move(options)),
+      settings_(settings),
+      recorder_(recorder),
+      file_(std::move(file)) {}
 
 void IndexKeeper::CatchUp() {
   const absl::Status& status = file_.Refresh();
@@ -88,6 +102,10 @@ void IndexKeeper::TakeDeclared() {
     declared_ = std::make_shared<std::vector<Index>>(std::move(indexes));
   }
   for (const Index& index : *declared_) recorder_.AllowNames(index);
+  ForgetAdmissions();
+}
+
+void IndexKeeper::ForgetAdmissions() {
   for (SeenQuery* query : std::exchange(planned_, {})) query->admission.declared.reset();
 }
 
@@ -163,12 +181,15 @@ bool IndexKeeper::IsBrieflyBusy() const {
 
 void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   datastore::Plan plan = MakePlan(*declared_, shape);
-  if (plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
+  const bool counts = !settings_.IsTestOnly(shape.kind);
+  if (counts && plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
     AddIndexesFor(shape, query).IgnoreError();
     plan = MakePlan(*declared_, shape);
   }
-  const bool refused = options_.require_indexes && plan.verdict == Verdict::kUnserved;
-  if (options_.require_indexes && std::exchange(query.told, plan.verdict) != plan.verdict) {
+  if (counts && run_ != nullptr && !plan.branches.empty()) run_->NoteQuery(shape);
+  const bool strict = counts && options_.require_indexes;
+  const bool refused = strict && plan.verdict == Verdict::kUnserved;
+  if (strict && std::exchange(query.told, plan.verdict) != plan.verdict) {
     const std::string lack =
         absl::StrFormat("%s lacks %s%s\n  for %s", Printable(options_.index_file),
                         Describe(plan.missing), InferenceLabel(plan), ToGql(shape));
@@ -210,6 +231,7 @@ absl::Status IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& quer
   }
   if (!change.ok() || change->empty()) return change.status();
   indexes_added_ += change->add.size();
+  if (run_ != nullptr) run_->NoteAdded(change->add);
   const std::string file = Printable(options_.index_file);
   if (created) {
     Say(absl::StrFormat(
@@ -235,6 +257,30 @@ bool IndexKeeper::TryAddingDelayed() {
   return !busy_since_ || !absl::IsUnavailable(AddUnwritten());
 }
 
+void IndexKeeper::ReportTo(TestRun* run) {
+  run_ = run;
+  ForgetAdmissions();
+}
+
+absl::Status IndexKeeper::Settle(TestRun& run) {
+  std::set<Index> replaced;
+  ASSIGN_OR_RETURN(const IndexChange change,
+                   file_.TryUpdate([&](const IndexDocument& now) -> absl::StatusOr<IndexChange> {
+                     ASSIGN_OR_RETURN(IndexChange wanted, run.End(now));
+                     replaced.clear();
+                     for (const size_t at : wanted.remove) replaced.insert(now.indexes[at]);
+                     return wanted;
+                   }));
+  CatchUp();
+  const std::set<Index> added(change.add.begin(), change.add.end());
+  if (added == replaced) return absl::OkStatus();
+  indexes_added_ = std::max<int64_t>(indexes_added_ + std::ssize(added) - std::ssize(replaced), 0);
+  Say(absl::StrFormat(
+      "replaced the %s that the tests added to %s by the cheapest set for their queries:%s",
+      Counted(replaced.size(), "index", "indexes"), Printable(options_.index_file), Listed(added)));
+  return absl::OkStatus();
+}
+
 std::string IndexKeeper::Finish() {
   os::RetryWhileBusy([this] { return AddUnwritten(); }).IgnoreError();
   const std::string file = Printable(options_.index_file);
@@ -248,19 +294,14 @@ std::string IndexKeeper::Finish() {
     absl::StrAppend(&summary, ", ", Counted(refused_queries_, "query", "queries"), " refused");
   }
   const datastore::Planner planner(*declared_);
-  std::set<std::string> missing;
+  std::set<Index> missing;
   for (const auto& [shape, query] : queries_) {
-    for (const Index& index : planner.MakePlan(shape).missing) missing.insert(Describe(index));
+    if (settings_.IsTestOnly(shape.kind)) continue;
+    for (Index& index : planner.MakePlan(shape).missing) missing.insert(std::move(index));
   }
   if (missing.empty()) return summary;
-  absl::StrAppend(&summary, "; ", file, " lacks ", Counted(missing.size(), "index", "indexes"),
-                  ", which `dowser suggest --write` adds:");
-  size_t listed = 0;
-  for (const std::string& index : missing) {
-    if (listed++ == kMissingIndexesListed) return summary + "\n  ...";
-    absl::StrAppend(&summary, "\n  ", index);
-  }
-  return summary;
+  return absl::StrCat(summary, "; ", file, " lacks ", Counted(missing.size(), "index", "indexes"),
+                      ", which `dowser suggest --write` adds:", Listed(missing));
 }
 
 }  // namespace dowser::server

@@ -13,6 +13,8 @@
 #include "observe/datastore/recorder.h"
 #include "persistence/index_file.h"
 #include "server/options.h"
+#include "server/test_run.h"
+#include "suggest/advice_settings.h"
 
 namespace dowser::server {
 
@@ -20,9 +22,10 @@ namespace dowser::server {
 // adds or refuses. Until Finish() it never waits for the file.
 class IndexKeeper final : public datastore::IndexGate {
  public:
-  // Fails, with "FILE:LINE: cause", if the index file cannot be read. `recorder`, which knows how
-  // large the entities are, must outlive the keeper.
+  // Fails, with "FILE:LINE: cause", if the index file cannot be read. `settings` must outlive the
+  // keeper, and so must `recorder`, which knows how large the entities are.
   static absl::StatusOr<std::unique_ptr<IndexKeeper>> Open(IndexOptions options,
+                                                           const AdviceSettings& settings,
                                                            observe::DatastoreRecorder& recorder);
 
   datastore::DeclaredIndexes Declared() override;
@@ -32,6 +35,7 @@ class IndexKeeper final : public datastore::IndexGate {
   absl::Status Withdraw(const datastore::Index& index) override;
   const datastore::Admission* Admit(const datastore::QueryShape& shape) override;
 
+  bool writes_file() const { return !options_.require_indexes && !options_.no_index_updates; }
   int64_t refused_queries() const { return refused_queries_; }
 
   // The index file as last read without error, and why it cannot be read now, if so.
@@ -45,6 +49,12 @@ class IndexKeeper final : public datastore::IndexGate {
   // that still is so, and then it should be called again.
   bool TryAddingDelayed();
 
+  // Tells `run` of the queries and additions from now on, until it is called with null.
+  void ReportTo(TestRun* run);
+
+  // Consolidates what `run` has added. UNAVAILABLE while another program is using the file.
+  absl::Status Settle(TestRun& run);
+
   // Tries once more to add the indexes that could not be written. Returns a summary for Say(): the
   // shapes seen, and the indexes added or still missing.
   std::string Finish();
@@ -57,12 +67,12 @@ class IndexKeeper final : public datastore::IndexGate {
     bool failure_told = false;
   };
 
-  IndexKeeper(IndexOptions options, observe::DatastoreRecorder& recorder,
-              persistence::IndexFile file);
+  IndexKeeper(IndexOptions options, const AdviceSettings& settings,
+              observe::DatastoreRecorder& recorder, persistence::IndexFile file);
 
-  bool writes_file() const { return !options_.require_indexes && !options_.no_index_updates; }
   void CatchUp();
   void TakeDeclared();
+  void ForgetAdmissions();
   absl::Status Change(const datastore::Index& index, bool declare);
   void Replan(const datastore::QueryShape& shape, SeenQuery& query);
   absl::Status AddUnwritten();
@@ -70,7 +80,9 @@ class IndexKeeper final : public datastore::IndexGate {
   bool IsBrieflyBusy() const;
 
   const IndexOptions options_;
+  const AdviceSettings& settings_;
   observe::DatastoreRecorder& recorder_;
+  TestRun* run_ = nullptr;
   persistence::IndexFile file_;
   absl::Status file_status_;
   persistence::IndexFile::Document document_;  // What `declared_` was made from.

@@ -66,6 +66,7 @@ struct ServerOptions {
   std::vector<std::string> faults;  // Rules, in JSON.
   web::BrowserPolicy browsers;
   bool replaces_dynamodb_local = false;
+  bool lasts_one_run = false;   // Of tests, as under `exec`.
   std::set<std::string> given;  // The options that the user set, such as "--port".
 };
 

@@ -36,7 +36,9 @@ int Summarise(const std::vector<std::shared_ptr<server::Recording>>& recordings)
 
 int RunExec(const ExecOptions& options) {
   web::EventLoop loop;
-  server::ServerOptions own = options.server;
+  server::ServerOptions shared = options.server;
+  shared.lasts_one_run = true;
+  server::ServerOptions own = shared;
   own.replaces_dynamodb_local = own.address.port == server::kDynamoDbLocalPort;
   const auto emulator = server::Emulator::Start(own, loop, [] {});
   if (!emulator.ok()) return Fail(emulator.status());
@@ -49,7 +51,7 @@ int RunExec(const ExecOptions& options) {
 
   std::unique_ptr<Shim> shim;
   if (options.shim) {
-    auto opened = Shim::Open(options.server, loop, (*emulator)->recording(), environment);
+    auto opened = Shim::Open(shared, loop, (*emulator)->recording(), environment);
     if (!opened.ok()) return Fail(opened.status());
     shim = *std::move(opened);
     // A harness that starts its own emulator has chosen its project, and apps read this one too.

@@ -9,6 +9,7 @@
 #include "suggest/datastore/quota.h"
 #include "suggest/datastore/suggestion_text.h"
 #include "suggest/dynamodb/suggestion.h"
+#include "suggest/dynamodb/table_templates.h"
 
 namespace dowser::cli {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "suggest/datastore/query_shape.h"
 #include "suggest/datastore/write_shape.h"
@@ -9,8 +10,9 @@ namespace dowser::datastore {
 
 // What became of one request for a query.
 struct QueryUsage {
-  bool refused = false;  // For want of an index.
-  int64_t offset = 0;    // As requested.
+  std::string_view database;  // Empty for the default one.
+  bool refused = false;       // For want of an index.
+  int64_t offset = 0;         // As requested.
   int64_t entries_read = 0;
   int64_t results = 0;
   int64_t billed_reads = 0;  // In production.

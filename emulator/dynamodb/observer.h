@@ -8,6 +8,7 @@
 
 #include "emulator/dynamodb/engine/key_conditions.h"
 #include "emulator/dynamodb/expressions/expression.h"
+#include "emulator/dynamodb/tables/table.h"
 #include "emulator/store/record.h"
 #include "suggest/dynamodb/access_pattern.h"
 #include "suggest/dynamodb/capacity.h"
@@ -95,8 +96,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  // Comes before any access whose `table` is this object; it may come again.
-  virtual void TableDefined(const TableDefinition& table) = 0;
+  // Comes before any access whose `table` is this one's definition; it may come again.
+  virtual void TableDefined(const Table& table) = 0;
 
   virtual void Accessed(const Access& access) = 0;
 };

@@ -27,6 +27,7 @@ void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
   Tally<QueryRecord>& tally = is_new ? tallies_.Track<QueryRecord>(shape) : *known->second;
   ++tally.count;
   if (usage.refused) ++tally.refused;
+  if (!usage.database.empty()) ++tally.named_databases[std::string(usage.database)];
   tally.entries_read += usage.entries_read;
   tally.results += usage.results;
   tally.billed_reads += usage.billed_reads;

@@ -45,7 +45,9 @@ struct Layout<datastore::Sort> {
 struct QueryRecord {
   static constexpr std::string_view kType = "datastore.query";
   using Shape = datastore::QueryShape;
-  using Counts = datastore::QueryStats;
+  struct Counts : datastore::QueryStats {
+    CounterFamily named_databases;  // The rest of `count` is in the default database.
+  };
 
   static void Members(auto& member, auto& shape) {
     member("kind", shape.kind);
@@ -72,6 +74,7 @@ struct QueryRecord {
     counter("entries_read", c.entries_read...);
     counter("results", c.results...);
     counter("billed_reads", c.billed_reads...);
+    counter("database:", c.named_databases...);
     counter("max_offset", c.max_offset...);
     counter("last_seen", c.last_seen...);
   }

@@ -7,7 +7,15 @@ namespace dowser::observe {
 datastore::Workload ReadDatastoreWorkload(const LogRecords& records) {
   datastore::Workload workload;
   for (const auto& [shape, runs] : records.Of<RunRecord>()) workload.runs += runs.count;
-  workload.queries = {records.Of<QueryRecord>().begin(), records.Of<QueryRecord>().end()};
+  for (const auto& [shape, counts] : records.Of<QueryRecord>()) {
+    workload.queries.emplace_hint(workload.queries.end(), shape, counts);
+    int64_t in_default = counts.count;
+    for (const auto& [database, count] : counts.named_databases) {
+      if (count > 0) workload.databases.Add(shape.kind, database);
+      in_default -= count;
+    }
+    if (in_default > 0) workload.databases.Add(shape.kind, "");
+  }
   for (const auto& [name, counts] : records.Of<KindRecord>()) {
     datastore::KindStats& kind = workload.kinds[name];
     kind.writes = counts.writes;

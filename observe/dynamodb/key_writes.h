@@ -28,7 +28,7 @@ class KeyWrites final : public dynamodb::Observer {
   // `next` must outlive this.
   explicit KeyWrites(dynamodb::Observer& next) : next_(next) {}
 
-  void TableDefined(const dynamodb::TableDefinition& table) override { next_.TableDefined(table); }
+  void TableDefined(const dynamodb::Table& table) override { next_.TableDefined(table); }
   void Accessed(const dynamodb::Access& access) override;
 
   // `index` is empty for the table itself. Null if no write was counted.

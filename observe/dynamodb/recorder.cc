@@ -3,16 +3,20 @@
 #include <ctime>
 
 #include "absl/time/clock.h"
-#include "observe/dynamodb/records.h"
 
 namespace dowser::observe {
 
-void DynamoDbRecorder::TableDefined(const dynamodb::TableDefinition& definition) {
+void DynamoDbRecorder::TableDefined(const dynamodb::Table& defined) {
   last_address_ = nullptr;
   moves_.Forget();
-  if (const TableWatch* table = Watch(definition)) {
+  if (const TableWatch* table = Watch(defined.definition)) {
     table->tally->last_seen = std::time(nullptr);
     table->tally->last_defined = absl::ToUnixMicros(absl::Now());
+    Raise(table->tally->max_read_capacity, defined.throughput.provisioned.read);
+    Raise(table->tally->max_write_capacity, defined.throughput.provisioned.write);
+  }
+  if (const auto resource = resources_.find(defined.name()); resource != resources_.end()) {
+    tallies_.Track<ResourceRecord>(resource->second).last_defined = absl::ToUnixMicros(absl::Now());
   }
 }
 

@@ -12,6 +12,7 @@
 #include "observe/dynamodb/move_watch.h"
 #include "observe/dynamodb/partition_watch.h"
 #include "observe/dynamodb/pattern_watch.h"
+#include "observe/dynamodb/records.h"
 #include "observe/dynamodb/sequence_watch.h"
 #include "observe/tallies.h"
 
@@ -24,7 +25,12 @@ class DynamoDbRecorder : public dynamodb::Observer {
   explicit DynamoDbRecorder(Tallies& tallies)
       : tallies_(tallies), sequences_(tallies), moves_(tallies) {}
 
-  void TableDefined(const dynamodb::TableDefinition& definition) override;
+  // For a table that a CloudFormation template defines. It is logged once the table is seen.
+  void NoteResource(const ResourceRecord::Shape& resource) {
+    resources_[resource.table] = resource;
+  }
+
+  void TableDefined(const dynamodb::Table& defined) override;
   void Accessed(const dynamodb::Access& access) override;
 
   // Of this run.
@@ -53,7 +59,8 @@ class DynamoDbRecorder : public dynamodb::Observer {
 
   Tallies& tallies_;
   std::map<dynamodb::TableDefinition, TableWatch> tables_;
-  std::map<std::string, ItemWatch> items_;  // By name.
+  std::map<std::string, ResourceRecord::Shape> resources_;  // By name.
+  std::map<std::string, ItemWatch> items_;                  // By name.
   absl::flat_hash_map<const dynamodb::TableDefinition*, TableWatch*> by_address_;
   const dynamodb::TableDefinition* last_address_ = nullptr;
   TableWatch* last_table_ = nullptr;

@@ -37,6 +37,8 @@ struct TableRecord {
     int64_t last_seen = 0;
     int64_t last_defined = 0;  // In microseconds.
     int64_t exchanges = 0;     // Deletes beside a put of another item.
+    int64_t max_read_capacity = 0;
+    int64_t max_write_capacity = 0;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -50,7 +52,32 @@ struct TableRecord {
     counter("last_seen", c.last_seen...);
     counter("last_defined", c.last_defined...);
     counter("exchanges", c.exchanges...);
+    counter("max_read_capacity", c.max_read_capacity...);
+    counter("max_write_capacity", c.max_write_capacity...);
   }
+};
+
+// The resource of a CloudFormation template that a table came from.
+struct ResourceRecord {
+  static constexpr std::string_view kType = "dynamodb.resource";
+  struct Shape {
+    std::string table;
+    std::string logical_id;
+    std::string type;
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t last_defined = 0;  // In microseconds.
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member("logical_id", shape.logical_id);
+    member("type", shape.type);
+  }
+
+  static void Counters(auto&& counter, auto&... c) { counter("last_defined", c.last_defined...); }
 };
 
 struct AccessRecord {

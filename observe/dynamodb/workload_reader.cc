@@ -30,6 +30,21 @@ void AddTable(const dynamodb::TableDefinition& definition, const TableRecord::Co
   if (Real(counts.last_defined) < table.defined_at) return;
   table.defined_at = Real(counts.last_defined);
   table.definition = definition;
+  if (counts.max_write_capacity == 0) return;
+  table.setting.read_capacity = counts.max_read_capacity;
+  table.setting.write_capacity = counts.max_write_capacity;
+}
+
+// The latest resource of each table.
+void AddResources(const RecordTable<ResourceRecord>& resources, dynamodb::Workload& workload) {
+  std::map<std::string, int64_t> latest;
+  for (const auto& [resource, counts] : resources) {
+    const auto table = workload.find(resource.table);
+    if (table == workload.end() || counts.last_defined < latest[resource.table]) continue;
+    latest[resource.table] = counts.last_defined;
+    table->second.setting.logical_id = resource.logical_id;
+    table->second.setting.resource_type = resource.type;
+  }
 }
 
 dynamodb::PatternStats StatsOf(const AccessRecord::Counts& counts) {
@@ -102,6 +117,7 @@ bool FitsDefinition(const AccessPattern& pattern, const dynamodb::TableDefinitio
 dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records) {
   dynamodb::Workload workload;
   for (const auto& [shape, c] : records.Of<TableRecord>()) AddTable(shape, c, workload[shape.name]);
+  AddResources(records.Of<ResourceRecord>(), workload);
   for (const auto& [shape, c] : records.Of<AccessRecord>()) {
     workload[shape.table].patterns[shape] = StatsOf(c);
   }

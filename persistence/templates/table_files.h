@@ -25,6 +25,9 @@ struct TableSetup {
   std::string name;
   std::string origin;             // "FILE:LINE" or "FILE".
   std::vector<Request> requests;  // CreateTable comes first.
+  // Both are empty unless it is a resource of a template.
+  std::string logical_id;
+  std::string resource_type;
 };
 
 // What the user gives for the names that a template leaves open.

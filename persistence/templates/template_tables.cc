@@ -31,7 +31,8 @@ class TableTranslator {
                   TableSetup setup)
       : resolver_(resolver), notify_(notify), properties_(properties), setup_(std::move(setup)) {}
 
-  absl::StatusOr<TableSetup> Translate(std::string_view type) {
+  absl::StatusOr<TableSetup> Translate() {
+    const std::string& type = setup_.resource_type;
     create_ = {{"TableName", setup_.name}};
     RETURN_IF_ERROR(type == "AWS::Serverless::SimpleTable" ? SimpleKey() : Keys());
     RETURN_IF_ERROR(Billing(type));
@@ -218,7 +219,7 @@ class TableFinder {
     if (request.Find("KeySchema") == nullptr) return absl::OkStatus();
     if (request.Find("TableName") == nullptr) return request.Error("this table has no TableName");
     ASSIGN_OR_RETURN(const std::string name, resolver_.Text(request.Find("TableName"), request));
-    return AddTable("", &request, {name, request.origin});
+    return AddTable(&request, {name, request.origin});
   }
 
   absl::Status AddResource(const std::string& id, const TemplateNode* given) {
@@ -241,7 +242,9 @@ class TableFinder {
     }
     const TemplateNode* properties = resource->Find("Properties");
     ASSIGN_OR_RETURN(const std::string name, NameOf(id, *resource, properties));
-    return AddTable(type->text, properties, {name, resource->origin});
+    return AddTable(
+        properties,
+        {.name = name, .origin = resource->origin, .logical_id = id, .resource_type = type->text});
   }
 
   absl::StatusOr<std::string> NameOf(const std::string& id, const TemplateNode& resource,
@@ -256,10 +259,9 @@ class TableFinder {
     return id;
   }
 
-  absl::Status AddTable(std::string_view type, const TemplateNode* properties, TableSetup setup) {
-    ASSIGN_OR_RETURN(
-        tables_.emplace_back(),
-        TableTranslator(resolver_, notify_, properties, std::move(setup)).Translate(type));
+  absl::Status AddTable(const TemplateNode* properties, TableSetup setup) {
+    ASSIGN_OR_RETURN(tables_.emplace_back(),
+                     TableTranslator(resolver_, notify_, properties, std::move(setup)).Translate());
     return absl::OkStatus();
   }
 

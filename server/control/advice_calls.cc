@@ -2,7 +2,6 @@
 
 #include "base/status_macros.h"
 #include "emulator/datastore/gql_shape.h"
-#include "observe/datastore/workload_reader.h"
 #include "persistence/evidence.h"
 #include "server/control/calls.h"
 #include "server/control/shape_list.h"
@@ -72,7 +71,8 @@ datastore::SuggestionOptions ReadAims(Arguments& arguments) {
 absl::StatusOr<std::string> SuggestionJson(const Basis& basis,
                                            datastore::SuggestionOptions options) {
   const persistence::IndexFile::Document& document = basis.document;
-  const datastore::Workload workload = observe::ReadDatastoreWorkload(*basis.records);
+  ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+  const datastore::Workload& workload = evidence.datastore;
   ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, workload, options));
   const datastore::DeployPlan deployment =
       PlanDeployment(*document, workload.databases, proposal.change);
@@ -103,16 +103,18 @@ Answer Report(ControlCall& call) {
 
 Answer Shapes(ControlCall& call) {
   const datastore::DeclaredIndexes declared = call.parts.recording.keeper().Declared();
-  return ReplyWithAdvice(
-      call, [declared](const Basis& basis) { return ListShapes(*basis.records, *declared); });
+  return ReplyWithAdvice(call, [declared](const Basis& basis) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    return ListShapes(evidence, *declared);
+  });
 }
 
 Answer Indexes(ControlCall& call) {
   IndexKeeper& keeper = call.parts.recording.keeper();
   const std::string problem(keeper.FileStatus().message());
-  return ReplyWithAdvice(call, [problem](const Basis& basis) {
-    const datastore::Workload workload = observe::ReadDatastoreWorkload(*basis.records);
-    const datastore::Review review(*basis.document, workload);
+  return ReplyWithAdvice(call, [problem](const Basis& basis) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    const datastore::Review review(*basis.document, evidence.datastore);
     std::vector<JsonText> indexes;
     indexes.reserve(basis.document->indexes.size());
     for (size_t position = 0; position < basis.document->indexes.size(); ++position) {
@@ -153,11 +155,12 @@ Answer ApplySuggestion(ControlCall& call) {
   RETURN_IF_ERROR(call.arguments.status());
 
   Recording& recording = call.parts.recording;
-  const datastore::Workload workload = observe::ReadDatastoreWorkload(*recording.log().Records());
+  ASSIGN_OR_RETURN(const Evidence evidence,
+                   persistence::GatherEvidence(*recording.log().Records()));
   std::string_view outdated;
   RETURN_IF_ERROR(recording.keeper().EditFile(
       [&](const datastore::IndexDocument& now) -> absl::StatusOr<datastore::IndexChange> {
-        ASSIGN_OR_RETURN(Proposal proposal, Propose(now, workload, aims));
+        ASSIGN_OR_RETURN(Proposal proposal, Propose(now, evidence.datastore, aims));
         outdated = now.text != before              ? " has changed since this diff was made"
                    : proposal.edited.text != after ? " needs another change, after new queries"
                                                    : "";

@@ -1,7 +1,5 @@
 #include "server/control/shape_list.h"
 
-#include "observe/datastore/workload_reader.h"
-#include "observe/dynamodb/workload_reader.h"
 #include "observe/log_text.h"
 #include "suggest/datastore/json_forms.h"
 #include "suggest/dynamodb/table_review.h"
@@ -42,10 +40,9 @@ JsonText AccessShapeJson(const dynamodb::AccessPattern& pattern,
 
 }  // namespace
 
-std::string ListShapes(const observe::LogRecords& records,
-                       const std::vector<datastore::Index>& declared) {
-  const datastore::Workload kinds = observe::ReadDatastoreWorkload(records);
-  const dynamodb::Workload tables = observe::ReadDynamoDbWorkload(records);
+std::string ListShapes(const Evidence& evidence, const std::vector<datastore::Index>& declared) {
+  const datastore::Workload& kinds = evidence.datastore;
+  const dynamodb::Workload& tables = evidence.dynamodb;
   const datastore::Planner planner(declared);
   std::vector<JsonText> shapes;
   shapes.reserve(kinds.queries.size());

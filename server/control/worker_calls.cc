@@ -16,7 +16,8 @@ Answer BeginRun(ControlCall& call) {
   RETURN_IF_ERROR(call.arguments.Check());
   Workers::Run run = call.parts.workers.BeginRun();
   RETURN_IF_ERROR(call.ReplyJson({{"run", run.name}}).status());
-  return std::move(run.hold);
+  return std::make_shared<std::pair<Pending, Pending>>(std::move(run.hold),
+                                                       call.parts.recording.BeginTestRun());
 }
 
 Answer ListWorkers(ControlCall& call) {

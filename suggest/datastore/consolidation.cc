@@ -6,6 +6,18 @@
 #include "suggest/datastore/suggestion.h"
 
 namespace dowser::datastore {
+namespace {
+
+// Where a query leaves its order open, the first index to serve it decides. So to sort the indexes
+// can change that order.
+bool OrdersAlike(const Planner& planner, const Review& review, const Suggestion& suggestion) {
+  return std::ranges::equal(review.queries, suggestion.plans,
+                            [&](const PlannedQuery& query, const Plan& plan) {
+                              return planner.MakePlan(*query.shape).order == plan.order;
+                            });
+}
+
+}  // namespace
 
 absl::StatusOr<IndexChange> Consolidate(const IndexDocument& document,
                                         const std::set<Index>& provisional,
@@ -21,10 +33,14 @@ absl::StatusOr<IndexChange> Consolidate(const IndexDocument& document,
       settled.entries.push_back({.keep = true});
     }
   }
-  ASSIGN_OR_RETURN(Suggestion cheapest, Suggest(Review(settled, workload), {.minimal = true}));
-  change.add = std::move(cheapest.change.add);
-  // Within a kind the solver's order stays, as it decides which index orders a query's results.
-  std::ranges::stable_sort(change.add, {}, &Index::kind);
+  const Review review(settled, workload);
+  ASSIGN_OR_RETURN(const Suggestion cheapest, Suggest(review, {.minimal = true}));
+  change.add = cheapest.change.add;
+  std::ranges::sort(change.add);
+  if (!OrdersAlike(Planner(Changed(document.indexes, change)), review, cheapest)) {
+    change.add = cheapest.change.add;
+    std::ranges::stable_sort(change.add, {}, &Index::kind);
+  }
   if (Changed(document.indexes, change) == document.indexes) return IndexChange();
   return change;
 }

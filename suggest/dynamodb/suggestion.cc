@@ -37,7 +37,8 @@ Suggestion Suggest(const Workload& workload, const AdviceSettings& settings,
     suggestion.reasons.push_back(
         absl::StrFormat("%s: %s: %s", finding.subject, finding.message, finding.fix.advice));
     if (suggestion.changes.empty() || suggestion.changes.back().table.name != finding.subject) {
-      suggestion.changes.push_back({advice.change.table});
+      suggestion.changes.push_back(
+          {.table = advice.change.table, .setting = advice.change.setting});
     }
     TableChange& change = suggestion.changes.back();
     std::ranges::copy(advice.change.create, std::back_inserter(change.create));

@@ -1,8 +1,7 @@
 #pragma once
 
-// A change to a table's global indexes, in the forms that deploy it.
+// A change to a table's global indexes, and the requests that make it.
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,26 +12,28 @@
 
 namespace dowser::dynamodb {
 
-// The log does not know a provisioned table's throughput, so this stands in for it.
-inline constexpr int64_t kPlaceholderThroughput = 5;
+// For a new index of a provisioned table.
+inline constexpr char kCapacityCaution[] =
+    "a new index's capacity here comes from the tests, so raise it to production's; with less "
+    "write capacity than its table, an index throttles the table's writes";
 
 struct TableChange {
   TableDefinition table;  // As it is.
   std::vector<IndexDefinition> create;
   std::vector<std::string> remove;
+  TableSetting setting;
 
   bool empty() const { return create.empty() && remove.empty(); }
 };
+
+// HASH or RANGE. REQUIRES: `attribute` is one of the key's own.
+const char* KeyTypeOf(const KeySchema& key, const KeyAttribute& attribute);
 
 // One request for each index, creations first.
 std::vector<JsonText> UpdateTableRequests(const TableChange& change);
 
 // All the requests, as one array.
 JsonText ToUpdateTable(std::span<const TableChange> changes);
-
-// The keys and indexes that the tables end up with.
-std::string ToCloudFormation(std::span<const TableChange> changes);
-std::string ToTerraform(std::span<const TableChange> changes);
 
 // "partition key a, sort key (b, c), projection ALL".
 std::string Describe(const IndexDefinition& index);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -65,6 +66,18 @@ struct TableDefinition {
   bool HasLocalIndex() const;
 
   auto operator<=>(const TableDefinition&) const = default;
+};
+
+// How a table is set up, beyond its definition: what a change to its indexes must fit in with.
+struct TableSetting {
+  // Stands in for a provisioned table's capacity where the log lacks it.
+  static constexpr int64_t kUnknownCapacity = 5;
+
+  int64_t read_capacity = kUnknownCapacity;
+  int64_t write_capacity = kUnknownCapacity;
+  // Both are empty unless the table came from a CloudFormation template.
+  std::string logical_id;
+  std::string resource_type;
 };
 
 }  // namespace dowser::dynamodb

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/text.h"
 #include "suggest/dynamodb/index_limits.h"
+#include "suggest/dynamodb/table_templates.h"
 
 namespace dowser::dynamodb {
 namespace {
@@ -40,13 +41,19 @@ std::string UsesText(const std::vector<AttributeUse>& uses) {
   });
 }
 
-void AddDeployment(Advice& advice) {
+void AddDeployment(const TableSetting& setting, Advice& advice) {
   if (advice.change.empty()) return;
+  advice.change.setting = setting;
   Fix& fix = advice.finding.fix;
   const std::span change(&advice.change, 1);
-  if (!advice.change.create.empty() && !advice.change.table.on_demand) {
-    fix.advice += "; the new index's throughput is a placeholder";
+  std::vector<std::string> cautions;
+  if (!advice.change.create.empty() && !advice.change.remove.empty()) {
+    cautions.emplace_back("delete the old index only once the new one is active and has its reads");
   }
+  if (!advice.change.create.empty() && !advice.change.table.on_demand) {
+    cautions.emplace_back(kCapacityCaution);
+  }
+  fix.caution = absl::StrJoin(cautions, "; and ");
   for (const JsonText& request : UpdateTableRequests(advice.change)) {
     fix.commands.push_back("aws dynamodb update-table --cli-input-json " +
                            ShellWord(request.text()));
@@ -65,7 +72,7 @@ std::vector<Advice> Advise(const Workload& workload, const AdviceSettings& setti
     ReviewIndexes(review, ReviewFilters(review));
     ReviewKeys(review);
   }
-  for (Advice& advice : all) AddDeployment(advice);
+  for (Advice& advice : all) AddDeployment(workload.at(advice.finding.subject).setting, advice);
   return all;
 }
 

@@ -125,6 +125,7 @@ struct Moves {
 struct TableWorkload {
   TableDefinition definition;
   double defined_at = 0;
+  TableSetting setting;
   std::map<AccessPattern, PatternStats> patterns;
   std::map<std::string, AttributeStats> attributes;
   std::vector<WriteShape> writes;

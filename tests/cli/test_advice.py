@@ -4,12 +4,13 @@ import itertools
 import json
 import os
 import pty
+import shutil
 import subprocess
 
 import pytest
 
 from tests.support.advice import declare, declared, findings, index_of, put, query, refused, rules
-from tests.support.program import DOWSER, offline_environment, run
+from tests.support.program import DOWSER, ROOT, offline_environment, run
 
 
 @pytest.fixture
@@ -148,6 +149,17 @@ def test_a_baseline_leaves_only_new_findings(tmp_path, listed):
     assert run(tmp_path, "check", *options).returncode == 1
 
 
+def test_a_baseline_of_release_0_1_0_still_matches(tmp_path):
+    shutil.copytree(ROOT / "tests" / "data" / "baseline-0.1.0", tmp_path, dirs_exist_ok=True)
+    assert rules(findings(tmp_path, "--queries", "queries.gql")) == [
+        "missing-index",
+        "redundant-index",
+        "undeployable-file",
+        "unused-index",
+    ]
+    assert findings(tmp_path, "--queries", "queries.gql", "--baseline", "baseline.json") == []
+
+
 def test_productions_own_errors_are_evidence(tmp_path, serve):
     answer = query(serve("--require-indexes", "--shape-log", "elsewhere.jsonl"), "K", "y= -t")
     assert refused(answer)
@@ -158,7 +170,9 @@ def test_productions_own_errors_are_evidence(tmp_path, serve):
 
 
 def test_sarif_points_at_the_line(tmp_path):
-    (tmp_path / "my indexes.yaml").write_text("indexes:\n- kind: K\n  properties:\n  - name: Y\n  - name: t\n")
+    (tmp_path / "my indexes.yaml").write_text(
+        "indexes:\n- kind: K\n  properties:\n  - name: Y\n  - name: t\n"
+    )
     report = json.loads(
         run(tmp_path, "check", "--format", "sarif", "--index-file", "my indexes.yaml").stdout
     )

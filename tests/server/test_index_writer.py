@@ -60,13 +60,19 @@ def test_an_exploding_index_is_split(tmp_path, server):
     assert declared(tmp_path) == [index_of("Widget", "X Date"), index_of("Widget", "Y Date")]
 
 
-def test_a_disputed_merge_is_answered_but_not_relied_on(tmp_path, serve):
+def test_a_merge_under_one_inequality_is_left_as_it_is(tmp_path, server):
     declare(tmp_path, index_of("K", "a t"), index_of("K", "b t"))
+    assert not refused(query(server, "K", "a= b= t>"))
+    assert len(declared(tmp_path)) == 2
+
+
+def test_a_disputed_merge_is_answered_but_not_relied_on(tmp_path, serve):
+    declare(tmp_path, index_of("K", "a t u"), index_of("K", "b t u"))
     strict = serve("--require-indexes")
-    assert not refused(query(strict, "K", "a= b= t>"))
+    assert not refused(query(strict, "K", "a= b= t> u>"))
     assert "disputed" in strict.output()
-    query(serve(), "K", "a= b= t>")
-    assert declared(tmp_path)[2:] == [index_of("K", "a b t")]
+    query(serve(), "K", "a= b= t> u>")
+    assert declared(tmp_path)[2:] == [index_of("K", "a b t u")]
 
 
 def test_an_edit_counts_for_the_very_next_query(tmp_path, serve):

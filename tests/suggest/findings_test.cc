@@ -178,7 +178,7 @@ TEST(Findings, UnusedIndexesAreOneNoteThatAdvisesRemovalOnlyAfterASurvey) {
   const std::vector<Finding> sampled = FindingsOn(document, WorkloadOf("a= t; a="));
   ASSERT_EQ(sampled.size(), 1);
   EXPECT_EQ(sampled[0].message,
-            "the tests, with 2 query shapes on K, reached 1 of its 6 indexes, and not K(b, t), "
+            "the tests reached 1 of the 6 indexes of K, with 2 query shapes; not reached: K(b, t), "
             "K(c, t), K(d, t) and 2 more");
   EXPECT_THAT(JsonReport(sampled), HasSubstr("\"remove\": []"));
   EXPECT_TRUE(sampled[0].fix.commands.empty());

@@ -134,7 +134,7 @@ absl::Status Execute(Call& call, const Request& request, const Query& query,
 template <typename Request, typename AppendBatchFields>
 absl::Status Answer(Call& call, const Request& request, const Query& query,
                     const AppendBatchFields& append_batch) {
-  QueryUsage usage{.offset = query.offset};
+  QueryUsage usage{.database = call.scope.database, .offset = query.offset};
   absl::Status outcome = Execute(call, request, query, append_batch, usage);
   if (Observer* const observer = call.observer(); observer != nullptr && !call.awaits)
     observer->QueryAsked(query.shape, usage);

@@ -108,7 +108,7 @@ const store::Records& Catalogue::RowsOf(std::string_view name) const {
 const Table* Catalogue::Remember(store::RecordPtr row, Table table) {
   Cached& cached = cache_[table.name()];
   cached = {std::move(row), std::make_unique<const Table>(std::move(table))};
-  if (observer_ != nullptr) observer_->TableDefined(cached.table->definition);
+  if (observer_ != nullptr) observer_->TableDefined(*cached.table);
   return cached.table.get();
 }
 

@@ -41,10 +41,10 @@ void ReportUnused(Reporter& reporter, const std::string& kind, const KindReach& 
     entries += CostOf(index, review.workload.SizesOf(kind)).entries;
   }
   finding.topic = Describe(indexes);
-  finding.message =
-      absl::StrFormat("%s, with %s on %s, reached %d of its %s, and not %s", witness,
-                      Counted(reach.shapes, "query shape", "query shapes"), kind, reach.reached,
-                      Counted(reach.declared, "index", "indexes"), NameFirstFew(finding.subtopics));
+  finding.message = absl::StrFormat(
+      "%s reached %d of the %s of %s, with %s; not reached: %s", witness, reach.reached,
+      Counted(reach.declared, "index", "indexes"), kind,
+      Counted(reach.shapes, "query shape", "query shapes"), NameFirstFew(finding.subtopics));
   finding.evidence = {{"indexes", ToJson(indexes)},
                       {"declared", reach.declared},
                       {"reached", reach.reached},

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import boto3
 import pytest
+import yaml
 from boto3.dynamodb.conditions import Attr, Key
 
 from tests.support import advice
@@ -81,14 +82,39 @@ def indexes_of(server):
     return sorted([i[part] for part in parts] for i in table["Table"]["GlobalSecondaryIndexes"])
 
 
-def test_the_template_and_the_requests_make_the_same_table(serve, logged):
-    aims = ("--minimal", "--prune", "--format")
-    requests = json.loads(run(logged, "suggest", *aims, "update-table").stdout)
-    (logged / "template.yaml").write_text(run(logged, "suggest", *aims, "cloudformation").stdout)
-    app = App(serve(), "id", index("by-topic", "topic"), index("by-title", "title"))
-    for request in requests:
-        app.client.update_table(**request)
-    assert indexes_of(serve("--tables", "template.yaml")) == indexes_of(app.server)
+def test_the_merged_template_and_the_requests_make_the_same_table(serve, tmp_path):
+    throughput = {"ReadCapacityUnits": 30, "WriteCapacityUnits": 70}
+    table = {
+        "TableName": "things",
+        "AttributeDefinitions": [{"AttributeName": "id", "AttributeType": "S"}],
+        "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}],
+        "ProvisionedThroughput": throughput,
+    }
+    template = {"Resources": {"Stock": {"Type": "AWS::DynamoDB::Table", "Properties": table}}}
+    (tmp_path / "template.json").write_text(json.dumps(template))
+    server = serve("--tables", "template.json")
+    things = boto3.resource("dynamodb", endpoint_url=server.url).Table("things")
+    for n in range(30):
+        things.put_item(Item={"id": str(n), "code": n, "text": "x" * 3000})
+    for n in range(20):
+        things.scan(FilterExpression=Attr("code").eq(n))
+    (finding,) = server.control("GET", "report")["findings"]
+    things.meta.client.update_table(**finding["fix"]["update_table"][0])
+
+    additions = yaml.safe_load(finding["fix"]["cloudformation"])["Resources"]["Stock"]["Properties"]
+    assert sorted(additions) == ["AttributeDefinitions", "GlobalSecondaryIndexes"]
+    assert additions["GlobalSecondaryIndexes"][0]["ProvisionedThroughput"] == throughput
+    for name, entries in additions.items():
+        table[name] = table.get(name, []) + entries
+    (tmp_path / "template.json").write_text(json.dumps(template))
+    assert indexes_of(serve("--tables", "template.json")) == indexes_of(server)
+    assert "write_capacity  = 70" in finding["fix"]["terraform"]
+
+
+def test_a_template_says_what_to_take_out(logged):
+    text = run(logged, "suggest", "--prune", "--format", "cloudformation").stdout
+    assert "Remove by-title." in text and "definition of the attribute title" in text
+    assert "by-topic" not in text
 
 
 def test_terraform_keeps_names_as_text(logged):
@@ -96,6 +122,7 @@ def test_terraform_keeps_names_as_text(logged):
     assert 'resource "aws_dynamodb_table" "table_things" {' in text
     assert '    hash_key        = "e \\"$${mail}\\": #\'x"\n' in text
     assert '    non_key_attributes = ["title"]\n' in text
+    assert "billing_mode" not in text and '"things"' not in text
 
 
 def test_a_provisioned_table_gets_a_request_that_works(server):
