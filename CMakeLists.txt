@@ -3,7 +3,7 @@ project(dowser VERSION 0.1.0 LANGUAGES CXX)
 
 option(DOWSER_TESTS "Build the tests" OFF)
 option(DOWSER_WERROR "Treat compiler warnings as errors" OFF)
-option(DOWSER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(DOWSER_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize takes them")
 set(DOWSER_GOOGLEAPIS "" CACHE PATH "A googleapis checkout, used instead of npm's google-proto-files")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -54,8 +54,8 @@ void AddDummyAwsKeys(os::Environment& environment) {
   environment["AWS_ACCESS_KEY_ID"] = environment["AWS_SECRET_ACCESS_KEY"] = kDummyKey;
 }
 
-absl::Status DummyCredentials::AddTo(os::Environment& environment) {
-  ASSIGN_OR_RETURN(const boost::filesystem::path folder, folder_.Make());
+absl::Status AddDummyCredentials(const boost::filesystem::path& folder,
+                                 os::Environment& environment) {
   const auto add_file = [&](const char* variable, const char* name, std::string_view contents) {
     environment[variable] = (folder / name).string();
     return os::ReplaceFile(folder / name, contents, {.durable = false});

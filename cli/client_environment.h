@@ -1,9 +1,8 @@
 #pragma once
 
-#include <string>
+#include <boost/filesystem/path.hpp>
 
 #include "absl/status/status.h"
-#include "base/os/private_folder.h"
 #include "base/os/process.h"
 #include "server/options.h"
 
@@ -15,13 +14,8 @@ os::Environment EnvironmentForClients(const server::Address& address);
 void AddDummyAwsKeys(os::Environment& environment);
 
 // Keeps a client that ignores the emulator's address from real data. The files that stand in for
-// real credentials last as long as this object.
-class DummyCredentials {
- public:
-  absl::Status AddTo(os::Environment& environment);
-
- private:
-  os::PrivateFolder folder_;
-};
+// real credentials are made in `folder`.
+absl::Status AddDummyCredentials(const boost::filesystem::path& folder,
+                                 os::Environment& environment);
 
 }  // namespace dowser::cli

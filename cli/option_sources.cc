@@ -1,6 +1,7 @@
 #include "cli/option_sources.h"
 
 #include <CLI/CLI.hpp>
+#include <boost/filesystem/operations.hpp>
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
@@ -10,7 +11,9 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "cli/exit_status.h"
+#include "cli/nested_runs.h"
 #include "persistence/config_file.h"
+#include "persistence/default_files.h"
 
 namespace dowser::cli {
 namespace {
@@ -102,10 +105,45 @@ absl::Status SupplyCommand(CLI::App& command, const Config& config) {
   return absl::OkStatus();
 }
 
+// The default files belong to the project, whose folder is that of its dowser.yaml or else of the
+// `exec` that we run under. A working folder that has either file is a project of its own.
+boost::filesystem::path ProjectFolder(const Config& config) {
+  boost::system::error_code ignored;
+  for (const std::string_view file :
+       {persistence::kDefaultIndexFile, persistence::kDefaultShapeLog}) {
+    if (boost::filesystem::exists(std::string(file), ignored)) return "";
+  }
+  if (!config.file.empty()) return config.file.parent_path();
+  const boost::filesystem::path outer = WorkingFolderOfOuterRun().value_or(".");
+  const boost::filesystem::path relative = boost::filesystem::relative(outer, ignored);
+  // Tests that start a Dowser in a scratch folder want nothing of the project's.
+  const bool is_above =
+      std::ranges::all_of(relative, [](const auto& part) { return part == ".."; });
+  return is_above ? relative : "";
+}
+
+absl::Status SupplyDefaultFiles(CLI::App& command, const boost::filesystem::path& project) {
+  if (project.empty()) return absl::OkStatus();
+  for (const auto& [name, file] : {std::pair("--index-file", persistence::kDefaultIndexFile),
+                                   {"--shape-log", persistence::kDefaultShapeLog}}) {
+    CLI::Option* option = command.get_option_no_throw(name);
+    if (option == nullptr || option->count() > 0) continue;
+    const boost::filesystem::path path = project / std::string(file);
+    // A command that reads several logs requires each one that it is given.
+    boost::system::error_code ignored;
+    if (option->get_items_expected_max() > 1 && !exists(path, ignored)) continue;
+    RETURN_IF_ERROR(Supply(*option, {path.string()}, name));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status SupplyOptions(CLI::App& app) {
   ASSIGN_OR_RETURN(const Config config, persistence::LoadNearestConfig());
   RETURN_IF_ERROR(CheckOptionNames(config, app));
-  for (CLI::App* command : app.get_subcommands()) RETURN_IF_ERROR(SupplyCommand(*command, config));
+  for (CLI::App* command : app.get_subcommands()) {
+    RETURN_IF_ERROR(SupplyCommand(*command, config));
+    RETURN_IF_ERROR(SupplyDefaultFiles(*command, ProjectFolder(config)));
+  }
   return absl::OkStatus();
 }
 

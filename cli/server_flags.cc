@@ -163,6 +163,8 @@ void NoteGivenOptions(const CLI::App& command, server::ServerOptions& options) {
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() > 0) options.given.insert(option->get_name());
   }
+  for (const CLI::Option* option : command.parse_order())
+    options.on_command_line.insert(option->get_name());
 }
 
 }  // namespace dowser::cli

@@ -16,9 +16,8 @@ endif()
 
 add_compile_options(-ffunction-sections -fdata-sections)
 if(DOWSER_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined
-    $<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-g1 -fsanitize=${DOWSER_SANITIZE})
+  add_link_options(-fsanitize=${DOWSER_SANITIZE})
 endif()
 
 add_library(dowser_warnings INTERFACE)

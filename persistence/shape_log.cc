@@ -75,6 +75,14 @@ void ShapeLog::Flush() {
   WarnOfFailure(os::RetryWhileBusy([this] { return Write(Tidiness::kRewriteIfGrown); }));
 }
 
+void ShapeLog::CreateIfAbsent() {
+  const auto create = [this] {
+    boost::system::error_code ignored;
+    return exists(options_.file, ignored) ? absl::OkStatus() : Rewrite();
+  };
+  WarnOfFailure(os::RetryWhileBusy([&] { return os::WithFileLocked(options_.file, create); }));
+}
+
 std::shared_ptr<const LogRecords> ShapeLog::Records() {
   Collect();
   CatchUp().IgnoreError();  // A file that cannot be read is reported when it is to be written.

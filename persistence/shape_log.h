@@ -42,6 +42,9 @@ class ShapeLog {
   // The same for the end of the run. It waits for the file.
   void Flush();
 
+  // So that a run without requests can be told from a log that has gone missing.
+  void CreateIfAbsent();
+
   // All that is in the file, from any run, and all that is not yet there. Any thread may read it.
   std::shared_ptr<const observe::LogRecords> Records();
 

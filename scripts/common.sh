@@ -11,8 +11,8 @@ build_packages=(
   zlib1g-dev
 )
 test_packages=(
-  chromium:chromium clang-format:clang-format clang-tidy:clang-tidy git:git shellcheck:shellcheck
-  libgmock-dev libgtest-dev
+  chromium:chromium clang:clang++ clang-format:clang-format clang-tidy:clang-tidy git:git
+  shellcheck:shellcheck libclang-rt-14-dev libgmock-dev libgtest-dev
 )
 
 say() { printf '%s\n' "$*" >&2; }
@@ -98,11 +98,14 @@ install_python_tools() {
   PATH=$root/build/tools:$PATH
 }
 
-# Builds the target $1 in build/sanitize, with Clang because the fuzzers need it.
+# Builds the target $3 in build/$1 with the sanitizers $2; further arguments go to CMake. It takes
+# Clang, because the fuzzers need that.
 build_with_sanitizers() {
-  install_packages clang:clang++ libclang-rt-14-dev
+  local folder=$root/build/$1 sanitizers=$2 target=$3
+  shift 3
   export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:suppressions=$root/tests/ubsan-suppressions.txt
-  CXX=clang++ configure "$root/build/sanitize" -DCMAKE_BUILD_TYPE=None -DDOWSER_TESTS=ON \
-    -DDOWSER_SANITIZE=ON
-  cmake --build "$root/build/sanitize" --target "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
+  export TSAN_OPTIONS=halt_on_error=1
+  CXX=clang++ configure "$folder" -DCMAKE_BUILD_TYPE=None -DDOWSER_TESTS=ON \
+    -DDOWSER_SANITIZE="$sanitizers" "$@"
+  cmake --build "$folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" >&2
 }

@@ -9,6 +9,8 @@ target_compile_definitions(test_support INTERFACE
 # Test code is large and runs briefly, so optimising it costs more time than it saves.
 target_compile_options(test_support INTERFACE -O0)
 
+add_custom_target(unit_tests)
+
 function(dowser_tests folder layer)
   file(GLOB_RECURSE present CONFIGURE_DEPENDS ${folder}/*.cc)
   if(NOT present)
@@ -18,8 +20,9 @@ function(dowser_tests folder layer)
   add_executable(${name})
   dowser_add_sources(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   target_link_libraries(${name} PRIVATE dowser_${layer} test_support)
+  add_dependencies(unit_tests ${name})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endfunction()
 
 dowser_tests(base base)

@@ -57,7 +57,7 @@ void EventLoop::Offload(std::function<void()> work, std::function<void()> then) 
 
 boost::asio::io_context& EventLoop::context() { return state_->context; }
 
-void EventLoop::OnSignals(std::initializer_list<int> signals, std::function<void(int)> handler) {
+void EventLoop::OnSignals(const std::vector<int>& signals, std::function<void(int)> handler) {
   SignalWatch& watch = state_->watches.emplace_back(state_->context, std::move(handler));
   for (const int signal : signals) watch.signals.add(signal);
   watch.Wait();

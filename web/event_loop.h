@@ -2,8 +2,8 @@
 
 #include <chrono>
 #include <functional>
-#include <initializer_list>
 #include <memory>
+#include <vector>
 
 namespace boost::asio {
 class io_context;
@@ -28,7 +28,7 @@ class EventLoop {
   void Offload(std::function<void()> work, std::function<void()> then);
 
   // Calls `handler` on the loop for each of these signals, in place of their default action.
-  void OnSignals(std::initializer_list<int> signals, std::function<void(int)> handler);
+  void OnSignals(const std::vector<int>& signals, std::function<void(int)> handler);
 
   boost::asio::io_context& context();
 

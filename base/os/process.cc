@@ -25,24 +25,14 @@
 namespace dowser::os {
 namespace {
 
-constexpr std::array kForwardedSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+constexpr std::array kRelayedSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 constexpr int kNotFound = 127;
 constexpr int kNotRunnable = 126;
 constexpr int kKilledBy = 128;
 constexpr auto kGrace = std::chrono::seconds(2);
 
-volatile sig_atomic_t signal_target = 0;
 // Of the shell that became us, such as the reader in `2> >(tee log)`. They are not ours to end.
 std::set<pid_t> inherited_children;
-
-void Forward(int signal, siginfo_t* info, void*) {
-  // The terminal's signals have no sender, and reach the child by themselves; a hang-up may not.
-  const bool from_elsewhere = info->si_pid != 0 && info->si_pid != signal_target;
-  const int saved = errno;
-  if (signal_target > 0 && (from_elsewhere || signal == SIGHUP || getpid() == 1))
-    kill(signal_target, signal);
-  errno = saved;
-}
 
 [[noreturn]] void BecomeCommand(std::vector<std::string> command, const Environment& environment,
                                 [[maybe_unused]] pid_t parent) {
@@ -108,41 +98,61 @@ bool IsIgnored(int signal) {
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
+std::vector<int> Child::SignalsToRelay() {
+  std::vector<int> signals(kRelayedSignals.begin(), kRelayedSignals.end());
+  std::erase_if(signals, IsIgnored);
+  return signals;
+}
+
 absl::Status Child::Start(const std::vector<std::string>& command, const Environment& environment) {
 #ifdef __linux__
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
   for (const pid_t child : ChildrenInOurSession()) inherited_children.insert(child);
-  // Held back until there is a child to forward them to.
-  sigset_t forwarded;
+  witness_.emplace();
+  // Held back until the child has shed our handlers.
+  sigset_t all;
   sigset_t before;
-  sigemptyset(&forwarded);
-  for (const int signal : kForwardedSignals) sigaddset(&forwarded, signal);
-  sigprocmask(SIG_BLOCK, &forwarded, &before);
-
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
   const pid_t parent = getpid();
   pid_ = fork();
   const int cause = errno;
-  if (pid_ > 0) {
-    signal_target = pid_;
-    struct sigaction action {};
-    action.sa_sigaction = Forward;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    for (const int signal : kForwardedSignals) sigaction(signal, &action, nullptr);
+  if (pid_ == 0) {
+    for (const int signal : SignalsToRelay()) std::signal(signal, SIG_DFL);
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
   if (pid_ == 0) BecomeCommand(command, environment, parent);
   return pid_ > 0 ? absl::OkStatus() : absl::ErrnoToStatus(cause, "cannot start " + command[0]);
 }
 
-std::optional<int> Child::Reap() {
+void Child::Relay(int signal) {
+  signals_seen_.insert(signal);
+  if (!witness_) return;
+  const bool has_it = witness_->WasSignalled() && getpgid(pid_) == getpgrp();
+  if (!has_it) kill(pid_, signal);
+}
+
+std::optional<Child::Ending> Child::Reap() {
   int status = 0;
   for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (ended != pid_) continue;
-    signal_target = 0;
-    return WIFSIGNALED(status) ? kKilledBy + WTERMSIG(status) : WEXITSTATUS(status);
+    // We may hear of its end before we hear of a signal that was sent to both of us.
+    const bool group_was_signalled = witness_->WasSignalled();
+    witness_.reset();
+    if (!WIFSIGNALED(status)) return Ending{WEXITSTATUS(status)};
+    const int signal = WTERMSIG(status);
+    const bool was_ours = group_was_signalled || signals_seen_.contains(signal);
+    return Ending{kKilledBy + signal, was_ours ? signal : 0};
   }
   return std::nullopt;
+}
+
+void DieOf(int signal) {
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  std::signal(signal, SIG_DFL);
+  raise(signal);
 }
 
 void EndDescendants() {

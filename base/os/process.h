@@ -6,10 +6,12 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "base/os/group_witness.h"
 
 namespace dowser::os {
 
@@ -34,17 +36,32 @@ void PrepareToServe();
 bool IsIgnored(int signal);
 
 // The command of `dowser exec`; a process may have one. It shares our terminal and process group,
-// gets the signals that are sent to us alone, and on Linux is told to end if we are killed.
+// and on Linux is told to end if we are killed.
 class Child {
  public:
+  // Those that ask a program to stop or to act, unless we were started with them ignored.
+  static std::vector<int> SignalsToRelay();
+
   absl::Status Start(const std::vector<std::string>& command, const Environment& environment);
 
-  // Its exit status as a shell gives it, once it has ended.
-  std::optional<int> Reap();
+  // For a signal that we got: passes it on, unless it has reached the child as well.
+  void Relay(int signal);
+
+  struct Ending {
+    int status = 0;          // As a shell gives it.
+    int relayed_signal = 0;  // If it died of a signal that we got too.
+  };
+  // None while it runs.
+  std::optional<Ending> Reap();
 
  private:
   pid_t pid_ = 0;
+  std::optional<GroupWitness> witness_;
+  std::set<int> signals_seen_;
 };
+
+// Ends this process as the signal does by default, but without a core dump.
+void DieOf(int signal);
 
 // On Linux, ends what the child left running: asks first, and after two seconds kills. A daemon
 // that has made a session of its own is left alone.

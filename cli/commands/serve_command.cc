@@ -5,6 +5,7 @@
 #include "base/os/process.h"
 #include "cli/exit_status.h"
 #include "cli/launch.h"
+#include "cli/nested_runs.h"
 #include "server/emulator.h"
 
 namespace dowser::cli {
@@ -25,7 +26,9 @@ int RunServe(const Launch& launch) {
   loop.Run();
   const absl::Status finished = (*emulator)->Finish();
   (*emulator)->LeaveDataInMemory();
-  (*emulator)->recording()->Summarise();
+  server::Recording& recording = *(*emulator)->recording();
+  recording.Summarise();
+  TellOuterRun({recording.had_requests(), recording.keeper().refused_queries() > 0});
   return finished.ok() ? kExitOk : Fail(finished);
 }
 

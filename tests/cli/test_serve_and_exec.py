@@ -25,6 +25,7 @@ def start_exec(folder, script):
         env=offline_environment(TMPDIR=str(folder)),
         stdout=subprocess.PIPE,
         text=True,
+        process_group=0,
     )
     return process, process.stdout.readline().strip()
 
@@ -154,6 +155,30 @@ def test_exec_passes_signals_on(tmp_path, sent):
     )
     process.send_signal(sent)
     assert process.wait(timeout=30) == 9
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_exec_dies_of_the_signal_that_ends_its_command(tmp_path, send, sent):
+    process, _ = start_exec(tmp_path, "echo ready; exec sleep 300")
+    send(process.pid, sent)
+    assert process.wait(timeout=30) == -sent
+    assert not list(tmp_path.glob("dowser-*"))
+
+
+def test_a_signal_to_the_group_reaches_the_command_once(tmp_path):
+    # The second signal goes by way of exec alone, so it arrives after any copy of the first.
+    script = (
+        "import signal; s = {signal.SIGINT, signal.SIGUSR1};"
+        "signal.pthread_sigmask(signal.SIG_BLOCK, s); print('ready', flush=True)\n"
+        "while signal.sigwait(s) == signal.SIGINT: print('interrupted', flush=True)"
+    )
+    process, _ = start_exec(tmp_path, "exec " + shlex.join([sys.executable, "-c", script]))
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.stdout.readline() == "interrupted\n"
+    process.send_signal(signal.SIGUSR1)
+    assert process.stdout.read() == ""
+    assert process.wait(timeout=30) == 0
 
 
 def test_the_command_has_the_terminal_and_gets_one_ctrl_c(tmp_path):

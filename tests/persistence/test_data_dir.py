@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.support import sample_data as sample
-from tests.support.program import ROOT, run
+from tests.support.program import ROOT, run, wait_until
 
 KEEP = ("--data-dir", "data")
 FIRST_LOG = "dowser-0000000000.log"
@@ -102,6 +102,27 @@ def test_no_acknowledged_write_is_lost_in_200_kills(serve, tmp_path):
     files = contents(tmp_path / "data")
     assert any(name.endswith(".snapshot") for name in files)
     assert sum(map(len, files.values())) < 18 << 20
+
+
+@pytest.mark.second_thread
+def test_writes_go_on_while_a_snapshot_is_written(serve, tmp_path):
+    server = serve(*KEEP)
+    for number in range(25):
+        sample.upsert(server, numbered(number % 3 + 1, number, 900_000))
+    wait_until(lambda: not (tmp_path / "data" / FIRST_LOG).exists())
+    server.stop()
+    assert numbers(serve(*KEEP)) == [24, 22, 23]
+
+
+def test_a_reset_frees_the_disk_after_a_compaction_has_failed(serve, tmp_path):
+    server = serve(*KEEP, "--allow-reset")
+    (tmp_path / "data" / "dowser-snapshot.draft").mkdir()
+    for number in range(20):
+        sample.upsert(server, numbered(number + 1, number, 900_000))
+    wait_until(lambda: "cannot compact" in server.output())
+    (tmp_path / "data" / "dowser-snapshot.draft").rmdir()
+    server.request("POST", "/reset")
+    wait_until(lambda: not (tmp_path / "data" / FIRST_LOG).exists())
 
 
 def test_a_start_finishes_a_snapshot_that_a_short_lived_process_left(serve, three_writes):

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import sample_data as sample
 
+pytestmark = pytest.mark.second_thread
+
 COUNT = 12_000
 BY_RANK = {
     "IndexName": "by-rank",
@@ -56,3 +58,13 @@ def test_a_read_of_a_new_index_meets_its_fault_once(server):
 def test_a_table_is_described_with_all_its_items(server):
     table = sample.dynamodb(server, "DescribeTable", TableName="things")["Table"]
     assert [part["ItemCount"] for part in (table, *table["GlobalSecondaryIndexes"])] == [COUNT] * 2
+
+
+def test_the_key_spread_is_counted_while_items_are_written(server):
+    def put(number):
+        sample.dynamodb(server, "PutItem", TableName="things", Item={"id": {"N": str(number)}})
+
+    with ThreadPoolExecutor(1) as client:
+        writing = client.map(put, range(1, 300))
+        assert server.control("GET", "spread?table=things")["keys"] == COUNT
+        list(writing)

@@ -7,6 +7,8 @@ import os
 import subprocess
 from contextlib import contextmanager
 
+import pytest
+
 from tests.support.advice import declare, declared, findings, index_of, query, refused, rules
 from tests.support.program import DOWSER, GREETING, offline_environment, wait_until
 
@@ -63,6 +65,7 @@ def test_a_stderr_that_nobody_reads_stops_neither_answers_nor_the_end(tmp_path):
             process.kill()
 
 
+@pytest.mark.second_thread
 def test_advice_on_a_large_log_is_the_same_from_the_second_thread(tmp_path, serve):
     server = serve("--no-index-updates")
     for number in range(600):

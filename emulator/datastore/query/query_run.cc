@@ -21,7 +21,7 @@ std::vector<KindSource> KindsOf(const Query& query, const DataSource& data) {
 }  // namespace
 
 bool ScannedRange::IsTouchedBy(const store::Change& change) const {
-  if (kindless ? !change.table.starts_with(table) : change.table != table) return false;
+  if (!Includes(change.table)) return false;
   for (const store::Record* entity : {change.before.get(), change.after.get()}) {
     if (entity == nullptr) continue;
     for (const BranchLayout& branch : layout->branches) {

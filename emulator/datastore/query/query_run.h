@@ -24,6 +24,10 @@ struct ScannedRange {
   std::string begin;
   std::string end;
 
+  bool Includes(std::string_view other_table) const {
+    return kindless ? other_table.starts_with(table) : other_table == table;
+  }
+
   // Whether `change` could alter the answer.
   bool IsTouchedBy(const store::Change& change) const;
 };

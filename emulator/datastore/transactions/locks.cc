@@ -31,10 +31,7 @@ bool Locks::ShouldYield(std::string_view store_name, const ReadSet& reads) const
     if (write.store_name == store_name && reads.IsTouchedBy(write.changes)) return true;
   }
   for (const auto& [number, other] : transactions_.open()) {
-    if (!other.contending || other.store_name != store_name) continue;
-    for (const Location& key : reads.keys) {
-      if (other.reads.keys.contains(key)) return true;
-    }
+    if (other.contending && other.store_name == store_name && reads.Meets(other.reads)) return true;
   }
   return false;
 }

@@ -4,10 +4,27 @@
 #include <iterator>
 
 namespace dowser::datastore {
+namespace {
+
+bool ScansAKindOf(const ReadSet& scanner, const ReadSet& other) {
+  return std::ranges::any_of(scanner.ranges, [&](const ScannedRange& range) {
+    const auto is_within = [&](const auto& read) { return range.Includes(read.table); };
+    return std::ranges::any_of(other.keys, is_within) ||
+           std::ranges::any_of(other.ranges, is_within);
+  });
+}
+
+}  // namespace
 
 void ReadSet::Add(ReadSet more) {
   keys.merge(more.keys);
   std::move(more.ranges.begin(), more.ranges.end(), std::back_inserter(ranges));
+}
+
+bool ReadSet::Meets(const ReadSet& other) const {
+  const auto is_read_there = [&](const Location& key) { return other.keys.contains(key); };
+  return std::ranges::any_of(keys, is_read_there) || ScansAKindOf(*this, other) ||
+         ScansAKindOf(other, *this);
 }
 
 bool ReadSet::IsTouchedBy(const store::Change& change) const {

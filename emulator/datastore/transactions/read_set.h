@@ -17,6 +17,9 @@ struct ReadSet {
   bool empty() const { return keys.empty() && ranges.empty(); }
   void Add(ReadSet more);
 
+  // Whether both may have read one entity. A range counts as all of its kind.
+  bool Meets(const ReadSet& other) const;
+
   // Whether `change` could alter what was read.
   bool IsTouchedBy(const store::Change& change) const;
   bool IsTouchedBy(const std::vector<store::Change>& changes) const;

@@ -63,6 +63,22 @@ TEST_F(Locking, ReadersThatWereHeldUpTakeTurns) {
   EXPECT_TRUE(second_read->answer);
 }
 
+TEST_F(Locking, SoDoThoseThatReadByQuery) {
+  const std::string holder = Holder();
+  const auto write = Write(2);
+  const std::string first = db.Begin();
+  const auto first_read = db.Send("runQuery", Harness::QueryOf("SELECT * FROM K", first));
+  const auto by_query = db.Send("runQuery", Harness::QueryOf("SELECT * FROM K", db.Begin()));
+  const auto by_key = db.Send("lookup", Harness::LookupOf("K/1", db.Begin()));
+  EXPECT_THAT(db.Rollback(holder), IsOk());
+  EXPECT_TRUE(first_read->answer);
+  EXPECT_FALSE(by_query->answer);
+  EXPECT_EQ(db.Get("Other/1", db.Begin()), "missing");
+  EXPECT_THAT(Write(3, first)->answer.value(), IsOk());
+  EXPECT_TRUE(by_query->answer);
+  EXPECT_FALSE(by_key->answer);
+}
+
 TEST_F(Locking, AQueryLocksTheRangeItScanned) {
   db.Put("K/2", {{"v", Integer(5)}});
   EXPECT_EQ(db.Select("SELECT * FROM K WHERE v > 1 LIMIT 1", db.Begin()), "K/2");
