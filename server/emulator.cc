@@ -34,6 +34,7 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
       address_(options.address),
       resume_(loop, [this] { waiting_room_.Resume(); }),
       clean_up_(loop, [this] { CleanUpAfterReset(); }),
+      return_memory_(loop, os::ReturnFreedMemory),
       transfers_(store_, clock_, [this] { return recording_->keeper().Declared(); }) {
   waiting_room_.set_alarm([this](Instant when) { resume_.RingBy(when); });
   store_.set_is_transient(Workers::OwnsDatabase);
@@ -63,6 +64,7 @@ absl::Status Emulator::Listen() {
 
 Pending Emulator::Handle(web::HttpRequest& request, web::Respond respond) {
   recording_->FlushSoon();
+  store::MakeRoom();
   return router_->Handle(request, std::move(respond));
 }
 
@@ -143,9 +145,11 @@ void Emulator::StartRouting() {
 void Emulator::CleanUpAfterReset() {
   if (datastore_->FreeSomeGarbage()) {
     clean_up_.RingWithin({});
-  } else if (directory_) {
-    directory_->DataShrank();
+    return;
   }
+  if (directory_) directory_->DataShrank();
+  // Not at once, as the next test is about to use it again.
+  return_memory_.RingWithin(std::chrono::seconds(2));
 }
 
 std::function<void()> Emulator::WhileAlive(std::function<void()> task) const {

@@ -67,6 +67,7 @@ class Emulator {
   WaitingRoom waiting_room_{store_};
   web::Alarm resume_;
   web::Alarm clean_up_;
+  web::Alarm return_memory_;
   Transfers transfers_;
   std::shared_ptr<Recording> recording_;
   std::optional<datastore::Service> datastore_;

@@ -1,5 +1,6 @@
 #include "base/os/memory.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,7 +20,16 @@ size_t AvailableMemory() {
     if (size_t limit = 0; absl::SimpleAtoi(ReadFile(file).value_or(""), &limit))
       bytes = std::min(bytes, limit);
   }
+  // Code, stacks and the allocator's reserves take address space too.
+  if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
+    bytes = std::min<rlim_t>(bytes, space.rlim_cur / 2);
   return bytes;
+}
+
+void ReturnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 size_t HeapBytes() {

@@ -4,10 +4,13 @@
 
 namespace dowser::os {
 
-// The machine's memory in bytes, or the container's limit if that is less.
+// The machine's memory in bytes, or what the container or `ulimit -v` leaves if that is less.
 size_t AvailableMemory();
 
 // What this process has allocated and not freed; 0 where the allocator does not tell.
 size_t HeapBytes();
+
+// Gives the system back what has been freed, where the allocator would keep it.
+void ReturnFreedMemory();
 
 }  // namespace dowser::os

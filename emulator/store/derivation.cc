@@ -20,9 +20,11 @@ void AddToEntry(std::string_view key, const SumDerivation::Amounts& amounts, int
   SumDerivation::Amounts sums =
       entry == nullptr ? SumDerivation::Amounts() : SumDerivation::AmountsOf(*entry);
   AddAmounts(amounts, sign, sums);
-  std::ranges::all_of(sums, std::logical_not())
-      ? entries.Erase(key)
-      : entries.Put(Record::Row(key, {reinterpret_cast<const char*>(sums.data()), sizeof sums}));
+  if (std::ranges::all_of(sums, std::logical_not())) {
+    entries.Erase(key);
+  } else {
+    entries.Put(Record::Row(key, {reinterpret_cast<const char*>(sums.data()), sizeof sums}));
+  }
 }
 
 }  // namespace

@@ -75,7 +75,9 @@ absl::Status Store::Install(const Databases& replacements) {
     }));
   }
   const auto adopt_indexes = [](const Table* old, const Table* now) {
-    if (old != nullptr && now != nullptr) now->AdoptIndexes(*old);
+    if (now == nullptr) return;
+    now->BecomeBase();
+    if (old != nullptr) now->AdoptIndexes(*old);
   };
   for (const auto& [name, database] : replacements) {
     Read(name).tables().ForEachDifference(database.tables(), adopt_indexes);

@@ -84,20 +84,16 @@ class Tree {
   // trees; one of the two may be null. Nodes that the trees share are not read.
   template <typename Visit>
   void ForEachDifference(const Tree& other, Visit visit) const {
-    Cursor mine = Seek({});
-    Cursor theirs = other.Seek({});
-    while (mine.valid() || theirs.valid()) {
-      if (mine.valid() && theirs.valid() && &*mine == &*theirs) {
-        Cursor::SkipShared(mine, theirs);
-        continue;
-      }
-      const int order = !mine.valid()     ? 1
-                        : !theirs.valid() ? -1
-                                          : mine->key().compare(theirs->key());
-      visit(order <= 0 ? &*mine : nullptr, order >= 0 ? &*theirs : nullptr);
-      if (order <= 0) mine.Next();
-      if (order >= 0) theirs.Next();
-    }
+    FindDifference(other, [&](Item* mine, Item* theirs) {
+      visit(mine, theirs);
+      return false;
+    });
+  }
+
+  // Takes time in `most`, at worst.
+  bool DiffersInAtMost(size_t most, const Tree& other) const {
+    size_t seen = 0;
+    return !FindDifference(other, [&](Item*, Item*) { return ++seen > most; });
   }
 
   // A cursor on the first item whose key is at least `key`.
@@ -250,6 +246,25 @@ class Tree {
     // A leaf owns its items. A branch borrows the first item under each child.
     std::array<Item*, kFanout + 1> items{};
   };
+
+  template <typename Matches>
+  bool FindDifference(const Tree& other, Matches matches) const {
+    Cursor mine = Seek({});
+    Cursor theirs = other.Seek({});
+    while (mine.valid() || theirs.valid()) {
+      if (mine.valid() && theirs.valid() && &*mine == &*theirs) {
+        Cursor::SkipShared(mine, theirs);
+        continue;
+      }
+      const int order = !mine.valid()     ? 1
+                        : !theirs.valid() ? -1
+                                          : mine->key().compare(theirs->key());
+      if (matches(order <= 0 ? &*mine : nullptr, order >= 0 ? &*theirs : nullptr)) return true;
+      if (order <= 0) mine.Next();
+      if (order >= 0) theirs.Next();
+    }
+    return false;
+  }
 
   static Node& Own(NodePtr& node) {
     if (node->use_count() > 1) node = new Node(*node);

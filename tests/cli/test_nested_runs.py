@@ -83,5 +83,9 @@ def test_a_folder_with_an_index_file_keeps_its_own(tmp_path):
 def test_a_shard_without_requests_does_not_fail_the_merged_check(tmp_path):
     run(tmp_path, "exec", "--shape-log", "1.jsonl", "--", *ASK)
     run(tmp_path, "exec", "--shape-log", "2.jsonl", "--", "true")
-    assert run(tmp_path, "check", "--shape-log", "1.jsonl", "--shape-log", "2.jsonl").returncode == 0
-    assert run(tmp_path, "check", "--shape-log", "1.jsonl", "--shape-log", "3.jsonl").returncode == 2
+    assert (
+        run(tmp_path, "check", "--shape-log", "1.jsonl", "--shape-log", "2.jsonl").returncode == 0
+    )
+    assert (
+        run(tmp_path, "check", "--shape-log", "1.jsonl", "--shape-log", "3.jsonl").returncode == 2
+    )

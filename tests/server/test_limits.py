@@ -1,14 +1,17 @@
 """Input far past a limit is refused by a process that has little memory to spare."""
 
+import itertools
 import json
 import resource
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
-from tests.support.program import DOWSER, SANITIZED, run
+from tests.support.program import DOWSER, SANITIZED, run, wait_until
 
 CAP = 512 << 20
 DEEP = 1_000_000
@@ -179,3 +182,31 @@ def test_a_reset_makes_room_under_the_ceiling(serve):
     for _ in range(2):
         assert 8 < sum("error" not in server.datastore("commit", request) for _ in range(20)) < 20
         server.request("POST", "/reset")
+
+
+def resident_mib(server):
+    return int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]) * 4096 >> 20
+
+
+@pytest.mark.skipif(SANITIZED or sys.platform != "linux", reason="measures the usual allocator")
+def test_indexes_give_way_to_the_ceiling_and_freed_memory_is_returned(serve):
+    server = serve("--max-memory", "24MB", "--no-index-updates")
+    names = [f"p{number}" for number in range(8)]
+    long_text = {"stringValue": "x" * 300}
+
+    def write(count):
+        entity = {"key": {"path": [{"kind": "T"}]}, "properties": dict.fromkeys(names, long_text)}
+        request = {"mode": "NON_TRANSACTIONAL", "mutations": [{"insert": entity}] * count}
+        assert "error" not in server.datastore("commit", request)
+
+    before = resident_mib(server)
+    for _ in range(4):
+        write(500)
+    for first, second in itertools.permutations(names, 2):  # 56 indexes of 1.3 MB.
+        gql = {"queryString": f"SELECT __key__ FROM T ORDER BY {first}, {second} LIMIT 1"}
+        assert server.datastore("runQuery", {"gqlQuery": gql | {"allowLiterals": True}})["batch"]
+    assert resident_mib(server) < before + 40
+    write(1)
+    full = resident_mib(server)
+    server.request("POST", "/reset")
+    wait_until(lambda: resident_mib(server) < full - 8)

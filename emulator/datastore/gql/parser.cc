@@ -171,11 +171,15 @@ class Parser {
   absl::StatusOr<bool> Position(bool limit) {
     ASSIGN_OR_RETURN(const auto position, operands_.TakePosition());
     if (const std::string* cursor = std::get_if<std::string>(&position)) {
-      limit ? query_.set_end_cursor(*cursor) : query_.set_start_cursor(*cursor);
+      *(limit ? query_.mutable_end_cursor() : query_.mutable_start_cursor()) = *cursor;
       return true;
     }
     const int32_t number = std::get<int32_t>(position);
-    limit ? query_.mutable_limit()->set_value(number) : query_.set_offset(number);
+    if (limit) {
+      query_.mutable_limit()->set_value(number);
+    } else {
+      query_.set_offset(number);
+    }
     return false;
   }
 

@@ -50,32 +50,37 @@ void ExpectEntriesOfItsRows(const Table& table, size_t position, const Records& 
 TEST(Table, EveryVersionGetsTheIndexOfItsOwnRowsWheneverThatIsBuilt) {
   std::mt19937 random(1);
   testing::ManualBackground worker;
-  Table latest("t");
-  std::vector<Table> versions(8, latest);
+  auto latest = std::make_unique<Table>("t");
+  std::vector<std::unique_ptr<Table>> versions(8);
+  for (auto& version : versions) version = std::make_unique<Table>(*latest);
   int waits = 0;
   int answers = 0;
-  for (int step = 0; step < 20'000; ++step) {
+  for (int step = 0; step < 30'000; ++step) {
     const std::string key = std::to_string(random() % 150);
     const size_t position = random() % 3;
-    Table& version = versions[random() % versions.size()];
+    std::unique_ptr<Table>& version = versions[random() % versions.size()];
     const auto action = random() % 40;
     if (action == 0) {
-      version = latest;
-    } else if (action == 1) {
-      version.AdoptIndexes(latest);
-      latest = version;
-    } else if (action == 2) {
-      latest.DropIndex(std::to_string(position));
+      version = std::make_unique<Table>(*latest);
+    } else if (action < 3) {
+      if (action == 1) version->AdoptIndexes(*latest);
+      version->BecomeBase();
+      latest = std::make_unique<Table>(*version);
     } else if (action == 3) {
+      latest->DropIndex(std::to_string(position));
+    } else if (action == 4) {
+      Table::DropStalestIndexes(random() % 200);
+    } else if (action < 7) {
       worker.FinishOne();
-    } else if (action < 8) {
-      const Table& read = random() % 2 == 0 ? latest : version;
-      const Records* entries = ByDigit(read, position, &latest, worker.background());
+    } else if (action < 14) {
+      const Table& read = random() % 2 == 0 ? *latest : *version;
+      const Records* entries = ByDigit(read, position, latest.get(), worker.background());
       ++(entries == nullptr ? waits : answers);
       if (entries != nullptr) ExpectEntriesOfItsRows(read, position, *entries);
+    } else if (action < 20) {
+      latest->Erase(key);
     } else {
-      action < 16 ? latest.Erase(key)
-                  : latest.Put(Record::Row(key, std::to_string(random() % 300)));
+      latest->Put(Record::Row(key, std::to_string(random() % 300)));
     }
   }
   EXPECT_GT(waits, 50);
@@ -95,8 +100,11 @@ TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
   Table table("t");
   for (int step = 0; step < 3000; ++step) {
     const std::string key = std::to_string(random() % 12);
-    random() % 2 == 0 ? table.Erase(key)
-                      : table.Put(Record::Row(key, std::to_string(random() % 150)));
+    if (random() % 2 == 0) {
+      table.Erase(key);
+    } else {
+      table.Put(Record::Row(key, std::to_string(random() % 150)));
+    }
     if (step % 100 == 0) table.DropIndex("sums");
     std::map<std::string, SumDerivation::Amounts> expected;
     table.rows().ForEach([&](const Record& row) {
@@ -113,21 +121,52 @@ TEST(Table, KeepsSumsAsIfTheyWereAddedUpAnew) {
   }
 }
 
+bool IsBuiltAnew(const Table& table, size_t name) {
+  bool built = false;
+  table.NeedIndex(std::to_string(name), [&built] {
+    built = true;
+    return std::make_shared<DigitIndexer>(0);
+  });
+  return built;
+}
+
+void PutRows(Table& table, int count) {
+  for (int key = 0; key < count; ++key) table.Put(Record::Row(std::to_string(key), "12"));
+}
+
 TEST(Table, AWriteDropsTheIndexesReadLongestAgoPastTheLimit) {
   Table table("t");
-  const auto is_built_anew = [&table](size_t name) {
-    bool built = false;
-    table.NeedIndex(std::to_string(name), [&built] {
-      built = true;
-      return std::make_shared<DigitIndexer>(0);
-    });
-    return built;
+  for (size_t name = 0; name <= limits::kIndexesKeptUp; ++name)
+    EXPECT_TRUE(IsBuiltAnew(table, name));
+  EXPECT_FALSE(IsBuiltAnew(table, 0));
+  PutRows(table, 1);
+  EXPECT_FALSE(IsBuiltAnew(table, 0));
+  EXPECT_TRUE(IsBuiltAnew(table, 1));
+}
+
+TEST(Table, VersionsCloseToTheirBaseBuildEachIndexOnce) {
+  Table base("t");
+  PutRows(base, 100);
+  base.BecomeBase();
+  const auto is_built_after_writing = [&](int rows) {
+    Table version = base;
+    version.DropIndex("0");
+    PutRows(version, rows);
+    return IsBuiltAnew(version, 0);
   };
-  for (size_t name = 0; name <= limits::kIndexesKeptUp; ++name) EXPECT_TRUE(is_built_anew(name));
-  EXPECT_FALSE(is_built_anew(0));
-  table.Put(Record::Row("a", "12"));
-  EXPECT_FALSE(is_built_anew(0));
-  EXPECT_TRUE(is_built_anew(1));
+  EXPECT_TRUE(is_built_after_writing(3));
+  EXPECT_FALSE(is_built_after_writing(5));
+  EXPECT_TRUE(is_built_after_writing(90));
+}
+
+TEST(Table, DropsTheStalestIndexesFromEveryVersion) {
+  Table table("t");
+  PutRows(table, 10);
+  for (const size_t name : {0, 1, 2, 3, 0}) IsBuiltAnew(table, name);
+  const Table copy = table;
+  EXPECT_FALSE(Table::DropStalestIndexes(/*spared_entries=*/40));
+  EXPECT_TRUE(Table::DropStalestIndexes(/*spared_entries=*/0));
+  for (const size_t name : {0, 1, 2, 3}) EXPECT_EQ(IsBuiltAnew(copy, name), name == 1 || name == 2);
 }
 
 }  // namespace
