@@ -71,6 +71,11 @@ bool IsKey(const NeededColumn& needed, Direction direction) {
   return needed.column.property == kKeyProperty && needed.column.direction == direction;
 }
 
+// Every index ends in the ascending key without saying so.
+void DropImpliedKey(Postfix& postfix) {
+  if (!postfix.empty() && IsKey(postfix.back(), Direction::kAscending)) postfix.pop_back();
+}
+
 // What orders the results where `pinned` names do not vary.
 Postfix OrderingColumns(const QueryShape& shape, const NameSet& pinned,
                         Reading reading = Reading::kLikeliest) {
@@ -100,7 +105,7 @@ Postfix OrderingColumns(const QueryShape& shape, const NameSet& pinned,
   NameSet projected(shape.projection.begin(), shape.projection.end());
   projected.insert(shape.aggregated.begin(), shape.aggregated.end());
   for (const std::string_view name : projected) add(name, Role::kProjected);
-  if (!postfix.empty() && IsKey(postfix.back(), Direction::kAscending)) postfix.pop_back();
+  DropImpliedKey(postfix);
   return postfix;
 }
 
@@ -144,6 +149,7 @@ IndexNeed BranchNeed(const QueryShape& shape, const Branch& branch, Reading read
     if (name == kKeyProperty || reading == Reading::kInSharesItsSort) equalities.erase(name);
     return false;
   });
+  DropImpliedKey(need.postfix);
 
   // Every index ends in the key, which answers key filters unless more than sorts precede it.
   const NameSet ranges = RangeNames(shape);

@@ -136,6 +136,7 @@ TEST(IndexRules, WhatNewerFeaturesNeedUnderEveryReading) {
       {"a= | b=", ""},
       {"a= | n>", "a n"},
       {"t= | t= t", "t t"},
+      {"c> | c@ __key__", "__key__ c"},
       {"^ alive= family@ | n> family@", "^ alive family n; ^ family n"},
       // Aggregations and distinct-on
       {"c= amount+", "c amount"},
