@@ -22,9 +22,10 @@ Index PerfectIndex(const IndexNeed& need) {
   for (const std::string& name : need.equalities) index.columns.push_back({name});
   if (need.merging == Merging::kRefused) {
     // The only such index on record starts with the property that it repeats.
-    std::ranges::stable_partition(index.columns, [&](const IndexColumn& column) {
-      return std::ranges::count(need.equalities, column.property) > 1;
-    });
+    std::stable_partition(index.columns.begin(), index.columns.end(),
+                          [&](const IndexColumn& column) {
+                            return std::ranges::count(need.equalities, column.property) > 1;
+                          });
   }
   for (const NeededColumn& needed : need.postfix) index.columns.push_back(needed.column);
   return index;
