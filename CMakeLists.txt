@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dowser VERSION 0.1.0 LANGUAGES CXX)
+project(dowser VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DOWSER_TESTS "Build the tests" OFF)
 option(DOWSER_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,7 +19,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
+include(cmake/npm_package.cmake)
 include(cmake/datastore_protos.cmake)
+include(cmake/tree_sitter.cmake)
 include(cmake/console.cmake)
 
 # Each layer may include only itself and the layers it links.
@@ -30,7 +32,8 @@ dowser_layer(observe dowser_emulator)
 dowser_layer(persistence dowser_observe)
 dowser_layer(web dowser_persistence dowser_console)
 dowser_layer(server dowser_web)
-dowser_layer(cli dowser_server)
+dowser_layer(scan dowser_emulator dowser_tree_sitter)
+dowser_layer(cli dowser_server dowser_scan)
 
 add_executable(dowser cli/main.cc)
 target_link_libraries(dowser PRIVATE dowser_cli dowser_warnings)

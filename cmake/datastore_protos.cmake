@@ -1,7 +1,5 @@
 # Builds dowser_protos from Google's own .proto files, fetched at configure time.
 
-set(proto_package google-proto-files@6.0.1)
-set(proto_package_sha256 711763f77ea15bbc7436aac53db013b421d2c7b86ae27f4013723970ce54a96e)
 set(proto_names
   google/datastore/admin/v1/datastore_admin
   google/datastore/admin/v1/index
@@ -14,23 +12,6 @@ set(proto_names
   google/longrunning/operations
   google/rpc/status
   google/type/latlng)
-
-function(dowser_download_protos destination)
-  find_program(NPM npm REQUIRED)
-  message(STATUS "Downloading ${proto_package} with npm")
-  file(MAKE_DIRECTORY ${destination})
-  execute_process(COMMAND ${NPM} pack --silent ${proto_package}
-    WORKING_DIRECTORY ${destination} OUTPUT_VARIABLE archive OUTPUT_STRIP_TRAILING_WHITESPACE
-    COMMAND_ERROR_IS_FATAL ANY)
-  file(SHA256 ${destination}/${archive} checksum)
-  if(NOT checksum STREQUAL proto_package_sha256)
-    message(FATAL_ERROR "${archive} does not have the pinned checksum")
-  endif()
-  list(TRANSFORM proto_names REPLACE "(.+)" "package/\\1.proto" OUTPUT_VARIABLE wanted)
-  file(ARCHIVE_EXTRACT INPUT ${destination}/${archive} DESTINATION ${destination}
-    PATTERNS ${wanted})
-  file(REMOVE ${destination}/${archive})
-endfunction()
 
 # Copies a .proto file without its services and google.api annotations. They do not affect the wire
 # format, and loading their descriptors would delay the first request.
@@ -58,10 +39,9 @@ endfunction()
 
 set(proto_origin ${DOWSER_GOOGLEAPIS})
 if(NOT proto_origin)
-  set(proto_origin ${PROJECT_BINARY_DIR}/${proto_package}/package)
-  if(NOT EXISTS ${proto_origin})
-    dowser_download_protos(${PROJECT_BINARY_DIR}/${proto_package})
-  endif()
+  list(TRANSFORM proto_names APPEND .proto OUTPUT_VARIABLE wanted)
+  dowser_npm_package(proto_origin google-proto-files@6.0.1
+    711763f77ea15bbc7436aac53db013b421d2c7b86ae27f4013723970ce54a96e ${wanted})
 endif()
 
 find_program(PROTOC protoc REQUIRED)

@@ -18,7 +18,7 @@ struct Evidence {
 
   bool IsOnlyDynamoDb() const {
     return !dynamodb.empty() && datastore.queries.empty() && datastore.kinds.empty() &&
-           datastore.demanded.empty();
+           datastore.demanded.empty() && datastore.source.empty();
   }
 };
 

@@ -9,6 +9,7 @@
 
 #include "base/json_text.h"
 #include "suggest/advice_settings.h"
+#include "suggest/location.h"
 #include "suggest/rules.h"
 
 namespace dowser {
@@ -21,12 +22,6 @@ struct Fix {
   std::vector<std::string>
       lost_queries;           // Those that no one is known to run, and that it would break.
   JsonText::Members details;  // For programs: the API's own members of `fix`.
-};
-
-struct Location {
-  std::string file;  // Empty if the finding is about no file.
-  int line = 0;      // 0 if it is about no line.
-  std::string text;  // That line.
 };
 
 // Its strings hold users' names as they are; each format escapes them.
@@ -45,6 +40,7 @@ struct Finding {
   std::string cost;  // Before and after the fix, in words; may be empty.
   // If it gathers several things: the topic that a finding about each alone would have.
   std::vector<std::string> subtopics;
+  std::vector<Location> origins;  // Where the app makes its queries.
 };
 
 std::string_view Name(Severity severity);

@@ -32,6 +32,7 @@ dowser_tests(emulator/datastore emulator)
 dowser_tests(emulator/dynamodb emulator)
 dowser_tests(observe observe)
 dowser_tests(persistence persistence)
+dowser_tests(scan scan)
 
 # Built by scripts/fuzz alone.
 add_executable(fuzz EXCLUDE_FROM_ALL)

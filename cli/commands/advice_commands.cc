@@ -39,12 +39,21 @@ void AddDatabaseOption(CLI::App& command, std::vector<std::string>& databases) {
       ->type_name("NAME");
 }
 
-void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
-  AddDeclaredIndexesOption(command, options.index_file);
-  command
-      .add_option("--shape-log", options.shape_logs,
+CLI::Option* AddShapeLogOption(CLI::App& command, std::vector<std::string>& logs) {
+  return command
+      .add_option("--shape-log", logs,
                   "What the tests did (default .dowser/shapes.jsonl); several logs merge")
       ->type_name("FILE");
+}
+
+void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
+  AddDeclaredIndexesOption(command, options.index_file);
+  AddShapeLogOption(command, options.shape_logs);
+  CLI::Option* source = command
+                            .add_option("--source", options.sources,
+                                        "Scan this folder for queries, not the whole repository")
+                            ->type_name("DIR");
+  command.add_flag("--no-source", options.no_source, "Do not scan the source")->excludes(source);
   command.add_option("--queries", options.query_lists, "GQL, one query a line, that no test runs")
       ->type_name("FILE");
   command
@@ -84,6 +93,16 @@ void AddSuggest(CLI::App& app, int& exit_status) {
             {"yaml", "xml", "terraform", "cloudformation", "update-table"});
 }
 
+void AddScan(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand("scan", "List the Datastore queries in the app's source");
+  ScanOptions& options = RunWith(command, RunScan, exit_status);
+  command.add_option("DIR", options.advice.sources,
+                     "Where to look (default: the whole repository)");
+  AddDeclaredIndexesOption(command, options.advice.index_file);
+  AddShapeLogOption(command, options.advice.shape_logs)->allow_extra_args(false);
+  AddChoice(command, "--format", options.format, "How to print them", {"text", "json"});
+}
+
 void AddExplain(CLI::App& app, int& exit_status) {
   CLI::App& command = *app.add_subcommand(
       "explain", "Tell which indexes serve a GQL query, or which it needs, and why");
@@ -109,6 +128,7 @@ void AddIndexes(CLI::App& app, int& exit_status) {
 void AddAdviceCommands(CLI::App& app, int& exit_status) {
   AddCheck(app, exit_status);
   AddSuggest(app, exit_status);
+  AddScan(app, exit_status);
   AddExplain(app, exit_status);
   AddIndexes(app, exit_status);
 }

@@ -9,6 +9,7 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "base/views.h"
+#include "cli/commands/source_scan.h"
 #include "emulator/datastore/gql_shape.h"
 #include "observe/log_text.h"
 #include "persistence/default_files.h"
@@ -39,12 +40,13 @@ absl::Status AddListedQueries(const std::string& file, datastore::Workload& work
   ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
   RETURN_IF_ERROR(CheckPlainText(file, text));
   for (const TextLine& line : SplitLines(text)) {
-    std::string_view gql = line.content;
-    if (gql.ends_with(';')) gql.remove_suffix(1);
-    if (gql.empty() || gql.starts_with('#') || gql.starts_with("--")) continue;
-    const absl::StatusOr<datastore::QueryShape> shape = datastore::ShapeOfGql(gql);
-    if (!shape.ok()) return ErrorAt(file, line.number, View(shape.status().message()));
-    workload.queries.try_emplace(*shape, datastore::QueryStats{.source = datastore::Source::kList});
+    const std::string_view gql = line.content;
+    if (gql.empty() || gql == ";" || gql.starts_with('#') || gql.starts_with("--")) continue;
+    const absl::StatusOr<std::vector<datastore::QueryShape>> forms = datastore::FormsOfGql(gql);
+    if (!forms.ok()) return ErrorAt(file, line.number, View(forms.status().message()));
+    for (const datastore::QueryShape& form : *forms) {
+      workload.queries.try_emplace(form, datastore::QueryStats{.source = datastore::Source::kList});
+    }
   }
   return absl::OkStatus();
 }
@@ -88,6 +90,9 @@ absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options) {
   }
   for (const std::string& file : options.error_logs) {
     RETURN_IF_ERROR(AddProductionErrors(file, evidence.datastore));
+  }
+  if (!options.no_source) {
+    RETURN_IF_ERROR(AddScannedQueries(options.sources, options.index_file, evidence));
   }
   if (!options.databases.empty()) evidence.datastore.databases = NamedDatabases(options.databases);
   LeaveOutTestOnly(evidence);

@@ -9,13 +9,15 @@
 
 namespace dowser::cli {
 
-// Where check and suggest find their evidence.
+// Where check, suggest and scan find their evidence.
 struct AdviceOptions {
   std::string index_file = "index.yaml";
   std::vector<std::string> shape_logs;  // If none: the default log, which need not exist.
   std::vector<std::string> query_lists;
   std::vector<std::string> error_logs;
   std::vector<std::string> databases;  // If none: those that the log names.
+  std::vector<std::string> sources;    // If none: the whole repository.
+  bool no_source = false;
 };
 
 struct CheckOptions {
@@ -34,6 +36,11 @@ struct SuggestOptions {
   std::string format;  // If empty: that of the index file, or for DynamoDB alone update-table.
 };
 
+struct ScanOptions {
+  AdviceOptions advice;
+  std::string format = "text";
+};
+
 struct ExplainOptions {
   std::string index_file = "index.yaml";
   std::string format = "text";
@@ -48,6 +55,7 @@ struct IndexesOptions {
 
 absl::StatusOr<int> RunCheck(const CheckOptions& options);
 absl::StatusOr<int> RunSuggest(const SuggestOptions& options);
+absl::StatusOr<int> RunScan(const ScanOptions& options);
 absl::StatusOr<int> RunExplain(const ExplainOptions& options);
 absl::StatusOr<int> RunIndexes(const IndexesOptions& options);
 

@@ -11,7 +11,9 @@
 #include "cli/commands/advice_io.h"
 #include "cli/exit_status.h"
 #include "persistence/baseline.h"
+#include "scan/source_tree.h"
 #include "suggest/reports/report.h"
+#include "suggest/reports/scan_report.h"
 
 namespace dowser::cli {
 namespace {
@@ -51,11 +53,15 @@ absl::StatusOr<int> RunCheck(const CheckOptions& options) {
   ASSIGN_OR_RETURN(const persistence::IndexFile file,
                    OpenIndexFile(options.advice.index_file, evidence));
   std::vector<Finding> findings = CollectFindings(evidence, *file.document());
+  if (!evidence.datastore.source.empty()) {
+    Say(SummariseCoverage(evidence.datastore) + "; `dowser scan` lists them");
+  }
   if (options.update_baseline) RETURN_IF_ERROR(UpdateBaseline(options.baseline, findings));
   if (!options.baseline.empty()) RETURN_IF_ERROR(LeaveOutBaseline(options.baseline, findings));
 
   const auto* format = std::ranges::find(kReportFormats, options.format, &ReportFormat::name);
-  RETURN_IF_ERROR(PrintResult(format->write(findings, {WantsColour(), options.advice.index_file})));
+  RETURN_IF_ERROR(PrintResult(
+      format->write(findings, {WantsColour(), options.advice.index_file, scan::PathFromRoot})));
   if (options.fail_on == "never") return kExitOk;
   const Severity limit = options.fail_on == "warning" ? Severity::kWarning : Severity::kError;
   const auto fails = [&](const Finding& finding) { return finding.severity >= limit; };

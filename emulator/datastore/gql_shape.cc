@@ -2,7 +2,10 @@
 
 #include <string>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "emulator/datastore/gql/optional_parts.h"
 #include "emulator/datastore/gql/parser.h"
 #include "emulator/datastore/query/query.h"
 
@@ -19,6 +22,21 @@ absl::StatusOr<QueryShape> ShapeOfGql(std::string_view text) {
                                     ? CompileQuery(parsed.nested_query(), scope, "")
                                     : CompileQuery(parsed, scope, ""));
   return std::move(query.shape);
+}
+
+absl::StatusOr<std::vector<QueryShape>> FormsOfGql(std::string_view text) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> forms, gql::ExpandOptionalParts(text));
+  std::vector<QueryShape> shapes;
+  for (const std::string& form : forms) {
+    absl::StatusOr<QueryShape> shape = ShapeOfGql(form);
+    if (!shape.ok() && forms.size() == 1) return shape.status();
+    if (!shape.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat(shape.status().message(), " (in the form ",
+                                                     absl::StripAsciiWhitespace(form), ")"));
+    }
+    shapes.push_back(*std::move(shape));
+  }
+  return shapes;
 }
 
 }  // namespace dowser::datastore

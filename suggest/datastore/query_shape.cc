@@ -34,13 +34,15 @@ std::string GqlSelection(const QueryShape& shape) {
   return text + (shape.keys_only ? "__key__" : "*");
 }
 
-std::string GqlCondition(const QueryShape& shape,
-                         std::span<const std::vector<std::string>> optional) {
+std::string GqlFilter(const FilterShape& filter, int& placeholders) {
+  return absl::StrFormat("%s %s @%d", GqlName(filter.property), Symbol(filter.op), ++placeholders);
+}
+
+std::string GqlCondition(const QueryShape& shape, int& placeholders) {
   const auto rank = [&](const FilterShape& filter) {
     const auto found = std::ranges::find(shape.range_order, filter.property);
     return found == shape.range_order.end() ? -1 : found - shape.range_order.begin();
   };
-  int placeholders = 0;
   std::vector<std::string> alternatives;
   const bool several = shape.branches.size() > 1;
   if (shape.ancestor) ++placeholders;
@@ -48,21 +50,37 @@ std::string GqlCondition(const QueryShape& shape,
     std::ranges::stable_sort(branch, {}, rank);
     std::vector<std::string> terms;
     if (shape.ancestor) terms.emplace_back("__key__ HAS ANCESTOR @1");
-    for (const FilterShape& filter : branch) {
-      terms.push_back(absl::StrFormat("%s %s @%d", GqlName(filter.property), Symbol(filter.op),
-                                      ++placeholders));
-    }
+    for (const FilterShape& filter : branch) terms.push_back(GqlFilter(filter, placeholders));
     const std::string all = absl::StrJoin(terms, " AND ");
     alternatives.push_back(several && terms.size() > 1 ? "(" + all + ")" : all);
   }
-  std::string condition = absl::StrJoin(alternatives, " OR ");
-  const auto append_equality = [&](std::string* out, const std::string& name) {
-    absl::StrAppend(out, "AND ", GqlName(name), " = @", ++placeholders);
-  };
-  for (const std::vector<std::string>& names : optional) {
-    absl::StrAppend(&condition, " [", absl::StrJoin(names, " ", append_equality), "]");
+  return absl::StrJoin(alternatives, " OR ");
+}
+
+// Empty, or else with a space first.
+std::string GqlWhere(const QueryShape& shape, const OptionalParts& optional) {
+  int placeholders = 0;
+  std::string condition = GqlCondition(shape, placeholders);
+  std::vector<std::string> parts;
+  if (optional.ancestor) parts.push_back(absl::StrCat("__key__ HAS ANCESTOR @", ++placeholders));
+  for (const std::vector<FilterShape>& group : optional.filters) {
+    parts.push_back(absl::StrJoin(group, " AND ", [&](std::string* out, const FilterShape& filter) {
+      *out += GqlFilter(filter, placeholders);
+    }));
   }
-  return condition;
+  if (shape.branches.size() > 1 && !parts.empty()) condition = "(" + condition + ")";
+  std::string clause = condition.empty() ? "" : " WHERE " + condition;
+  for (const std::string& part : parts) {
+    absl::StrAppend(&clause, clause.empty() ? " [WHERE " : " [AND ", part, "]");
+  }
+  return clause;
+}
+
+std::string GqlOrder(const std::vector<Sort>& sorts) {
+  return "ORDER BY " + absl::StrJoin(sorts, ", ", [](std::string* out, const Sort& sort) {
+           absl::StrAppend(out, GqlName(sort.property),
+                           sort.direction == Direction::kDescending ? " DESC" : "");
+         });
 }
 
 }  // namespace
@@ -107,16 +125,12 @@ std::string_view Symbol(FilterOp op) {
 
 std::string ToGql(const QueryShape& shape) { return ToGql(shape, {}); }
 
-std::string ToGql(const QueryShape& shape, std::span<const std::vector<std::string>> optional) {
+std::string ToGql(const QueryShape& shape, const OptionalParts& optional) {
   std::string gql = "SELECT " + GqlSelection(shape);
   if (!shape.kind.empty()) absl::StrAppend(&gql, " FROM ", GqlName(shape.kind));
-  if (const std::string condition = GqlCondition(shape, optional); !condition.empty()) {
-    absl::StrAppend(&gql, " WHERE ", condition);
-  }
-  for (const Sort& sort : shape.sorts) {
-    absl::StrAppend(&gql, &sort == shape.sorts.data() ? " ORDER BY " : ", ", GqlName(sort.property),
-                    sort.direction == Direction::kDescending ? " DESC" : "");
-  }
+  gql += GqlWhere(shape, optional);
+  if (!shape.sorts.empty()) absl::StrAppend(&gql, " ", GqlOrder(shape.sorts));
+  if (!optional.sorts.empty()) absl::StrAppend(&gql, " [", GqlOrder(optional.sorts), "]");
   std::vector<std::string> aggregations;
   if (shape.counted) aggregations.emplace_back("COUNT(*)");
   // A shape does not tell SUM from AVG, which need the same index.

@@ -84,9 +84,15 @@ bool IsGqlKeyword(std::string_view upper_case_word);
 // The shape as GQL, with placeholders for its values.
 std::string ToGql(const QueryShape& shape);
 
-// The same, with each group of `optional` equalities in square brackets.
-// REQUIRES: the shape has one branch, and a filter or an ancestor.
-std::string ToGql(const QueryShape& shape, std::span<const std::vector<std::string>> optional);
+// What a query may have besides the parts of its shape, in any combination.
+struct OptionalParts {
+  std::vector<std::vector<FilterShape>> filters;  // Those of one group come together.
+  bool ancestor = false;
+  std::vector<Sort> sorts;  // Only for a shape that has none.
+};
+
+// The same, with each optional part in square brackets.
+std::string ToGql(const QueryShape& shape, const OptionalParts& optional);
 
 // The properties whose indexed values the query reads, sorted, without __key__.
 std::vector<std::string> QueriedProperties(const QueryShape& shape);

@@ -83,14 +83,16 @@ std::vector<std::string> LossLister::LostWith(const Index& removed) {
       // A merge join may have taken over, and under IN that is not sure.
       if (!need.equalities.empty()) list_if_lost(WithInFirst(plain));
     } else if (PartCount(need) > 0) {
-      std::vector<Names> optional;
+      std::vector<std::vector<FilterShape>> optional;
       for (const Names& names : MergeableEqualities(need)) {
-        Names further;
-        std::ranges::set_difference(names, need.equalities, std::back_inserter(further));
+        std::vector<FilterShape> further;
+        for (const std::string& name : names) {
+          if (!std::ranges::binary_search(need.equalities, name)) further.push_back({name});
+        }
         if (!further.empty()) optional.push_back(std::move(further));
       }
       SortUnique(optional);
-      if (!optional.empty()) lost.push_back(ToGql(plain, optional));
+      if (!optional.empty()) lost.push_back(ToGql(plain, {std::move(optional)}));
     }
     list_if_lost(WithRangeOnFirstSort(plain));
     list_if_lost(WithSortsProjected(plain));

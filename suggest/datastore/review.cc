@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "suggest/datastore/source_review.h"
+
 namespace dowser::datastore {
 
 Review::Review(const IndexDocument& declared, const Workload& logged)
@@ -17,12 +19,13 @@ Review::Review(const IndexDocument& declared, const Workload& logged)
     queries.push_back({&shape, &stats, std::move(plan)});
   }
 
+  const std::vector<bool> spared = SparedBySource(workload.source, planner);
   std::map<Index, size_t> first_position;
   for (size_t position = 0; position < document.indexes.size(); ++position) {
     original.push_back(
         first_position.try_emplace(AsDeployed(index(position)), position).first->second);
     kept.push_back(document.entries[position].keep);
-    if (kept.back()) kept[original.back()] = true;
+    if (kept.back() || spared[position]) kept[original.back()] = true;
   }
   std::set<Index> undeclared;
   for (const Index& demanded : workload.demanded) {

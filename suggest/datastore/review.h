@@ -35,7 +35,7 @@ struct Review {
   // For each declared index:
   std::vector<std::vector<size_t>> users;  // The queries that use it.
   std::vector<size_t> original;            // Its own position, or that of the index it repeats.
-  std::vector<bool> kept;                  // The user or production has asked for it.
+  std::vector<bool> kept;                  // The user or production asks for it, or the source may.
   std::vector<bool> fixed;  // It must stay: it is kept, or in doubt (see Planner::InDoubt).
 
   std::vector<Index> undeclared_demands;  // Sorted.

@@ -9,6 +9,7 @@ std::vector<Finding> FindFaults(const Review& review, const AdviceSettings& sett
   FindUndeployable(reporter);
   FindOverQuota(reporter);
   FindMissing(reporter);
+  FindMissingInSource(reporter);
   const std::vector<bool> successors = FindReplaceable(reporter);
   FindUnused(reporter, successors);
   FindDataFaults(reporter);

@@ -42,6 +42,7 @@ class SuggestionExplainer {
                           Counted(review_.workload.runs, "run", "runs"),
                           Counted(review_.queries.size(), "query shape", "query shapes")));
     }
+    if (options.prune || options.minimal) ExplainUnresolved();
     if (!suggestion_.change.remove.empty()) {
       messages_.emplace_back("fewer entries save storage and write latency, not billed writes");
     }
@@ -65,6 +66,15 @@ class SuggestionExplainer {
         message += ", which production asked for";
       }
     }
+  }
+
+  void ExplainUnresolved() {
+    const int64_t count =
+        std::ranges::count(review_.workload.source.unresolved, false, &UnresolvedQuery::foreign);
+    if (count == 0) return;
+    messages_.push_back(absl::StrFormat(
+        "kept every index that %s in the source might need; `dowser scan` lists where they are",
+        Counted(count, "unresolved query", "unresolved queries")));
   }
 
   void ExplainRemoval(size_t position) {

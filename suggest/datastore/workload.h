@@ -12,6 +12,7 @@
 #include "suggest/datastore/databases.h"
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/query_shape.h"
+#include "suggest/datastore/source_survey.h"
 #include "suggest/datastore/write_shape.h"
 
 namespace dowser::datastore {
@@ -79,10 +80,11 @@ struct Workload {
   std::map<std::string, KindStats> kinds;
   std::vector<Index> demanded;  // By production, in its errors.
   Databases databases;          // Those in which each kind was queried.
-  // The kinds of which `queries` holds every query, with the source that vouches for that. Tests
+  // The kinds of which every query is known, with the source that vouches for that. Tests
   // and lists never do, as they are samples. Only for these kinds is it advised to remove an unused
   // index, or to exclude a property from indexes.
   std::map<std::string, Source> surveyed;
+  SourceSurvey source;  // Of these, only the app's own certain queries are also in `queries`.
 
   // Those of plain root entities, if none of the kind was written.
   const EntitySizes& SizesOf(const std::string& kind) const {

@@ -15,10 +15,16 @@ struct ReportStyle {
   bool colour = false;
   // Where SARIF puts a finding that is about no file, as code scanners show none without one.
   std::string_view home_file;
+  // Makes a path from the working folder into one from the repository's root, for SARIF.
+  std::string (*path_from_root)(const std::string&) = nullptr;
 };
 
 // "1 error, 0 warnings, 2 notes.", or "No findings."
 std::string CountFindings(std::span<const Finding> findings);
+
+// Parts of a finding that the JSON and SARIF reports share.
+JsonText EvidenceJson(const Finding& finding);
+JsonText FixJson(const Fix& fix);
 
 std::string TextReport(std::span<const Finding> findings, ReportStyle style);
 std::string JsonReport(std::span<const Finding> findings, ReportStyle style = {});

@@ -25,6 +25,7 @@ class FindingPrinter {
     if (finding.queries.size() > shown) {
       PrintPart("", absl::StrFormat("and %d more", finding.queries.size() - shown));
     }
+    PrintOtherOrigins(finding);
     if (!finding.cost.empty()) PrintPart("cost:", finding.cost);
     PrintPart("fix:", finding.fix.advice);
     for (const TextLine& line : SplitLines(finding.fix.snippet)) PrintIndented(line);
@@ -48,6 +49,14 @@ class FindingPrinter {
         &out_, "%s: %s: %s [%s]\n", Painted("1", Printable(place)),
         Painted(kColours[static_cast<size_t>(finding.severity)], Name(finding.severity)),
         Painted("1", Printable(finding.message)), finding.rule->name);
+  }
+
+  // The headline has the first.
+  void PrintOtherOrigins(const Finding& finding) {
+    for (size_t i = 1; i < std::min(finding.origins.size(), kQueriesShown + 1); ++i) {
+      PrintPart("also at:",
+                absl::StrFormat("%s:%d", finding.origins[i].file, finding.origins[i].line));
+    }
   }
 
   // A command of several lines stands clear of the labels, so that it can be pasted whole.

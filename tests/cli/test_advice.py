@@ -183,7 +183,7 @@ def test_sarif_points_at_the_line(tmp_path):
     )
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20indexes.yaml"},
-        "region": {"startLine": 4},
+        "region": {"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 12},
     }
 
 

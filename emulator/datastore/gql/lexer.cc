@@ -82,9 +82,10 @@ Token Lexer::Scan() {
   const char first = rest_[0];
   if (first == '\'' || first == '"' || first == '`') return ScanQuoted(rest_);
   if (Token number = ScanNumber(rest_); !number.source.empty()) return number;
-  if (first == '@' || IsNameCharacter(first)) {
+  const bool binds = first == '@' || (first == ':' && allows_app_engine());
+  if (binds || IsNameCharacter(first)) {
     const std::string_view word = rest_.substr(0, Skip(rest_, 1, IsNameCharacter));
-    if (first != '@') return {Kind::kWord, word, absl::AsciiStrToUpper(Absl(word))};
+    if (!binds) return {Kind::kWord, word, absl::AsciiStrToUpper(Absl(word))};
     return {word.size() > 1 ? Kind::kBinding : Kind::kInvalid, word, std::string(word.substr(1))};
   }
   const bool pair = (first == '<' || first == '>' || first == '!') && rest_.substr(1, 1) == "=";

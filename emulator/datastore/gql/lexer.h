@@ -8,6 +8,10 @@
 
 namespace dowser::datastore::gql {
 
+// The API speaks Cloud Datastore's GQL. Text that is only read for its shape may also be in the GQL
+// of App Engine's libraries.
+enum class Dialect { kCloud, kEither };
+
 struct Token {
   enum class Kind {
     kWord,  // A keyword or a name without quotes.
@@ -23,14 +27,18 @@ struct Token {
 
   Kind kind = Kind::kEnd;
   std::string_view source;  // As written.
-  std::string text;         // Without quotes, escapes or "@"; a word in upper case.
+  std::string text;         // Without quotes, escapes or a binding's sign; a word in upper case.
 };
 
 // Reads GQL one token ahead.
 class Lexer {
  public:
-  explicit Lexer(std::string_view source) : source_(source), rest_(source) { Take(); }
+  Lexer(std::string_view source, Dialect dialect)
+      : source_(source), rest_(source), dialect_(dialect) {
+    Take();
+  }
 
+  bool allows_app_engine() const { return dialect_ == Dialect::kEither; }
   const Token& next() const { return next_; }
   Token Take();
 
@@ -50,6 +58,7 @@ class Lexer {
 
   std::string_view source_;
   std::string_view rest_;
+  Dialect dialect_;
   Token next_;
 };
 

@@ -1,6 +1,7 @@
 #include "emulator/datastore/gql/operands.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -23,13 +24,38 @@ void SetPlaceholder(api::Value& value, bool for_key, bool for_list) {
   element.set_id(1);
 }
 
+bool IsKeywordOfBoth(std::string_view word) {
+  constexpr std::string_view kKeywords[] = {"AND",    "ASC", "BY",    "DESC",   "DISTINCT",
+                                            "FROM",   "IN",  "IS",    "LIMIT",  "NOT",
+                                            "OFFSET", "OR",  "ORDER", "SELECT", "WHERE"};
+  return std::ranges::count(kKeywords, word) > 0;
+}
+
+bool AtAppEngineLiteral(const Lexer& lexer) {
+  if (!lexer.allows_app_engine()) return false;
+  if (!lexer.AtCall("KEY")) {
+    return std::ranges::any_of(std::array{"DATE", "DATETIME", "GEOPT", "TIME", "USER"},
+                               [&](const char* name) { return lexer.AtCall(name); });
+  }
+  // Cloud Datastore's has its kind without quotes.
+  Lexer ahead = lexer;
+  ahead.Take();
+  ahead.Take();
+  return ahead.next().kind == Token::Kind::kString || ahead.next().kind == Token::Kind::kBinding;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> TakeName(Lexer& lexer) {
   const Token& next = lexer.next();
-  if (next.kind == Token::Kind::kQuotedName) return lexer.Take().text;
+  const bool double_quoted = next.kind == Token::Kind::kString && next.source.starts_with('"');
+  if (next.kind == Token::Kind::kQuotedName || (double_quoted && lexer.allows_app_engine())) {
+    return lexer.Take().text;
+  }
   if (next.kind != Token::Kind::kWord) return lexer.Unexpected("a name");
-  if (IsGqlKeyword(next.text)) return lexer.Unexpected("a name (put a keyword in backquotes)");
+  const bool reserved =
+      lexer.allows_app_engine() ? IsKeywordOfBoth(next.text) : IsGqlKeyword(next.text);
+  if (reserved) return lexer.Unexpected("a name (put a keyword in backquotes)");
   return std::string(lexer.Take().source);
 }
 
@@ -46,12 +72,18 @@ bool OperandReader::AtValue() const {
   return kind == Token::Kind::kString || kind == Token::Kind::kInteger ||
          kind == Token::Kind::kDouble || kind == Token::Kind::kBinding || lexer_.At("TRUE") ||
          lexer_.At("FALSE") || lexer_.At("NULL") || lexer_.AtCall("KEY") || lexer_.AtCall("BLOB") ||
-         lexer_.AtCall("DATETIME") || lexer_.AtCall("ARRAY");
+         lexer_.AtCall("DATETIME") || lexer_.AtCall("ARRAY") || AtAppEngineLiteral(lexer_);
 }
 
 absl::Status OperandReader::TakeValue(api::Value& value, bool for_key, bool for_list) {
+  if (for_list && lexer_.allows_app_engine() && lexer_.At("(")) return TakeArray(value, for_key);
   if (!AtValue()) return lexer_.Unexpected("a value");
   if (lexer_.AtCall("ARRAY")) return TakeArray(value, for_key);
+  if (AtAppEngineLiteral(lexer_)) {
+    SetPlaceholder(value, for_key, /*for_list=*/false);
+    while (lexer_.next().kind != Token::Kind::kEnd && !lexer_.At(")")) lexer_.Take();
+    return lexer_.Expect(")");
+  }
   if (lexer_.next().kind != Token::Kind::kBinding) return TakeLiteral(value);
   const Token binding = lexer_.Take();
   if (placeholders_) {
@@ -149,7 +181,7 @@ absl::Status OperandReader::TakeLiteral(api::Value& value) {
 
 absl::Status OperandReader::TakeArray(api::Value& value, bool for_key) {
   api::ArrayValue& array = *value.mutable_array_value();
-  lexer_.Take();
+  lexer_.Accept("ARRAY");
   RETURN_IF_ERROR(lexer_.Expect("("));
   if (lexer_.Accept(")")) return absl::OkStatus();
   do {

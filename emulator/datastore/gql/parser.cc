@@ -42,7 +42,8 @@ constexpr OperatorSpelling kOperators[] = {
 class Parser {
  public:
   Parser(const api::GqlQuery& source, std::string_view space, bool placeholders)
-      : lexer_(source.query_string()), operands_(lexer_, source, space, placeholders) {}
+      : lexer_(source.query_string(), placeholders ? Dialect::kEither : Dialect::kCloud),
+        operands_(lexer_, source, space, placeholders) {}
 
   absl::StatusOr<api::AggregationQuery> Whole() {
     if (lexer_.Accept("AGGREGATE")) {
@@ -58,6 +59,10 @@ class Parser {
       } else {
         RETURN_IF_ERROR(Select());
       }
+    }
+    if (lexer_.allows_app_engine()) {
+      if (lexer_.Accept("HINT")) RETURN_IF_ERROR(TakeName(lexer_).status());
+      lexer_.Accept(";");
     }
     if (lexer_.next().kind != Token::Kind::kEnd) return lexer_.Unexpected("the end of the query");
     RETURN_IF_ERROR(operands_.CheckParameters());
@@ -146,7 +151,11 @@ class Parser {
   }
 
   absl::Status Limit() {
-    if (!lexer_.AtCall("FIRST")) return Position(/*limit=*/true).status();
+    if (!lexer_.AtCall("FIRST")) {
+      RETURN_IF_ERROR(Position(/*limit=*/true).status());
+      if (!lexer_.allows_app_engine() || !lexer_.Accept(",")) return absl::OkStatus();
+      return Position(/*limit=*/true).status();
+    }
     lexer_.Take();
     RETURN_IF_ERROR(lexer_.Expect("("));
     ASSIGN_OR_RETURN(const bool first_is_cursor, Position(/*limit=*/true));
@@ -207,8 +216,25 @@ class Parser {
     return lexer_.Expect(")");
   }
 
+  // App Engine's double quotes hold a name, so a value comes after the operator.
+  bool AtQuotedProperty() {
+    if (!lexer_.allows_app_engine() || !lexer_.next().source.starts_with('"')) return false;
+    const Lexer start = lexer_;
+    lexer_.Take();
+    lexer_.Take();
+    const bool value_follows = operands_.AtValue() || lexer_.At("(");
+    lexer_ = start;
+    return value_follows;
+  }
+
   absl::Status Comparison(api::PropertyFilter& filter) {
-    const bool value_first = operands_.AtValue();
+    if (lexer_.allows_app_engine() && lexer_.Accept("ANCESTOR")) {
+      RETURN_IF_ERROR(lexer_.Expect("IS"));
+      filter.mutable_property()->set_name(std::string(kKeyProperty));
+      filter.set_op(api::PropertyFilter::HAS_ANCESTOR);
+      return Operand(filter);
+    }
+    const bool value_first = operands_.AtValue() && !AtQuotedProperty();
     Lexer at_value = lexer_;
     if (value_first) RETURN_IF_ERROR(operands_.TakeValue(*filter.mutable_value(), false));
     if (!value_first) RETURN_IF_ERROR(Property(*filter.mutable_property()));

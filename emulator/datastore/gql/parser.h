@@ -7,6 +7,9 @@
 //                [LIMIT (pos | FIRST ( pos , pos ))] [OFFSET pos [+ pos]]
 //   source    := [FROM kind] [WHERE condition]
 //   total     := (COUNT ( * ) | COUNT_UP_TO ( n ) | SUM ( name ) | AVG ( name )) [AS alias]
+//
+// With `placeholders` it also reads App Engine's dialect: `:1`, `ANCESTOR IS`, `IN (1, 2)`, its
+// literals, names in double quotes, `LIMIT offset, count`, `HINT` and a final semicolon.
 
 #include <string_view>
 

@@ -17,10 +17,10 @@ class DataFaultFinder {
  public:
   explicit DataFaultFinder(Reporter& reporter)
       : reporter_(reporter), review_(reporter.review()), settings_(reporter.settings()) {
-    for (const PlannedQuery& query : review_.queries) {
-      for (const std::string& name : QueriedProperties(*query.shape)) {
-        uses_[{query.shape->kind, name}].push_back(query.shape);
-      }
+    for (const PlannedQuery& query : review_.queries) NoteUses(*query.shape);
+    for (const SourceQuery& query : review_.workload.source.queries) {
+      if (query.certain() && !query.foreign) continue;
+      NoteUses(query.forms.back());
     }
     for (const std::vector<Index>* indexes :
          {&review_.document.indexes, &review_.undeclared_demands}) {
@@ -43,6 +43,11 @@ class DataFaultFinder {
   }
 
  private:
+  void NoteUses(const QueryShape& shape) {
+    for (const std::string& name : QueriedProperties(shape))
+      uses_[{shape.kind, name}].push_back(&shape);
+  }
+
   void NoteColumns(const Index& index) {
     for (const IndexColumn& column : index.columns)
       uses_.try_emplace({index.kind, column.property});
@@ -69,7 +74,7 @@ class DataFaultFinder {
     Finding& finding = Report(rule, kind, name, std::move(advice));
     finding.evidence = {{"property", name}};
     if (const auto use = uses_.find({kind, name}); use != uses_.end()) {
-      for (const QueryShape* shape : use->second) finding.queries.push_back(ToGql(*shape));
+      for (const QueryShape* shape : use->second) reporter_.AddQuery(*shape, finding);
     }
     return finding;
   }
@@ -82,7 +87,7 @@ class DataFaultFinder {
     finding.message = absl::StrFormat(
         "a query asks for an offset of %d; production reads and bills every result it skips",
         offset);
-    finding.queries = {gql};
+    reporter_.AddQuery(*query.shape, finding);
     finding.evidence = {{"max_offset", offset}, {"count", query.stats->count}};
   }
 

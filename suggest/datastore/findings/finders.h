@@ -9,6 +9,7 @@ namespace dowser::datastore {
 void FindUndeployable(Reporter& reporter);
 void FindOverQuota(Reporter& reporter);
 void FindMissing(Reporter& reporter);
+void FindMissingInSource(Reporter& reporter);
 
 // Exploding and redundant indexes. Marks, for each declared index, whether their fixes rely on it.
 std::vector<bool> FindReplaceable(Reporter& reporter);

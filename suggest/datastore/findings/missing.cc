@@ -13,8 +13,6 @@
 namespace dowser::datastore {
 namespace {
 
-constexpr char kAddAdvice[] = "run `dowser suggest --write`, or add this:";
-
 // In how many properties two indexes differ, whatever their order and direction.
 size_t DifferingProperties(const Index& a, const Index& b) {
   const auto only_in = [](const Index& one, const Index& other) {
@@ -37,7 +35,8 @@ class MissingIndexFinder {
   void Run() {
     std::map<std::pair<Verdict, std::vector<Index>>, std::vector<const PlannedQuery*>> groups;
     for (const PlannedQuery& query : review_.queries) {
-      if (query.plan.verdict == Verdict::kServed) continue;
+      if (query.plan.verdict == Verdict::kServed || query.stats->source == Source::kSourceCode)
+        continue;
       groups[{query.plan.verdict, query.plan.missing}].push_back(&query);
     }
     for (const auto& [lack, queries] : groups) ReportQueries(queries);
@@ -49,7 +48,7 @@ class MissingIndexFinder {
                      .message = "production refused a query for want of " + Describe(index),
                      .location = reporter_.AtLine(0),
                      .evidence = {{"from_errors", true}},
-                     .fix = reporter_.IndexFix(kAddAdvice, {index})});
+                     .fix = reporter_.IndexFix(kAddIndexAdvice, {index})});
     }
   }
 
@@ -57,15 +56,16 @@ class MissingIndexFinder {
   // `queries` lack the same indexes.
   void ReportQueries(const std::vector<const PlannedQuery*>& queries) {
     const Plan& plan = queries[0]->plan;
-    Finding& finding = reporter_.Add({.rule = &kMissingIndex,
-                                      .subject = queries[0]->shape->kind,
-                                      .topic = Describe(plan.missing),
-                                      .location = reporter_.AtLine(0),
-                                      .fix = reporter_.IndexFix(kAddAdvice, IndexesFor(queries))});
+    Finding& finding =
+        reporter_.Add({.rule = &kMissingIndex,
+                       .subject = queries[0]->shape->kind,
+                       .topic = Describe(plan.missing),
+                       .location = reporter_.AtLine(0),
+                       .fix = reporter_.IndexFix(kAddIndexAdvice, IndexesFor(queries))});
     int64_t count = 0;
     bool inferred = true;
     for (const PlannedQuery* query : queries) {
-      finding.queries.push_back(ToGql(*query->shape));
+      reporter_.AddQuery(*query->shape, finding);
       count += query->stats->count;
       inferred &= query->plan.inferred;
     }
@@ -79,7 +79,8 @@ class MissingIndexFinder {
     if (disputed) {
       finding.severity = Severity::kWarning;
       finding.message += ", as only a disputed rule does without it";
-      if (!plan.used.empty()) finding.location = reporter_.AtIndex(plan.used[0]);
+      if (!plan.used.empty() && finding.origins.empty())
+        finding.location = reporter_.AtIndex(plan.used[0]);
       return;
     }
     if (inferred) finding.message += ", by an inferred rule";
@@ -106,7 +107,7 @@ class MissingIndexFinder {
     const std::optional<size_t> near = NearestUnused(PerfectIndex(need));
     if (!near) return;
     const Index& index = review_.index(*near);
-    finding.location = reporter_.AtIndex(*near);
+    if (finding.origins.empty()) finding.location = reporter_.AtIndex(*near);
     absl::StrAppend(&finding.message, "; ", Describe(index),
                     " nearly matches, and no known query uses it, but ", Shortcoming(index, need));
     finding.evidence.emplace_back("nearly_matches", ToJson(index));

@@ -1,5 +1,9 @@
 #include "suggest/datastore/findings/reporter.h"
 
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/json_forms.h"
 
@@ -8,11 +12,23 @@ namespace dowser::datastore {
 Location Reporter::AtLine(int line) const {
   const std::string& file = review_.document.file;
   if (line < 1 || std::cmp_greater(line, lines_.size())) return {file};
-  return {file, line, std::string(lines_[line - 1].content)};
+  return {file, line, std::string(lines_[line - 1].content), lines_[line - 1].indent};
 }
 
 Location Reporter::AtIndex(size_t position) const {
   return AtLine(review_.document.entries[position].line);
+}
+
+void Reporter::AddQuery(const QueryShape& query, Finding& finding) const {
+  finding.queries.push_back(ToGql(query));
+  for (const SourceQuery* origin : origins_.Find(query)) {
+    const Location& place = origin->place;
+    const auto is_same = [&](const Location& other) {
+      return other.file == place.file && other.line == place.line;
+    };
+    if (std::ranges::none_of(finding.origins, is_same)) finding.origins.push_back(place);
+    if (finding.location.line == 0) finding.location = place;
+  }
 }
 
 Fix Reporter::IndexFix(std::string advice, const std::vector<Index>& add,
@@ -30,6 +46,14 @@ Fix Reporter::IndexFix(std::string advice, const std::vector<Index>& add,
 std::string Reporter::CostOfEntries(int64_t entries) {
   return Counted(entries, "index entry", "index entries") +
          " per write, paid in storage and write latency, not in billed writes";
+}
+
+std::string NameFirstFew(const std::vector<std::string>& names) {
+  constexpr size_t kNamed = 3;
+  const size_t named = std::min(names.size(), kNamed);
+  std::string text = absl::StrJoin(names.begin(), names.begin() + named, ", ");
+  if (named < names.size()) absl::StrAppend(&text, " and ", names.size() - named, " more");
+  return text;
 }
 
 }  // namespace dowser::datastore

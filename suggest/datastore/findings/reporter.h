@@ -11,14 +11,20 @@
 
 namespace dowser::datastore {
 
+inline constexpr char kAddIndexAdvice[] = "run `dowser suggest --write`, or add this:";
+
 // Collects the findings on one review, and makes the parts that they have in common.
 class Reporter {
  public:
   Reporter(const Review& review, const AdviceSettings& settings)
-      : review_(review), settings_(settings), lines_(SplitLines(review.document.text)) {}
+      : review_(review),
+        settings_(settings),
+        lines_(SplitLines(review.document.text)),
+        origins_(review.workload.source) {}
 
   const Review& review() const { return review_; }
   const AdviceSettings& settings() const { return settings_; }
+  const OriginFinder& origins() const { return origins_; }
 
   // The reference is valid until the next finding is added.
   Finding& Add(Finding finding) { return findings_.emplace_back(std::move(finding)); }
@@ -27,6 +33,10 @@ class Reporter {
   // In the index file, which as a whole is line 0.
   Location AtLine(int line) const;
   Location AtIndex(size_t position) const;
+
+  // Lists `query` in the finding, with the lines of the source that make it. A finding without a
+  // line takes the first.
+  void AddQuery(const QueryShape& query, Finding& finding) const;
 
   // A fix that adds and removes these indexes, if any, with the plan that deploys the change.
   Fix IndexFix(std::string advice, const std::vector<Index>& add = {},
@@ -39,7 +49,11 @@ class Reporter {
   const Review& review_;
   const AdviceSettings& settings_;
   const std::vector<TextLine> lines_;
+  const OriginFinder origins_;
   std::vector<Finding> findings_;
 };
+
+// "a, b, c and 2 more".
+std::string NameFirstFew(const std::vector<std::string>& names);
 
 }  // namespace dowser::datastore

@@ -1,17 +1,14 @@
 #include <algorithm>
 #include <map>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "suggest/datastore/findings/finders.h"
 #include "suggest/datastore/json_forms.h"
+#include "suggest/datastore/source_review.h"
 #include "suggest/datastore/write_cost.h"
 
 namespace dowser::datastore {
 namespace {
-
-constexpr size_t kUnusedIndexesNamed = 3;
 
 // How far the known queries reach among the indexes of one kind.
 struct KindReach {
@@ -20,13 +17,6 @@ struct KindReach {
   int64_t reached = 0;
   std::vector<size_t> unused;
 };
-
-std::string NameFirstFew(const std::vector<std::string>& names) {
-  const size_t named = std::min(names.size(), kUnusedIndexesNamed);
-  std::string text = absl::StrJoin(names.begin(), names.begin() + named, ", ");
-  if (named < names.size()) absl::StrAppend(&text, " and ", names.size() - named, " more");
-  return text;
-}
 
 void ReportUnused(Reporter& reporter, const std::string& kind, const KindReach& reach,
                   std::string_view witness) {
@@ -72,16 +62,17 @@ void FindUnused(Reporter& reporter, const std::vector<bool>& successors) {
   const Review& review = reporter.review();
   if (review.queries.empty()) return;
   std::map<std::string, KindReach> kinds;
-  bool only_tests = true;
+  bool only_tests = review.workload.source.empty();
   for (const PlannedQuery& query : review.queries) {
     ++kinds[query.shape->kind].shapes;
     only_tests &= query.stats->source == Source::kTests;
   }
+  const std::vector<bool> in_source = SparedBySource(review.workload.source, review.planner);
   for (size_t position = 0; position < review.document.indexes.size(); ++position) {
     if (review.original[position] != position) continue;
     KindReach& reach = kinds[review.index(position).kind];
     ++reach.declared;
-    if (!review.users[position].empty()) ++reach.reached;
+    if (!review.users[position].empty() || in_source[position]) ++reach.reached;
     if (review.IsUnused(position) && !successors[position]) reach.unused.push_back(position);
   }
   for (const auto& [kind, reach] : kinds) {

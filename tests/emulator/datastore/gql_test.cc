@@ -83,5 +83,35 @@ TEST(Gql, AShapeSurvivesBeingWrittenAndRead) {
               Invalid("'NOT_IN' cannot be used"));
 }
 
+TEST(Gql, AShapeMayBeInAppEnginesDialect) {
+  const auto read = [](const char* gql) { return ToGql(ShapeOfGql(gql).value()); };
+  EXPECT_EQ(read("select * from K where ancestor is :1 and a in (1, :x) and b in :2 limit 5, 9;"),
+            "SELECT * FROM K WHERE __key__ HAS ANCESTOR @1 AND a IN @2 AND b IN @3");
+  EXPECT_EQ(read(R"(SELECT * FROM K WHERE "a-b" = DATE(2020, 1, 2) AND count = USER('x')
+                    AND __key__ > KEY('K', 1) HINT ORDER_FIRST)"),
+            "SELECT * FROM K WHERE __key__ > @1 AND `a-b` = @2 AND `count` = @3");
+  EXPECT_EQ(read(R"(SELECT * FROM K WHERE "x" IN tags)"), "SELECT * FROM K WHERE tags = @1");
+}
+
+TEST(Gql, OptionalPartsGiveEveryForm) {
+  const auto forms = [](const char* gql) {
+    std::vector<std::string> texts;
+    const std::vector<QueryShape> shapes = FormsOfGql(gql).value();
+    texts.reserve(shapes.size());
+    for (const QueryShape& shape : shapes) texts.push_back(ToGql(shape).substr(14));
+    return texts;
+  };
+  const std::vector<std::string> four = {"K ORDER BY t", "K WHERE a = @1 ORDER BY t", "K WHERE b = @1 ORDER BY t",
+                                         "K WHERE a = @1 AND b = @2 ORDER BY t"};
+  EXPECT_EQ(forms("SELECT * FROM K [WHERE a = '[x]'] [AND b = @2] ORDER BY t"), four);
+  EXPECT_EQ(forms("SELECT * FROM K WHERE [a = 1][AND b = 2] ORDER BY t;"), four);
+  EXPECT_EQ(forms("SELECT * FROM K [ORDER BY a [, b]]"), (std::vector<std::string>{"K", "K ORDER BY a", "K ORDER BY a, b"}));
+  EXPECT_THAT(FormsOfGql("SELECT * FROM K [WHERE a = 1"), Invalid("\"]\""));
+  EXPECT_THAT(FormsOfGql("SELECT a FROM K [WHERE a = 1]"), Invalid("in the form"));
+  std::string wide = "SELECT * FROM K WHERE a = 1";
+  for (int i = 0; i < 17; ++i) wide += " [AND b = 1]";
+  EXPECT_THAT(FormsOfGql(wide), Invalid("at most 16 optional parts"));
+}
+
 }  // namespace
 }  // namespace dowser::datastore

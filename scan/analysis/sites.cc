@@ -1,0 +1,141 @@
+#include "scan/analysis/sites.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "emulator/datastore/gql_shape.h"
+#include "scan/queries/patterns.h"
+
+namespace dowser::scan {
+namespace {
+
+Location LocationOf(const Place& place) { return place.module->At(place.node->line); }
+
+class SiteLister {
+ public:
+  SiteLister(const SearchResult& search, datastore::SourceSurvey& survey)
+      : search_(search), survey_(survey) {
+    for (const auto& [routine, trace] : search.analyses) {
+      for (const Node* function : trace.followed) {
+        if (function != routine->code) followed_.insert(function);
+      }
+      for (const Outcome& outcome : trace.outcomes) {
+        by_trail_[outcome.trail].push_back(&outcome);
+        for (auto start = outcome.trail.begin() + 1; start != outcome.trail.end(); ++start) {
+          seen_by_callers_.emplace(start, outcome.trail.end());
+        }
+      }
+    }
+  }
+
+  void Run() {
+    for (const Module* module : search_.unreadable) {
+      survey_.unresolved.push_back({module->At(module->error_line()), "",
+                                    "this code does not parse, or is too large or too deep"});
+    }
+    for (const auto& [routine, trace] : search_.analyses) {
+      for (const Outcome& outcome : trace.outcomes) Add(*routine, outcome);
+      if (!trace.misses_queries) continue;
+      survey_.unresolved.push_back(
+          {LocationOf({routine->module, routine->code}), "", std::string(kTooComplex)});
+    }
+  }
+
+ private:
+  void Add(const Routine& routine, const Outcome& outcome) {
+    if (IsSettledInCallee(outcome)) return;
+    const bool has_unseen_callers = search_.unfollowed.contains(routine.CalledAs());
+    const bool is_left = outcome.provisional && outcome.end == nullptr;
+    if (is_left && has_unseen_callers) {
+      for (const datastore::QueryShape& form : outcome.forms) {
+        AddGap(outcome, {form.kind, "the query is returned to code that the scan cannot follow"});
+      }
+    }
+    const bool is_superseded = outcome.provisional && IsKnownToOthers(routine, outcome);
+    if (!is_superseded) AddForms(outcome);
+    if (is_superseded && !has_unseen_callers) return;
+    for (const Gap& gap : outcome.gaps) AddGap(outcome, gap);
+  }
+
+  // The outcomes of the same query in the analysis of the function `depth` calls further in.
+  std::span<const Outcome* const> Deeper(const Outcome& outcome, size_t depth) const {
+    const auto found = by_trail_.find(Trail(outcome.trail.begin() + depth, outcome.trail.end()));
+    if (found == by_trail_.end()) return {};
+    return found->second;
+  }
+
+  bool IsSettledInCallee(const Outcome& outcome) const {
+    for (size_t depth = 1; depth < outcome.trail.size(); ++depth) {
+      const std::span<const Outcome* const> inner = Deeper(outcome, depth);
+      if (std::ranges::none_of(inner, &Outcome::provisional) &&
+          std::ranges::count(inner, outcome.end, &Outcome::end) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool IsKnownToOthers(const Routine& routine, const Outcome& outcome) const {
+    const bool seen = seen_by_callers_.contains(outcome.trail);
+    if (outcome.end != nullptr) return seen && followed_.contains(routine.code);
+    // A query in a global or a field has the same trail wherever it is used.
+    return seen || std::ranges::any_of(Deeper(outcome, 0), [&](const Outcome* other) {
+             return other->end != nullptr && other->routine != outcome.routine;
+           });
+  }
+
+  // The innermost place on its trail at which the analysis says the same.
+  template <typename Same>
+  Location Home(const Outcome& outcome, Same same) const {
+    size_t depth = outcome.trail.size() - 1;
+    while (depth > 0 && std::ranges::none_of(Deeper(outcome, depth), same)) --depth;
+    return LocationOf(outcome.trail[depth]);
+  }
+
+  void AddGap(const Outcome& outcome, const Gap& gap) {
+    const Location place = Home(outcome, [&](const Outcome* inner) {
+      return std::ranges::count(inner->gaps, gap.kind, &Gap::kind) > 0;
+    });
+    survey_.unresolved.push_back({place, gap.kind, gap.reason, gap.forms});
+  }
+
+  // Code has combinations that it never runs, so a form that production refuses counts only if
+  // there is no other.
+  void AddForms(const Outcome& outcome) {
+    if (outcome.forms.empty()) return;
+    const Location place =
+        Home(outcome, [&](const Outcome* inner) { return inner->forms == outcome.forms; });
+    std::vector<datastore::QueryShape> valid;
+    absl::Status refusal;
+    for (const datastore::QueryShape& form : outcome.forms) {
+      absl::StatusOr<datastore::QueryShape> checked = datastore::ShapeOfGql(ToGql(form));
+      refusal.Update(checked.status());
+      if (checked.ok()) valid.push_back(*std::move(checked));
+    }
+    if (valid.empty()) {
+      survey_.unresolved.push_back(
+          {place, outcome.forms[0].kind,
+           absl::StrCat("production would refuse it: ", refusal.message())});
+    }
+    for (Pattern& pattern : PatternsOf(valid)) {
+      survey_.queries.push_back({place, std::move(pattern.gql), std::move(pattern.forms)});
+    }
+  }
+
+  const SearchResult& search_;
+  datastore::SourceSurvey& survey_;
+  std::map<Trail, std::vector<const Outcome*>> by_trail_;
+  std::set<Trail> seen_by_callers_;
+  std::set<const Node*> followed_;  // The functions that other routines have called.
+};
+
+}  // namespace
+
+void AddSites(const SearchResult& search, datastore::SourceSurvey& survey) {
+  SiteLister(search, survey).Run();
+}
+
+}  // namespace dowser::scan

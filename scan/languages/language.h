@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "scan/languages/node.h"
+
+struct TSLanguage;
+
+namespace dowser::scan {
+
+struct Lowering;
+
+// What an import names, and which files see each other's names without one.
+enum class Packaging {
+  kFiles,       // Each file stands alone.
+  kFolders,     // The files of a folder share their names, and a type's methods.
+  kClassFiles,  // The files of a folder share the classes that they are named after.
+};
+
+struct Language {
+  std::string_view extensions;  // Separated by spaces.
+  const TSLanguage* (*grammar)(std::string_view file);
+  std::span<const Lowering> lowerings;
+  Packaging packaging = Packaging::kFiles;
+  std::string_view folder_module;    // The stem of the file that stands for its folder.
+  bool imports_have_prefix = false;  // An import may start with a name that no folder has.
+  bool implicit_self = false;        // A method reaches members by their bare names.
+  bool overloads = false;            // Methods of one name differ in their parameters.
+};
+
+const Language& Go();
+const Language& Java();
+const Language& JavaScript();  // With TypeScript.
+const Language& Python();
+
+// By the file's extension; null if the scan does not read it.
+const Language* LanguageOf(std::string_view file);
+
+struct ParsedFile {
+  Node root;           // A function with a syntax error in it has an opaque body.
+  int error_line = 0;  // Of the first syntax error, or nesting past the limit. 0 if there is none.
+};
+
+ParsedFile Parse(const Language& language, std::string_view file, std::string_view source);
+
+}  // namespace dowser::scan

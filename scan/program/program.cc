@@ -1,0 +1,209 @@
+#include "scan/program/program.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "base/views.h"
+#include "scan/parallel.h"
+
+namespace dowser::scan {
+namespace {
+
+bool IsCalled(std::string_view /*before*/, std::string_view after) {
+  return after.starts_with('(');
+}
+
+bool IsCalledAsMethod(std::string_view before, std::string_view after) {
+  return IsCalled(before, after) &&
+         View(absl::StripTrailingAsciiWhitespace(Absl(before))).ends_with('.');
+}
+
+// Whether a word may be what a line of Go declares.
+bool MayBeDeclared(std::string_view before, std::string_view /*after*/) {
+  const std::string_view line = View(absl::StripAsciiWhitespace(Absl(LastPiece(before, '\n'))));
+  return line.empty() || IsOneOf(line, "const var type func") || line.ends_with(',') ||
+         (line.starts_with("func") && line.ends_with(')'));
+}
+
+}  // namespace
+
+bool Program::File::Has(std::string_view word, Context context) const {
+  return words.MayHave(word) && HasWord(source->text, word, context);
+}
+
+Program::Program(const Language& language, std::vector<const SourceFile*> files)
+    : language_(language), files_(files.size()) {
+  InParallel(files.size(), [&](size_t i) { files_[i] = {files[i], WordFilter(files[i]->text)}; });
+  for (File& file : files_) {
+    const std::string_view stem = WithoutLastPiece(file.source->path, '.');
+    const std::string_view folder = WithoutLastPiece(stem, '/');
+    AddModule(stem);
+    modules_[Absl(stem)] = &file;
+    if (LastPiece(stem, '/') == language.folder_module) modules_[Absl(folder)] = &file;
+    folders_[Absl(folder)].push_back(&file);
+  }
+  for (const Library& library : LibrariesOf(language)) {
+    if (!IsImported(library)) continue;
+    libraries_.push_back(&library);
+    for (const Verb& verb : library.verbs) {
+      ForEachPiece(verb.names, ' ', [&](auto name) { verbs_[Absl(name)].push_back(&verb); });
+    }
+  }
+}
+
+// Each language spells a path in its own way, so this looks for its last two words.
+bool Program::IsImported(const Library& library) const {
+  bool imported = false;
+  ForEachPiece(library.imports, ' ', [&](std::string_view import) {
+    const std::string_view parent = LastPiece(WithoutLastPiece(import, '/'), '/');
+    imported = imported || std::ranges::any_of(files_, [&](const File& file) {
+                 return file.Has(LastPiece(import, '/'), Anywhere) &&
+                        file.source->text.find(parent) != std::string::npos;
+               });
+  });
+  return imported;
+}
+
+void Program::AddModule(std::string_view path) {
+  for (; modules_.try_emplace(Absl(path)).second; path = WithoutLastPiece(path, '/')) {
+    paths_by_last_piece_[Absl(LastPiece(path, '/'))].emplace_back(path);
+  }
+}
+
+template <typename Matches>
+bool Program::HasVerb(std::string_view name, Matches matches) const {
+  const auto found = verbs_.find(Absl(name));
+  return found != verbs_.end() && std::ranges::any_of(found->second, matches);
+}
+
+bool Program::IsLibraryCall(std::string_view name) const {
+  return HasVerb(name, [](const Verb* verb) { return verb->on != On::kQuery; });
+}
+
+bool Program::StartsQuery(const Node& function) const {
+  return HasVerb(function.text, [&](const Verb* verb) {
+    return verb->does == Does::kStart &&
+           (function.form == Form::kMember || verb->on == On::kLibrary);
+  });
+}
+
+std::vector<const Module*> Program::LoadQueryFiles() {
+  std::vector<std::pair<std::string_view, Context>> starts;
+  for (const auto& [name, verbs] : verbs_) {
+    for (const Verb* verb : verbs) {
+      if (verb->does != Does::kStart) continue;
+      starts.emplace_back(name, verb->on == On::kLibrary ? IsCalled : IsCalledAsMethod);
+    }
+  }
+  std::vector<File*> found;
+  for (File& file : files_) {
+    const auto has = [&](const auto& start) { return file.Has(start.first, start.second); };
+    if (std::ranges::any_of(starts, has)) found.push_back(&file);
+  }
+  std::vector<const Module*> modules = Load(found);
+  query_files_.insert(modules.begin(), modules.end());
+  return modules;
+}
+
+size_t Program::CountFilesWith(std::string_view word, Context context) const {
+  return std::ranges::count_if(files_, [&](const File& file) { return file.Has(word, context); });
+}
+
+std::vector<const Module*> Program::LoadFilesWith(std::string_view word, Context context) {
+  std::vector<File*> found;
+  for (File& file : files_) {
+    if (file.Has(word, context)) found.push_back(&file);
+  }
+  return Load(found);
+}
+
+std::vector<const Module*> Program::Load(std::span<File* const> files) {
+  std::vector<File*> unparsed;
+  for (File* file : files) {
+    if (file->module == nullptr) unparsed.push_back(file);
+  }
+  InParallel(unparsed.size(), [&](size_t i) {
+    unparsed[i]->module = std::make_unique<Module>(*unparsed[i]->source, language_);
+  });
+  for (const File* file : unparsed) {
+    for (const Routine& routine : file->module->routines()) {
+      if (routine.code->IsFunction()) routines_[Absl(routine.name)].push_back(&routine);
+    }
+  }
+  std::vector<const Module*> modules;
+  modules.reserve(files.size());
+  for (const File* file : files) modules.push_back(file->module.get());
+  return modules;
+}
+
+bool Program::HasModule(std::string_view path) const { return modules_.contains(Absl(path)); }
+
+const Module* Program::Load(std::string_view path) {
+  const auto found = modules_.find(Absl(path));
+  if (found == modules_.end() || found->second == nullptr) return nullptr;
+  return Load({&found->second, 1})[0];
+}
+
+std::optional<std::string> Program::Resolve(const Module& from, std::string_view import) const {
+  if (import.starts_with('.')) {
+    std::string path(WithoutLastPiece(from.path(), '/'));
+    ForEachPiece(import, '/', [&](std::string_view piece) {
+      if (piece == "..") path.resize(WithoutLastPiece(path, '/').size());
+      if (piece != "." && piece != "..") path = PathIn(path, piece);
+    });
+    return HasModule(path) ? std::optional(path) : std::nullopt;
+  }
+  const auto candidates = paths_by_last_piece_.find(Absl(LastPiece(import, '/')));
+  if (candidates == paths_by_last_piece_.end()) return std::nullopt;
+
+  // Where imports start is a matter of settings. The path that has most of the import wins, and
+  // then the one nearest to the importer.
+  const std::string whole = absl::StrFormat("/%s", import);
+  std::optional<std::string> best;
+  std::pair<ptrdiff_t, ptrdiff_t> best_fit;
+  for (const std::string& path : candidates->second) {
+    const std::string rooted = "/" + path;
+    if (!language_.imports_have_prefix && !rooted.ends_with(whole)) continue;
+    const std::pair fit(
+        std::mismatch(rooted.rbegin(), rooted.rend(), whole.rbegin(), whole.rend()).first -
+            rooted.rbegin(),
+        std::ranges::mismatch(path, from.path()).in1 - path.begin());
+    const bool is_importer = path == WithoutLastPiece(from.path(), '.');
+    if (is_importer || (best && fit <= best_fit)) continue;
+    best = path;
+    best_fit = fit;
+  }
+  return best;
+}
+
+const std::vector<Definition>& Program::FindInFolder(std::string_view folder,
+                                                     std::string_view name) {
+  static const std::vector<Definition> kNone;
+  if (language_.packaging == Packaging::kFiles) return kNone;
+  if (language_.packaging == Packaging::kClassFiles) {
+    const Module* module = Load(PathIn(folder, name));
+    return module == nullptr ? kNone : module->Find(name);
+  }
+  const auto [known, is_new] = found_in_folders_.try_emplace(PathIn(folder, name), &kNone);
+  if (!is_new) return *known->second;
+  for (File* file : folders_[Absl(folder)]) {
+    if (!file->Has(LastPiece(name, '.'), MayBeDeclared)) continue;
+    const std::vector<Definition>& found = Load({&file, 1})[0]->Find(name);
+    if (found.empty() || found[0].IsImport()) continue;
+    known->second = &found;
+    break;
+  }
+  return *known->second;
+}
+
+const Routine* Program::SoleRoutine(std::string_view name, int arguments) const {
+  const auto found = routines_.find(Absl(name));
+  if (found == routines_.end()) return nullptr;
+  const std::vector<const Routine*>& routines = found->second;
+  const auto fits = [&](const Routine* routine) { return routine->code->Accepts(arguments); };
+  if (routines.size() == 1) return routines[0];
+  return std::ranges::count_if(routines, fits) == 1 ? *std::ranges::find_if(routines, fits)
+                                                    : nullptr;
+}
+
+}  // namespace dowser::scan

@@ -1,0 +1,87 @@
+#pragma once
+
+// An app's source. Parsing is slow, so a file is parsed only when its words say that it may matter,
+// or when one that matters refers to it.
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "scan/libraries/library.h"
+#include "scan/program/module.h"
+#include "scan/program/word_filter.h"
+#include "scan/source_file.h"
+
+namespace dowser::scan {
+
+// The files in one language. A module's path is its file's without the extension, or a folder's.
+class Program {
+ public:
+  // Judges a word by the text before and after it.
+  using Context = bool (*)(std::string_view before, std::string_view after);
+
+  // The files must outlive it.
+  Program(const Language& language, std::vector<const SourceFile*> files);
+
+  const Language& language() const { return language_; }
+  // Those that some file imports.
+  const std::vector<const Library*>& libraries() const { return libraries_; }
+
+  bool IsLibraryCall(std::string_view name) const;
+  // Whether a call of this name or member may start a query.
+  bool StartsQuery(const Node& function) const;
+  bool IsQueryFile(const Module& module) const { return query_files_.contains(&module); }
+
+  // The files that may start a query.
+  std::vector<const Module*> LoadQueryFiles();
+  // Of the files that have `word` in that context.
+  size_t CountFilesWith(std::string_view word, Context context) const;
+  std::vector<const Module*> LoadFilesWith(std::string_view word, Context context);
+
+  // The module that `from` means by `import`, if it is one of the app's.
+  std::optional<std::string> Resolve(const Module& from, std::string_view import) const;
+  bool HasModule(std::string_view path) const;
+  // The file of that module; null for a folder that has none.
+  const Module* Load(std::string_view path);
+  // What the files of `folder` share under `name`.
+  const std::vector<Definition>& FindInFolder(std::string_view folder, std::string_view name);
+
+  // The only function so named, in the files that have been parsed, that can take so many
+  // arguments, or null.
+  const Routine* SoleRoutine(std::string_view name, int arguments) const;
+
+ private:
+  struct File {
+    const SourceFile* source;
+    WordFilter words;
+    std::unique_ptr<Module> module;
+
+    bool Has(std::string_view word, Context context) const;
+  };
+
+  bool IsImported(const Library& library) const;
+  template <typename Matches>
+  bool HasVerb(std::string_view name, Matches matches) const;
+  void AddModule(std::string_view path);
+  std::vector<const Module*> Load(std::span<File* const> files);
+
+  const Language& language_;
+  std::vector<File> files_;
+  std::vector<const Library*> libraries_;
+  absl::flat_hash_map<std::string, std::vector<const Verb*>> verbs_;
+  absl::flat_hash_map<std::string, File*> modules_;  // Null for a folder.
+  absl::flat_hash_map<std::string, std::vector<File*>> folders_;
+  absl::flat_hash_map<std::string, std::vector<std::string>> paths_by_last_piece_;
+  absl::flat_hash_map<std::string, const std::vector<Definition>*> found_in_folders_;
+  absl::flat_hash_map<std::string, std::vector<const Routine*>> routines_;
+  absl::flat_hash_set<const Module*> query_files_;
+};
+
+}  // namespace dowser::scan

@@ -1,0 +1,57 @@
+#include "scan/scan.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "scan/analysis/search.h"
+#include "scan/analysis/sites.h"
+
+namespace dowser::scan {
+namespace {
+
+using datastore::SourceQuery;
+using datastore::UnresolvedQuery;
+
+void Tidy(std::vector<SourceQuery>& queries) {
+  const auto key = [](const SourceQuery& query) {
+    return std::tie(query.place.file, query.place.line, query.gql);
+  };
+  std::ranges::sort(queries, {}, key);
+  const auto repeats = std::ranges::unique(queries, {}, key);
+  queries.erase(repeats.begin(), repeats.end());
+}
+
+// One entry for each line and kind, which says least about its forms.
+void Tidy(std::vector<UnresolvedQuery>& queries) {
+  std::map<std::tuple<std::string, int, std::string>, UnresolvedQuery> merged;
+  for (const UnresolvedQuery& query : queries) {
+    const auto [entry, is_new] =
+        merged.try_emplace({query.place.file, query.place.line, query.kind}, query);
+    std::vector<datastore::QueryShape>& forms = entry->second.forms;
+    if (is_new || forms.empty()) continue;
+    forms.insert(forms.end(), query.forms.begin(), query.forms.end());
+    if (query.forms.empty()) entry->second = query;
+  }
+  queries.clear();
+  for (auto& [key, query] : merged) queries.push_back(std::move(query));
+}
+
+}  // namespace
+
+datastore::SourceSurvey Scan(std::span<const SourceFile> files) {
+  std::map<const Language*, std::vector<const SourceFile*>> by_language;
+  for (const SourceFile& file : files) {
+    if (const Language* language = LanguageOf(file.path)) by_language[language].push_back(&file);
+  }
+  datastore::SourceSurvey survey;
+  for (auto& [language, own] : by_language) {
+    Program program(*language, std::move(own));
+    AddSites(Search(program), survey);
+  }
+  Tidy(survey.queries);
+  Tidy(survey.unresolved);
+  return survey;
+}
+
+}  // namespace dowser::scan

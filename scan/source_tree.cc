@@ -1,0 +1,136 @@
+#include "scan/source_tree.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/os/files.h"
+#include "base/os/repository.h"
+#include "base/status_macros.h"
+#include "scan/languages/language.h"
+#include "scan/limits.h"
+#include "scan/words.h"
+
+namespace dowser::scan {
+namespace {
+
+constexpr std::string_view kTestFolders =
+    "test tests __tests__ __mocks__ testdata e2e cypress system-test system_tests";
+constexpr std::string_view kVendorFolders =
+    "vendor third_party node_modules bower_components site-packages __pycache__";
+constexpr std::string_view kSkippedEndings =
+    "_test _tests _unittest _mock .test .spec -test .e2e-spec .min .d";
+constexpr std::string_view kIndexFiles = "index.yaml index.yml datastore-indexes.xml";
+
+bool IsSkippedFile(std::string_view path) {
+  const std::string_view name = LastPiece(path, '/');
+  const std::string_view stem = WithoutLastPiece(name, '.');
+  if (name.ends_with(".java")) {
+    return (stem.ends_with("Test") || stem.ends_with("Tests")) && !HasWord(path, "main", Anywhere);
+  }
+  if (name.ends_with(".py") && (stem.starts_with("test_") || stem == "conftest")) return true;
+  bool skipped = IsOneOf(stem, "test tests");
+  ForEachPiece(kSkippedEndings, ' ', [&](auto ending) { skipped |= stem.ends_with(ending); });
+  return skipped;
+}
+
+// Whether it is a virtual environment, or pip has installed packages into it.
+bool HoldsPythonPackages(const os::FolderContents& contents) {
+  return std::ranges::count(contents.files, "pyvenv.cfg") > 0 ||
+         std::ranges::any_of(contents.folders,
+                             [](auto& name) { return name.ends_with(".dist-info"); });
+}
+
+class TreeReader {
+ public:
+  absl::Status ReadTop(const std::string& top) {
+    ASSIGN_OR_RETURN(const os::FolderContents contents, os::ListFolder(top));
+    top_ = top;
+    prefix_ = PathFromRoot(top);
+    ignored_ = os::IgnoredByGit(top);
+    Read("", contents);
+    return absl::OkStatus();
+  }
+
+  SourceTree Take() { return std::move(tree_); }
+
+ private:
+  // `folder`, like every path below, is from the top.
+  void Read(const std::string& folder, const os::FolderContents& contents) {
+    entries_ += contents.files.size() + contents.folders.size();
+    for (const std::string& name : contents.files) ReadFile(PathIn(folder, name));
+    for (const std::string& name : contents.folders) {
+      const std::string path = PathIn(folder, name);
+      if (name.starts_with('.') || IsOneOf(name, kTestFolders) || IsOneOf(name, kVendorFolders) ||
+          ignored_.contains(path) || !HasRoom(path)) {
+        continue;
+      }
+      const absl::StatusOr<os::FolderContents> inner = os::ListFolder(top_ / path);
+      if (!inner.ok()) NoteUnread(path, "this folder cannot be read");
+      if (inner.ok() && !HoldsPythonPackages(*inner)) Read(path, *inner);
+    }
+  }
+
+  void ReadFile(const std::string& path) {
+    const bool is_index_file = IsOneOf(LastPiece(path, '/'), kIndexFiles);
+    if (!is_index_file && (LanguageOf(path) == nullptr || IsSkippedFile(path))) return;
+    std::string whole_path = PathIn(prefix_, path);
+    if (ignored_.contains(path) || !HasRoom(path) || !seen_.insert(whole_path).second) return;
+    absl::StatusOr<std::string> text = os::ReadFile(top_ / path);
+    if (!text.ok()) return NoteUnread(path, "this file cannot be read");
+    bytes_ += text->size();
+    if (!is_index_file) {
+      tree_.files.push_back({std::move(whole_path), *std::move(text)});
+    } else if (HasWord(*text, "indexes", Anywhere)) {
+      tree_.index_files.push_back(std::move(whole_path));
+    }
+  }
+
+  bool HasRoom(const std::string& path) {
+    if (!full_ && (entries_ > limits::kFolderEntries || bytes_ > limits::kSourceBytes)) {
+      NoteUnread(path,
+                 "the scan stopped here, as there are too many files; name the app's folders");
+      full_ = true;
+    }
+    return !full_;
+  }
+
+  void NoteUnread(const std::string& path, std::string reason) {
+    tree_.unread.push_back(
+        {{.file = PathIn(prefix_, path), .line = 1, .from_root = true}, "", std::move(reason)});
+  }
+
+  SourceTree tree_;
+  std::set<std::string> seen_;  // The folders to scan may overlap.
+  size_t entries_ = 0;
+  size_t bytes_ = 0;
+  bool full_ = false;
+
+  boost::filesystem::path top_;
+  std::string prefix_;
+  std::set<std::string> ignored_;
+};
+
+}  // namespace
+
+boost::filesystem::path DefaultRoot() {
+  const boost::filesystem::path here = os::RealPath(".");
+  const boost::filesystem::path root = os::RepositoryRoot(here);
+  return root.empty() ? here : root;
+}
+
+std::string PathFromRoot(const std::string& path) {
+  std::string real = os::RealPath(path).string();
+  for (const boost::filesystem::path& root : {DefaultRoot(), os::RepositoryRoot(real)}) {
+    if (root.empty() || !IsWithin(real, root.string())) continue;
+    return real.substr(std::min(real.size(), root.size() + 1));
+  }
+  return real;
+}
+
+absl::StatusOr<SourceTree> ReadSourceTree(const std::vector<std::string>& folders) {
+  TreeReader reader;
+  for (const std::string& folder : folders) RETURN_IF_ERROR(reader.ReadTop(folder));
+  return reader.Take();
+}
+
+}  // namespace dowser::scan

@@ -1,0 +1,31 @@
+#pragma once
+
+// Reads the app's own source: not its tests, nor vendored code, nor what git ignores.
+
+#include <boost/filesystem/path.hpp>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "scan/source_file.h"
+#include "suggest/datastore/source_survey.h"
+
+namespace dowser::scan {
+
+struct SourceTree {
+  std::vector<SourceFile> files;
+  std::vector<std::string> index_files;  // The paths of all that were come across.
+  std::vector<datastore::UnresolvedQuery> unread;
+};
+
+// The root of the repository that the working folder is in, or else that folder.
+boost::filesystem::path DefaultRoot();
+
+// With slashes, from DefaultRoot(); for a path outside it, from the root of its own repository, or
+// else absolute.
+std::string PathFromRoot(const std::string& path);
+
+// Fails only if one of `folders` cannot be listed.
+absl::StatusOr<SourceTree> ReadSourceTree(const std::vector<std::string>& folders);
+
+}  // namespace dowser::scan

@@ -1,0 +1,75 @@
+#include <gtest/gtest.h>
+
+#include "tests/scan/harness.h"
+
+namespace dowser::scan {
+namespace {
+
+TEST(Java, ReadsTheCloudClient) {
+  EXPECT_EQ(ScanFiles({{"Tasks.java", R"(
+import com.google.cloud.datastore.*;
+import com.google.cloud.datastore.StructuredQuery.*;
+class Tasks {
+  static final String KIND = "Task";
+  void page(String owner) {
+    EntityQuery.Builder builder = Query.newEntityQueryBuilder().setKind(KIND)
+        .setFilter(PropertyFilter.eq("done", false));
+    if (owner != null) {
+      builder.setFilter(CompositeFilter.and(PropertyFilter.eq("owner", owner), PropertyFilter.hasAncestor(key)));
+    }
+    datastore.run(builder.setOrderBy(OrderBy.desc("due"), OrderBy.asc("name")).build());
+    datastore.run(Query.newGqlQueryBuilder(Query.ResultType.KEY,
+        "SELECT __key__ FROM " + KIND + " WHERE size > @size").setBinding("size", 1).build());
+  }
+})"}}),
+            (Found{"Task WHERE __key__ HAS ANCESTOR ? AND owner = ? ORDER BY due DESC, name",
+                   "Task WHERE done = ? ORDER BY due DESC, name",
+                   "SELECT __key__ FROM Task WHERE size > ?"}));
+}
+
+TEST(Java, ReadsTheBundledApiThroughABaseClass) {
+  EXPECT_EQ(ScanFiles({{"app/Dao.java", R"(package app;
+import com.google.appengine.api.datastore.Query;
+abstract class Dao {
+  private final String kind;
+  Dao(String kind) { this.kind = kind; }
+  Query query() { return new Query(kind); }
+})"},
+                       {"app/Stops.java", R"(package app;
+import static com.google.appengine.api.datastore.Query.FilterOperator.*;
+import com.google.appengine.api.datastore.Query;
+class Stops extends Dao {
+  Stops() { super("Stop"); }
+  void page(String truck) {
+    List<Query.Filter> filters = new ArrayList<>();
+    filters.add(new Query.FilterPredicate("start", GREATER_THAN, now));
+    if (truck != null) filters.add(IN.of("truck", trucks));
+    Query q = query().addSort("start", Query.SortDirection.DESCENDING);
+    q.setFilter(filters.size() == 1 ? filters.get(0) : Query.CompositeFilterOperator.and(filters));
+    service.prepare(q).asList(options);
+  }
+})"}}),
+            Found{"Stop WHERE start > ? [AND truck = ?] ORDER BY start DESC"});
+}
+
+TEST(Java, ReadsObjectifysAnnotations) {
+  EXPECT_EQ(
+      ScanFiles({{"app/model/Car.java",
+                  "package app.model;\n@Entity(name = \"Auto\") public class Car {}"},
+                 {"app/model/Van.java",
+                  "package app.model;\n@Subclass(index = true) public class Van extends Car {}"},
+                 {"app/Cars.java", R"(package app;
+import static com.googlecode.objectify.ObjectifyService.ofy;
+import app.model.*;
+class Cars {
+  void page() {
+    ofy().load().type(Car.class).filter("year >", 1999).order("-year").list();
+    for (Van van : ofy().load().type(Van.class).filter("color", "red")) {}
+    ofy().load().type(Car.class).id(7).now();
+  }
+})"}}),
+      (Found{"Auto WHERE year > ? ORDER BY year DESC", "Auto WHERE `^i` = ? AND color = ?"}));
+}
+
+}  // namespace
+}  // namespace dowser::scan
