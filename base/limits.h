@@ -45,6 +45,11 @@ inline constexpr size_t kStreamBytes = 64 << 20;  // Of all of an account's stre
 inline constexpr size_t kClosedStreams = 1000;
 inline constexpr absl::Duration kLongestLag = absl::Hours(1);
 
+// Who asked.
+inline constexpr size_t kOrigins = 8;            // Of one shape or finding.
+inline constexpr size_t kOriginTextBytes = 500;  // A longer path or test name is cut.
+inline constexpr size_t kTestsOfRun = 200'000;
+
 // The state of both.
 inline constexpr size_t kHistoryBytes = 64 << 20;  // Of the writes that a read can look behind.
 inline constexpr size_t kIndexesKeptUp = 256;      // Of one kind or table: each slows every write.

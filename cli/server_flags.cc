@@ -145,6 +145,10 @@ void AddServerOptions(CLI::App& command, server::ServerOptions& options) {
       ->type_name("FILE")
       ->capture_default_str();
   command.add_flag("--fresh-log", options.fresh_log, "Forget the shapes of earlier runs");
+  command.add_flag_callback(
+      "--log-requests",
+      [&options] { options.datastore.log_requests = options.dynamodb.log_requests = true; },
+      "Print each request's test, operation, shape, index, cost and outcome");
   AddDatastoreOptions(command, options.datastore);
   AddDynamoDbOptions(command, options.dynamodb);
   AddDataOptions(command, options.data);

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "suggest/origin.h"
+
 namespace dowser {
 
 // Who sent a request. It is made once, where the request arrives. By default it is an app.
@@ -21,6 +23,7 @@ struct Caller {
   std::string access_key;
   std::string region;
   std::string host;
+  Origin origin;
 };
 
 // Dowser itself, as when it imports data or makes the tables of a template.

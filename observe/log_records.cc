@@ -14,4 +14,21 @@ void LogRecords::Merge(const LogRecords& other) {
   });
 }
 
+void LogRecords::Tidy(const TestsRun& run) {
+  ForEachTable([&]<typename Record>(RecordTable<Record>& table) {
+    for (auto at = table.begin(); at != table.end();) {
+      Tally<Record>& tally = at->second;
+      bool is_gone = false;
+      if constexpr (requires { tally.askers; }) {
+        is_gone = tally.askers.ForgetEarlier(run);
+        tally.askers.Trim();
+      } else if constexpr (requires { tally.writers; }) {
+        tally.writers.ForgetEarlier(run);
+        tally.writers.Trim();
+      }
+      at = is_gone ? table.erase(at) : std::next(at);
+    }
+  });
+}
+
 }  // namespace dowser::observe

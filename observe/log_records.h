@@ -68,13 +68,17 @@ class LogRecords {
   size_t size() const;
   void Merge(const LogRecords& other);
 
+  // Drops the records that only `run`'s tests had caused, and that they have not caused again. Of
+  // the rest it keeps a few origins each.
+  void Tidy(const TestsRun& run);
+
  private:
   template <typename... Records>
   using Tables = std::tuple<RecordTable<Records>...>;
 
   Tables<ArraysRecord, KindRecord, PropertyRecord, QueryRecord, AccessRecord, AttributeRecord,
-         MoveRecord, PartitionRecord, ResourceRecord, SequenceRecord, TableRecord, WriteRecord,
-         RunRecord, UnknownRecord>
+         CreationRecord, MoveRecord, PartitionRecord, ResourceRecord, SequenceRecord, TableRecord,
+         WriteRecord, RunRecord, UnknownRecord>
       tables_;
 };
 

@@ -75,6 +75,11 @@ void ShapeLog::Flush() {
   WarnOfFailure(os::RetryWhileBusy([this] { return Write(Tidiness::kRewriteIfGrown); }));
 }
 
+void ShapeLog::Supersede(TestsRun run) {
+  boost::system::error_code ignored;
+  if (!run.names.empty() && exists(options_.file, ignored)) superseding_ = std::move(run);
+}
+
 void ShapeLog::CreateIfAbsent() {
   const auto create = [this] {
     boost::system::error_code ignored;
@@ -103,7 +108,7 @@ void ShapeLog::Collect() {
 }
 
 absl::Status ShapeLog::Write(Tidiness tidiness) {
-  if (unwritten_.size() == 0) return absl::OkStatus();
+  if (unwritten_.size() == 0 && superseding_.names.empty()) return absl::OkStatus();
   if (!run_counted_) {
     auto& run = unwritten_.Of<observe::RunRecord>()[{}];
     run.count = 1;
@@ -122,7 +127,8 @@ absl::Status ShapeLog::WriteLocked(Tidiness tidiness) {
   const std::string lines = LogLines(unwritten_);
   const bool has_grown =
       rewritten_bytes_ < kSmallLogBytes || appended_bytes_ + lines.size() > rewritten_bytes_ / 4;
-  if (tidiness == Tidiness::kRewriteIfGrown && has_grown) return Rewrite();
+  if (tidiness == Tidiness::kRewriteIfGrown && (has_grown || !superseding_.names.empty()))
+    return Rewrite();
 
   const bool is_as_known = stamp_ == os::StampOf(options_.file);
   ASSIGN_OR_RETURN(os::OutputFile file, os::OutputFile::Append(options_.file));
@@ -138,9 +144,12 @@ absl::Status ShapeLog::Rewrite() {
   RETURN_IF_ERROR(IgnoreInGit(options_.file.parent_path()));
   stamp_.reset();  // Unless the file is written, it must be read again.
   stored_.Merge(unwritten_);
+  stored_.Tidy(superseding_);
+  all_.reset();
   const std::string text = std::string(kLogHeader) + LogLines(stored_);
   RETURN_IF_ERROR(os::ReplaceFile(options_.file, text, {.durable = false}));
   stamp_ = os::StampOf(options_.file);
+  superseding_ = {};
   appended_bytes_ = 0;
   rewritten_bytes_ = text.size();
   return absl::OkStatus();

@@ -42,6 +42,9 @@ class ShapeLog {
   // The same for the end of the run. It waits for the file.
   void Flush();
 
+  // With the next flush, what these tests caused before, and have not caused again, leaves the log.
+  void Supersede(TestsRun run);
+
   // So that a run without requests can be told from a log that has gone missing.
   void CreateIfAbsent();
 
@@ -65,6 +68,7 @@ class ShapeLog {
   observe::LogRecords stored_;                      // What the file held
   std::optional<os::FileStamp> stamp_;              // when it was like this.
   std::shared_ptr<const observe::LogRecords> all_;  // Those two together; null if out of date.
+  TestsRun superseding_;
   bool run_counted_ = false;
   size_t appended_bytes_ = 0;   // Since this run last rewrote the file,
   size_t rewritten_bytes_ = 0;  // to this size.

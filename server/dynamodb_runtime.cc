@@ -61,8 +61,9 @@ absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOp
 DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options,
                                  const dynamodb::Surroundings& around, observe::Tallies& tallies)
     : recorder_(tallies),
-      service_({around.store, around.clock, around.waiting_room, &key_writes_, around.faults},
-               {options.enforce_throughput}) {}
+      service_({around.store, around.clock, around.waiting_room, &key_writes_, around.faults,
+                around.tests},
+               {options.enforce_throughput, options.log_requests}) {}
 
 absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
     const DynamoDbOptions& options, const dynamodb::Surroundings& surroundings,
@@ -70,6 +71,7 @@ absl::StatusOr<std::unique_ptr<DynamoDbRuntime>> DynamoDbRuntime::Start(
   auto runtime = absl::WrapUnique(new DynamoDbRuntime(options, surroundings, tallies));
   ASSIGN_OR_RETURN(runtime->tables_, ReadTables(options));
   for (const persistence::TableSetup& table : runtime->tables_) {
+    runtime->recorder_.TableCreated(table.name, MakeOrigin(table.origin, ""));
     if (table.logical_id.empty()) continue;
     runtime->recorder_.NoteResource({table.name, table.logical_id, table.resource_type});
   }

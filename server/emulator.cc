@@ -77,14 +77,14 @@ absl::Status Emulator::StartServices() {
   if (!recording_) {
     ASSIGN_OR_RETURN(recording_, Recording::Open(options_, loop_));
   }
-  datastore_.emplace(
-      datastore::Surroundings{store_, clock_, waiting_room_, recording_->keeper(),
-                              &recording_->datastore_recorder(), &faults_, &transfers_},
-      options_.datastore);
-  ASSIGN_OR_RETURN(
-      dynamodb_,
-      DynamoDbRuntime::Start(options_.dynamodb, {store_, clock_, waiting_room_, nullptr, &faults_},
-                             recording_->log().tallies()));
+  datastore_.emplace(datastore::Surroundings{store_, clock_, waiting_room_, recording_->keeper(),
+                                             &recording_->datastore_recorder(), &faults_,
+                                             &transfers_, &recording_->tests()},
+                     options_.datastore);
+  ASSIGN_OR_RETURN(dynamodb_, DynamoDbRuntime::Start(options_.dynamodb,
+                                                     {store_, clock_, waiting_room_, nullptr,
+                                                      &faults_, &recording_->tests()},
+                                                     recording_->log().tallies()));
   return absl::OkStatus();
 }
 

@@ -70,6 +70,11 @@ absl::StatusOr<std::unique_ptr<IndexKeeper>> IndexKeeper::Open(
       new IndexKeeper(std::move(options), settings, recorder, std::move(file)));
 }
 
+std::string IndexKeeper::SeenQuery::Cause(const QueryShape& shape) const {
+  return absl::StrCat("\n  for ", ToGql(shape), origin.empty() ? "" : "\n  from ",
+                      Describe(origin));
+}
+
 IndexKeeper::IndexKeeper(IndexOptions options, const AdviceSettings& settings,
                          observe::DatastoreRecorder& recorder, persistence::IndexFile file)
     : options_(std::move(options)),
@@ -158,7 +163,7 @@ absl::Status IndexKeeper::Change(const Index& index, bool declare) {
   return absl::OkStatus();
 }
 
-const datastore::Admission* IndexKeeper::Admit(const QueryShape& shape) {
+const datastore::Admission* IndexKeeper::Admit(const QueryShape& shape, const Origin& origin) {
   CatchUp();
   if (queries_.size() == kMaxRememberedShapes && !queries_.contains(shape)) {
     planned_.clear();
@@ -169,7 +174,10 @@ const datastore::Admission* IndexKeeper::Admit(const QueryShape& shape) {
   SeenQuery& query = entry->second;
   if (query.unwritten && std::chrono::steady_clock::now() >= retry_at_)
     AddIndexesFor(shape, query).IgnoreError();
-  if (query.admission.declared == nullptr) Replan(shape, query);
+  if (query.admission.declared == nullptr) {
+    query.origin = origin;
+    Replan(shape, query);
+  }
   if (query.unwritten && IsBrieflyBusy()) return nullptr;
   if (query.admission.refused) ++refused_queries_;
   return &query.admission;
@@ -191,8 +199,8 @@ void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   const bool refused = strict && plan.verdict == Verdict::kUnserved;
   if (strict && std::exchange(query.told, plan.verdict) != plan.verdict) {
     const std::string lack =
-        absl::StrFormat("%s lacks %s%s\n  for %s", Printable(options_.index_file),
-                        Describe(plan.missing), InferenceLabel(plan), ToGql(shape));
+        absl::StrFormat("%s lacks %s%s%s", Printable(options_.index_file), Describe(plan.missing),
+                        InferenceLabel(plan), query.Cause(shape));
     if (refused) Say("refused a query: " + lack);
     if (plan.verdict == Verdict::kDisputed) {
       Say("warning: answered a query that only a disputed rule serves, and production may "
@@ -225,9 +233,9 @@ absl::Status IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& quer
   }
   if (!change.ok() && !IsBrieflyBusy() && !query.failure_told) {
     query.failure_told = true;
-    Say(absl::StrFormat("warning: cannot add %s yet: %s\n  for %s",
+    Say(absl::StrFormat("warning: cannot add %s yet: %s%s",
                         Describe(MakePlan(*declared_, shape).missing), change.status().message(),
-                        ToGql(shape)));
+                        query.Cause(shape)));
   }
   if (!change.ok() || change->empty()) return change.status();
   indexes_added_ += change->add.size();
@@ -238,9 +246,9 @@ absl::Status IndexKeeper::AddIndexesFor(const QueryShape& shape, SeenQuery& quer
         "created %s; if the app has an index file already, name it with --index-file", file));
   }
   Say(absl::StrFormat(
-      "added %s to %s%s%s\n  for %s", Describe(change->add), file, InferenceLabel(plan),
+      "added %s to %s%s%s%s", Describe(change->add), file, InferenceLabel(plan),
       change->add == plan.missing ? "" : ", as one index on several arrays would explode",
-      ToGql(shape)));
+      query.Cause(shape)));
   return absl::OkStatus();
 }
 

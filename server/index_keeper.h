@@ -33,7 +33,8 @@ class IndexKeeper final : public datastore::IndexGate {
   // lasts for this run only.
   absl::Status Declare(const datastore::Index& index) override;
   absl::Status Withdraw(const datastore::Index& index) override;
-  const datastore::Admission* Admit(const datastore::QueryShape& shape) override;
+  const datastore::Admission* Admit(const datastore::QueryShape& shape,
+                                    const Origin& origin) override;
 
   bool writes_file() const { return !options_.require_indexes && !options_.no_index_updates; }
   int64_t refused_queries() const { return refused_queries_; }
@@ -65,6 +66,10 @@ class IndexKeeper final : public datastore::IndexGate {
     std::optional<datastore::Verdict> told;  // What was last said of it on stderr.
     bool unwritten = false;                  // Adding its indexes has failed.
     bool failure_told = false;
+    Origin origin;  // Of the request for which it was last planned.
+
+    // The end of a message about it.
+    std::string Cause(const datastore::QueryShape& shape) const;
   };
 
   IndexKeeper(IndexOptions options, const AdviceSettings& settings,

@@ -42,6 +42,7 @@ struct DynamoDbOptions {
   std::vector<std::string> table_variables;  // --table-var NAME=VALUE
   bool isolate_access_keys = false;
   bool enforce_throughput = false;
+  bool log_requests = false;
 };
 
 struct DataOptions {

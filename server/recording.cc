@@ -68,7 +68,7 @@ void Recording::Flush() {
 Pending Recording::BeginTestRun() {
   JoinTestRun();
   return std::shared_ptr<Recording>(this, [](Recording* self) {
-    --self->holds_on_run_;
+    if (--self->holds_on_run_ == 0) self->log_.Supersede(self->tests_.Close());
     self->Flush();
   });
 }
@@ -98,6 +98,7 @@ void Recording::Served(uint64_t datastore_requests, const std::string& dynamodb_
 }
 
 void Recording::Summarise() {
+  log_.Supersede(tests_.Close());
   log_.Flush();
   holds_on_run_ = 0;
   const absl::Status ended = os::RetryWhileBusy([this] { return EndTestRunIfOver(); });

@@ -25,6 +25,7 @@ class Recording {
 
   persistence::ShapeLog& log() { return log_; }
   observe::DatastoreRecorder& datastore_recorder() { return datastore_recorder_; }
+  TestRoll& tests() { return tests_; }
   IndexKeeper& keeper() { return *keeper_; }
 
   // For each request.
@@ -54,6 +55,7 @@ class Recording {
   const AdviceSettings settings_;
   persistence::ShapeLog log_;
   observe::DatastoreRecorder datastore_recorder_{log_.tallies()};
+  TestRoll tests_;
   web::Alarm flush_;
   std::unique_ptr<IndexKeeper> keeper_;
   std::optional<TestRun> run_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "web/codecs.h"
+
 namespace dowser::web {
 namespace {
 
@@ -29,6 +31,10 @@ Caller CallerOf(const HttpRequest& request, const HasOwnTables& has_own_tables) 
   const bool is_app = request.Header("X-Dowser-Unobserved").empty();
   Caller caller{.observed = is_app, .meets_faults = is_app};
   caller.host = request.Header("Host");
+  const std::string_view source = request.Header("X-Dowser-Source");
+  const std::string_view test = request.Header("X-Dowser-Test");
+  if (!source.empty() || !test.empty())
+    caller.origin = MakeOrigin(PercentDecoded(source), PercentDecoded(test));
   ReadAwsCredential(request.Header("Authorization"), caller);
   if (has_own_tables(caller.access_key)) caller.account = caller.access_key;
   return caller;

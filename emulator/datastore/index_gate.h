@@ -8,6 +8,7 @@
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/index_rules.h"
 #include "suggest/datastore/query_shape.h"
+#include "suggest/origin.h"
 
 namespace dowser::datastore {
 
@@ -39,7 +40,7 @@ class IndexGate {
 
   // Called before an observed caller's query runs, and may declare the indexes that it lacks. Valid
   // until the next call. Null if the query should be tried again in a moment.
-  virtual const Admission* Admit(const QueryShape& shape) = 0;
+  virtual const Admission* Admit(const QueryShape& shape, const Origin& origin) = 0;
 };
 
 }  // namespace dowser::datastore

@@ -5,6 +5,7 @@
 
 #include "suggest/datastore/query_shape.h"
 #include "suggest/datastore/write_shape.h"
+#include "suggest/origin.h"
 
 namespace dowser::datastore {
 
@@ -24,10 +25,11 @@ class Observer {
   virtual ~Observer() = default;
 
   // Called once for each request with a valid query, whether or not it succeeds.
-  virtual void QueryAsked(const QueryShape& shape, const QueryUsage& usage) = 0;
+  virtual void QueryAsked(const QueryShape& shape, const QueryUsage& usage,
+                          const Origin& origin) = 0;
 
   // Called for each entity of a commit that succeeds.
-  virtual void EntityWritten(const WriteShape& entity) = 0;
+  virtual void EntityWritten(const WriteShape& entity, const Origin& origin) = 0;
 };
 
 }  // namespace dowser::datastore

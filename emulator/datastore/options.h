@@ -21,6 +21,7 @@ struct Options {
   absl::Duration lock_wait = absl::Seconds(2);
   // The chance that a query without an ancestor sees a write that it has not seen yet.
   double consistency = 1;
+  bool log_requests = false;
 };
 
 }  // namespace dowser::datastore

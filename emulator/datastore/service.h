@@ -17,6 +17,7 @@
 #include "emulator/faults.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
+#include "emulator/test_roll.h"
 #include "emulator/waiting_room.h"
 
 namespace dowser::datastore {
@@ -33,6 +34,7 @@ struct Surroundings {
   Observer* observer = nullptr;
   Faults* faults = nullptr;
   Archive* archive = nullptr;  // Without one, export and import are refused.
+  TestRoll* tests = nullptr;
 };
 
 // The Datastore API. It never blocks. Used from the event loop alone.

@@ -13,6 +13,7 @@
 #include "suggest/dynamodb/access_pattern.h"
 #include "suggest/dynamodb/capacity.h"
 #include "suggest/dynamodb/table_definition.h"
+#include "suggest/origin.h"
 
 namespace dowser::dynamodb {
 
@@ -99,7 +100,8 @@ class Observer {
   // Comes before any access whose `table` is this one's definition; it may come again.
   virtual void TableDefined(const Table& table) = 0;
 
-  virtual void Accessed(const Access& access) = 0;
+  virtual void TableCreated(const std::string& name, const Origin& origin) = 0;
+  virtual void Accessed(const Access& access, const Origin& origin) = 0;
 };
 
 }  // namespace dowser::dynamodb

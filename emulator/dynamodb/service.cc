@@ -172,13 +172,25 @@ Context Service::ContextFor(const Caller& caller, const Operation& operation, Ac
           .host = caller.host,
           .now = now,
           .wording = operation.wording,
-          .throttles = options_.enforce_throughput && caller.meets_faults};
+          .throttles = options_.enforce_throughput && caller.meets_faults,
+          .origin = around_.tests == nullptr
+                        ? Origin()
+                        : around_.tests->Complete(caller.origin, caller.access_key)};
 }
 
 absl::Status Service::Dispatch(const Caller& caller, const Operation& operation, Json request,
                                std::string& reply, Attempts& attempts) {
   ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
   Context context = ContextFor(caller, operation, *account);
+  if (options_.log_requests && caller.observed) context.line.emplace();
+  absl::Status outcome = Perform(caller, operation, request, reply, attempts, context);
+  if (context.line && errors::KindOf(outcome) != errors::Kind::kIndexAwaited)
+    context.PrintLine(outcome);
+  return outcome;
+}
+
+absl::Status Service::Perform(const Caller& caller, const Operation& operation, Json request,
+                              std::string& reply, Attempts& attempts, Context& context) const {
   Faults* const faults = around_.faults;
   ++attempts.count;
   if (attempts.count == 1 && caller.meets_faults && faults != nullptr && faults->any()) {

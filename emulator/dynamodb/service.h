@@ -13,6 +13,7 @@
 #include "emulator/faults.h"
 #include "emulator/store/clock.h"
 #include "emulator/store/store.h"
+#include "emulator/test_roll.h"
 #include "emulator/waiting_room.h"
 
 namespace dowser::dynamodb {
@@ -29,10 +30,12 @@ struct Surroundings {
   WaitingRoom& waiting_room;
   Observer* observer = nullptr;
   Faults* faults = nullptr;
+  TestRoll* tests = nullptr;
 };
 
 struct Options {
   bool enforce_throughput = false;
+  bool log_requests = false;
 };
 
 // DynamoDB and DynamoDB Streams, in their JSON protocol. accounts.h says where a caller's tables
@@ -71,6 +74,8 @@ class Service {
                                 Attempts& attempts);
   absl::Status Dispatch(const Caller& caller, const Operation& operation, Json request,
                         std::string& reply, Attempts& attempts);
+  absl::Status Perform(const Caller& caller, const Operation& operation, Json request,
+                       std::string& reply, Attempts& attempts, Context& context) const;
   absl::StatusOr<Account*> AccountOf(const Caller& caller);
   Context ContextFor(const Caller& caller, const Operation& operation, Account& account);
 

@@ -21,7 +21,7 @@ void CountTrend(std::string_view value, std::string& last, datastore::Trend& tre
 }  // namespace
 
 void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
-                                   const datastore::QueryUsage& usage) {
+                                   const datastore::QueryUsage& usage, const Origin& origin) {
   const auto known = queries_.find(shape);
   const bool is_new = known == queries_.end();
   Tally<QueryRecord>& tally = is_new ? tallies_.Track<QueryRecord>(shape) : *known->second;
@@ -31,7 +31,8 @@ void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
   tally.entries_read += usage.entries_read;
   tally.results += usage.results;
   tally.billed_reads += usage.billed_reads;
-  Raise(tally.max_offset, usage.offset);
+  if (!IsInTestFile(origin)) Raise(tally.max_offset, usage.offset);
+  tally.askers.Note(origin);
   tally.last_seen = std::time(nullptr);
   if (!is_new || tallies_.full()) return;
   queries_.emplace(shape, &tally);
@@ -39,13 +40,17 @@ void DatastoreRecorder::QueryAsked(const datastore::QueryShape& shape,
   tallies_.Publish<QueryRecord>(shape);
 }
 
-void DatastoreRecorder::EntityWritten(const datastore::WriteShape& entity) {
+void DatastoreRecorder::EntityWritten(const datastore::WriteShape& entity, const Origin& origin) {
   Kind* kind = FindKind(entity.kind);
   if (kind == nullptr) return;
   ++kind->tally.writes;
   Raise(kind->tally.max_path_length, entity.path_length);
   Raise(kind->path_length, entity.path_length);
-  if (entity.key_style != datastore::KeyStyle::kAllocatedId)
+  // A test's own entities show how large the app's are, but the app is not to blame for their
+  // order.
+  const bool is_apps = !IsInTestFile(origin);
+  if (is_apps && !origin.empty()) kind->tally.writers.Note(origin);
+  if (is_apps && entity.key_style != datastore::KeyStyle::kAllocatedId)
     CountTrend(entity.ordered_key, kind->last_key, kind->tally.key_trend);
 
   arrays_.clear();
@@ -57,7 +62,7 @@ void DatastoreRecorder::EntityWritten(const datastore::WriteShape& entity) {
     if (shape.indexed_values == 0) continue;
     ++tally.indexed;
     tally.values += shape.indexed_values;
-    CountTrend(shape.least_value, property->last_value, tally.trend);
+    if (is_apps) CountTrend(shape.least_value, property->last_value, tally.trend);
     for (unsigned bits = shape.indexed_types; bits != 0; bits &= bits - 1) {
       ++tally.types[std::countr_zero(bits)];
     }

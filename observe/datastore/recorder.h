@@ -18,8 +18,9 @@ class DatastoreRecorder final : public datastore::Observer {
  public:
   explicit DatastoreRecorder(Tallies& tallies) : tallies_(tallies) {}
 
-  void QueryAsked(const datastore::QueryShape& shape, const datastore::QueryUsage& usage) override;
-  void EntityWritten(const datastore::WriteShape& entity) override;
+  void QueryAsked(const datastore::QueryShape& shape, const datastore::QueryUsage& usage,
+                  const Origin& origin) override;
+  void EntityWritten(const datastore::WriteShape& entity, const Origin& origin) override;
 
   // Nested names are often user data, so they reach the log only once a query or index uses them.
   void AllowNames(const datastore::Index& index);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "observe/askers.h"
 #include "observe/record.h"
 #include "suggest/datastore/workload.h"
 
@@ -47,6 +48,7 @@ struct QueryRecord {
   using Shape = datastore::QueryShape;
   struct Counts : datastore::QueryStats {
     CounterFamily named_databases;  // The rest of `count` is in the default database.
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -77,6 +79,7 @@ struct QueryRecord {
     counter("database:", c.named_databases...);
     counter("max_offset", c.max_offset...);
     counter("last_seen", c.last_seen...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 
@@ -87,6 +90,7 @@ struct KindRecord {
     int64_t writes = 0;
     int64_t max_path_length = 0;
     datastore::Trend key_trend;
+    Askers writers;
   };
 
   static void Members(auto& member, auto& kind) { member("kind", kind); }
@@ -96,6 +100,7 @@ struct KindRecord {
     counter("max_path_length", c.max_path_length...);
     counter("rises", c.key_trend.rises...);
     counter("falls", c.key_trend.falls...);
+    Askers::Counters(counter, c.writers...);
   }
 };
 

@@ -8,7 +8,8 @@ datastore::Workload ReadDatastoreWorkload(const LogRecords& records) {
   datastore::Workload workload;
   for (const auto& [shape, runs] : records.Of<RunRecord>()) workload.runs += runs.count;
   for (const auto& [shape, counts] : records.Of<QueryRecord>()) {
-    workload.queries.emplace_hint(workload.queries.end(), shape, counts);
+    workload.queries.emplace_hint(workload.queries.end(), shape, counts)->second.origins =
+        counts.askers.List();
     int64_t in_default = counts.count;
     for (const auto& [database, count] : counts.named_databases) {
       if (count > 0) workload.databases.Add(shape.kind, database);
@@ -20,6 +21,7 @@ datastore::Workload ReadDatastoreWorkload(const LogRecords& records) {
     datastore::KindStats& kind = workload.kinds[name];
     kind.writes = counts.writes;
     kind.key_trend = counts.key_trend;
+    kind.origins = counts.writers.List();
     Raise(kind.sizes.path_length, counts.max_path_length);
   }
   for (const auto& [shape, counts] : records.Of<PropertyRecord>()) {

@@ -16,8 +16,8 @@ KeyWrites::Summary& KeyWrites::SummaryOf(ByIndex& summaries, const std::string& 
   return summaries.try_emplace(index, kMaxKeys).first->second;
 }
 
-void KeyWrites::Accessed(const dynamodb::Access& access) {
-  next_.Accessed(access);
+void KeyWrites::Accessed(const dynamodb::Access& access, const Origin& origin) {
+  next_.Accessed(access, origin);
   const store::Record* row = access.after != nullptr ? access.after : access.before;
   if (row == nullptr || access.condition_failed || access.kind == dynamodb::AccessKind::kCheck) {
     return;

@@ -29,7 +29,10 @@ class KeyWrites final : public dynamodb::Observer {
   explicit KeyWrites(dynamodb::Observer& next) : next_(next) {}
 
   void TableDefined(const dynamodb::Table& table) override { next_.TableDefined(table); }
-  void Accessed(const dynamodb::Access& access) override;
+  void TableCreated(const std::string& name, const Origin& origin) override {
+    next_.TableCreated(name, origin);
+  }
+  void Accessed(const dynamodb::Access& access, const Origin& origin) override;
 
   // `index` is empty for the table itself. Null if no write was counted.
   const Summary* Find(std::string_view table, std::string_view index) const;

@@ -50,7 +50,7 @@ std::optional<uint64_t> SharedContent(const dynamodb::KeySchema& schema, dynamod
 
 }  // namespace
 
-void MoveWatch::Add(const dynamodb::Access& access, int64_t& exchanges) {
+void MoveWatch::Add(const dynamodb::Access& access, const Origin& origin, int64_t& exchanges) {
   Half& oldest = recent_[writes_++ % recent_.size()];
   if (access.before != nullptr && access.after != nullptr) {
     oldest.row.reset();
@@ -68,7 +68,7 @@ void MoveWatch::Add(const dynamodb::Access& access, int64_t& exchanges) {
       continue;
     }
     exchanged = true;
-    if (deleted ? CountIfMove(half, other) : CountIfMove(other, half)) {
+    if (deleted ? CountIfMove(half, other, origin) : CountIfMove(other, half, origin)) {
       other.row.reset();
       half.row.reset();
       break;
@@ -78,7 +78,7 @@ void MoveWatch::Add(const dynamodb::Access& access, int64_t& exchanges) {
   oldest = std::move(half);
 }
 
-bool MoveWatch::CountIfMove(const Half& gone, const Half& come) {
+bool MoveWatch::CountIfMove(const Half& gone, const Half& come, const Origin& origin) {
   const dynamodb::TableDefinition& table = *come.table;
   const dynamodb::Value old_item = dynamodb::ItemOf(gone.row.get());
   const dynamodb::Value item = dynamodb::ItemOf(come.row.get());
@@ -95,6 +95,7 @@ bool MoveWatch::CountIfMove(const Half& gone, const Half& come) {
   }
   Tally<MoveRecord>& tally = tallies_.Track<MoveRecord>({table.name, std::move(changed)});
   ++tally.count;
+  tally.askers.Note(origin);
   if (repeats) ++tally.repeats;
   if (transactional) ++tally.transactions;
   tally.half_units += HalfUnits(gone.units + come.units);

@@ -16,7 +16,7 @@ class MoveWatch {
 
   // For every write that changes something. Each delete beside a put of another item, whether or
   // not it is a move, adds one to `exchanges`.
-  void Add(const dynamodb::Access& access, int64_t& exchanges);
+  void Add(const dynamodb::Access& access, const Origin& origin, int64_t& exchanges);
 
   // To be called when a table is defined, as it may take the address of an earlier one.
   void Forget() { recent_ = {}; }
@@ -30,7 +30,7 @@ class MoveWatch {
     double units = 0;
   };
 
-  bool CountIfMove(const Half& gone, const Half& come);
+  bool CountIfMove(const Half& gone, const Half& come, const Origin& origin);
 
   Tallies& tallies_;
   std::array<Half, 3> recent_;

@@ -38,7 +38,8 @@ PartitionWatch::PartitionWatch(Tallies& tallies, const dynamodb::TableDefinition
     : position_(index == nullptr ? kTable : static_cast<int>(table.PositionOf(*index))),
       tally_(&tallies.Track<PartitionRecord>({table.name, index ? index->name : ""})) {}
 
-void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwners& owners) {
+void PartitionWatch::Add(const dynamodb::Access& access, const Origin& origin, int64_t weight,
+                         KeyOwners& owners) {
   const double units = UnitsOf(access);
   if (units == 0) return;
   const dynamodb::IndexDefinition* index =
@@ -57,6 +58,7 @@ void PartitionWatch::Add(const dynamodb::Access& access, int64_t weight, KeyOwne
     owners.try_emplace(key.value(), tally_);
   }
 
+  tally_->askers.Note(origin);
   tally_->writes += weight;
   tally_->half_units += weight * HalfUnits(units);
   // Tests put the same few items again and again.

@@ -26,7 +26,7 @@ class PartitionWatch {
                  const dynamodb::IndexDefinition* index);
 
   // The write stands for `weight` writes. REQUIRES: the table is defined as it was at construction.
-  void Add(const dynamodb::Access& access, int64_t weight, KeyOwners& owners);
+  void Add(const dynamodb::Access& access, const Origin& origin, int64_t weight, KeyOwners& owners);
 
  private:
   static constexpr int kTable = -1;

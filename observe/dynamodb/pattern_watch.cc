@@ -23,8 +23,9 @@ PatternWatch::PatternWatch(Tallies& tallies, const dynamodb::AccessPattern& patt
       is_projected_(!pattern.projection.empty()),
       tally_(tallies.Track<AccessRecord>(pattern)) {}
 
-void PatternWatch::Add(const dynamodb::Access& access, ItemWatch& items) {
+void PatternWatch::Add(const dynamodb::Access& access, const Origin& origin, ItemWatch& items) {
   ++tally_.count;
+  tally_.askers.Note(origin);
   tally_.last_seen = std::time(nullptr);
   tally_.items_read += static_cast<int64_t>(access.items_read);
   Raise(tally_.max_items_read, static_cast<int64_t>(access.items_read));

@@ -16,7 +16,7 @@ class PatternWatch {
  public:
   PatternWatch(Tallies& tallies, const dynamodb::AccessPattern& pattern);
 
-  void Add(const dynamodb::Access& access, ItemWatch& items);
+  void Add(const dynamodb::Access& access, const Origin& origin, ItemWatch& items);
 
   // `items` of a read's results are watched for what happens to them next.
   void CountWatched(int64_t items, bool read_back) {

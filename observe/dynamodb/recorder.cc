@@ -20,7 +20,12 @@ void DynamoDbRecorder::TableDefined(const dynamodb::Table& defined) {
   }
 }
 
-void DynamoDbRecorder::Accessed(const dynamodb::Access& access) {
+void DynamoDbRecorder::TableCreated(const std::string& name, const Origin& origin) {
+  if (origin.file.empty()) return;
+  tallies_.Track<CreationRecord>(name).writers.Note({origin.file, origin.line});
+}
+
+void DynamoDbRecorder::Accessed(const dynamodb::Access& access, const Origin& origin) {
   double& units = IsRead(access.kind) ? read_units_ : write_units_;
   units += access.capacity.total();
   if (access.table != last_address_) {
@@ -31,11 +36,17 @@ void DynamoDbRecorder::Accessed(const dynamodb::Access& access) {
   if (last_table_ == nullptr) return;
   TableWatch& table = *last_table_;
 
-  sequences_.Add(access, CountPattern(access, table), ++table.accesses);
+  // A test's own requests show what items are like, and nothing of what the app does with them.
+  if (IsInTestFile(origin)) {
+    if (access.before != access.after) table.items->Written(access);
+    return;
+  }
+  sequences_.Add(access, origin, CountPattern(access, origin, table), ++table.accesses);
   if (access.before == access.after) return;
-  moves_.Add(access, table.tally->exchanges);
+  moves_.Add(access, origin, table.tally->exchanges);
   if (const int64_t weight = table.items->Written(access); weight > 0) {
-    for (PartitionWatch& partition : table.partitions) partition.Add(access, weight, key_owners_);
+    for (PartitionWatch& partition : table.partitions)
+      partition.Add(access, origin, weight, key_owners_);
   }
 }
 
@@ -55,11 +66,12 @@ DynamoDbRecorder::TableWatch* DynamoDbRecorder::Watch(const dynamodb::TableDefin
   return table;
 }
 
-PatternWatch& DynamoDbRecorder::CountPattern(const dynamodb::Access& access, TableWatch& table) {
+PatternWatch& DynamoDbRecorder::CountPattern(const dynamodb::Access& access, const Origin& origin,
+                                             TableWatch& table) {
   const uint64_t fingerprint = FingerprintOf(access);
   if (const auto known = table.by_fingerprint.find(fingerprint);
       known != table.by_fingerprint.end()) {
-    known->second->Add(access, *table.items);
+    known->second->Add(access, origin, *table.items);
     return *known->second;
   }
   dynamodb::AccessPattern pattern = PatternOf(access);
@@ -71,7 +83,7 @@ PatternWatch& DynamoDbRecorder::CountPattern(const dynamodb::Access& access, Tab
   PatternWatch& watch = entry->second;
   if (table.by_fingerprint.size() >= 4 * kMaxPatterns) table.by_fingerprint.clear();
   table.by_fingerprint[fingerprint] = &watch;
-  watch.Add(access, *table.items);
+  watch.Add(access, origin, *table.items);
   if (is_new) tallies_.Publish<AccessRecord>(pattern);
   return watch;
 }

@@ -31,7 +31,8 @@ class DynamoDbRecorder : public dynamodb::Observer {
   }
 
   void TableDefined(const dynamodb::Table& defined) override;
-  void Accessed(const dynamodb::Access& access) override;
+  void TableCreated(const std::string& name, const Origin& origin) override;
+  void Accessed(const dynamodb::Access& access, const Origin& origin) override;
 
   // Of this run.
   double read_units() const { return read_units_; }
@@ -55,7 +56,8 @@ class DynamoDbRecorder : public dynamodb::Observer {
 
   // Null past kMaxTables.
   TableWatch* Watch(const dynamodb::TableDefinition& definition);
-  PatternWatch& CountPattern(const dynamodb::Access& access, TableWatch& table);
+  PatternWatch& CountPattern(const dynamodb::Access& access, const Origin& origin,
+                             TableWatch& table);
 
   Tallies& tallies_;
   std::map<dynamodb::TableDefinition, TableWatch> tables_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "observe/askers.h"
 #include "observe/dynamodb/layouts.h"
 #include "observe/record.h"
 
@@ -80,6 +81,18 @@ struct ResourceRecord {
   static void Counters(auto&& counter, auto&... c) { counter("last_defined", c.last_defined...); }
 };
 
+// Where a table was made: by a line of code, or from a line of a file.
+struct CreationRecord {
+  static constexpr std::string_view kType = "dynamodb.creation";
+  using Shape = std::string;
+  struct Counts {
+    Askers writers;
+  };
+
+  static void Members(auto& member, auto& table) { member("table", table); }
+  static void Counters(auto&& counter, auto&... c) { Askers::Counters(counter, c.writers...); }
+};
+
 struct AccessRecord {
   static constexpr std::string_view kType = "dynamodb.access";
   using Shape = dynamodb::AccessPattern;
@@ -103,6 +116,7 @@ struct AccessRecord {
     CounterFamily repeats;  // These three are by the attribute that a filter tests.
     CounterFamily value_writes;
     CounterFamily value_half_units;
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) { Layout<Shape>::Members(member, shape); }
@@ -131,6 +145,7 @@ struct AccessRecord {
     counter("repeats:", c.repeats...);
     counter("value_writes:", c.value_writes...);
     counter("value_half_units:", c.value_half_units...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 
@@ -148,6 +163,7 @@ struct SequenceRecord {
     int64_t read_backs = 0;
     int64_t items = 0;
     int64_t half_units = 0;
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -160,6 +176,7 @@ struct SequenceRecord {
     counter("read_backs", c.read_backs...);
     counter("items", c.items...);
     counter("half_units", c.half_units...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 
@@ -249,6 +266,7 @@ struct PartitionRecord {
     int64_t hottest_label = 0;  // These three are its writes, by what it looks like.
     int64_t hottest_word = 0;
     int64_t hottest_identifier = 0;
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -264,6 +282,7 @@ struct PartitionRecord {
     counter("hottest_label", c.hottest_label...);
     counter("hottest_word", c.hottest_word...);
     counter("hottest_identifier", c.hottest_identifier...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 
@@ -282,6 +301,7 @@ struct MoveRecord {
     int64_t transactions = 0;
     int64_t half_units = 0;
     int64_t bytes = 0;
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -295,6 +315,7 @@ struct MoveRecord {
     counter("transactions", c.transactions...);
     counter("half_units", c.half_units...);
     counter("bytes", c.bytes...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 

@@ -19,12 +19,14 @@ std::span<const store::Record* const> WatchedRows(const dynamodb::Access& access
 
 }  // namespace
 
-void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, int64_t now) {
+void SequenceWatch::Add(const dynamodb::Access& access, const Origin& origin, PatternWatch& pattern,
+                        int64_t now) {
   using dynamodb::AccessKind;
   if (slots_.empty()) slots_.resize(size_t{1} << kSlotBits);
   if (access.kind == AccessKind::kGet) {
     Slot* slot = access.returned.empty() ? nullptr : RecentlyRead(access, access.returned[0], now);
-    if (slot != nullptr && !std::exchange(slot->fetched, true)) Count(*slot, access, pattern);
+    if (slot != nullptr && !std::exchange(slot->fetched, true))
+      Count(*slot, access, origin, pattern);
   } else if (IsRead(access.kind)) {
     if (pattern.is_followed()) return Watch(access, pattern, now);
     // The client now has these keys from the table, as when a test empties it.
@@ -34,7 +36,7 @@ void SequenceWatch::Add(const dynamodb::Access& access, PatternWatch& pattern, i
   } else if (access.kind != AccessKind::kCheck && !access.condition_failed) {
     Slot* slot = RecentlyRead(access, access.before, now);
     if (slot != nullptr) {
-      Count(*slot, access, pattern);
+      Count(*slot, access, origin, pattern);
       *slot = {};
     }
     if (access.after != nullptr)
@@ -78,7 +80,8 @@ void SequenceWatch::Watch(const dynamodb::Access& access, PatternWatch& pattern,
   }
 }
 
-void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, PatternWatch& pattern) {
+void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, const Origin& origin,
+                          PatternWatch& pattern) {
   const std::pair key(slot.read, &pattern);
   if (sequences_.size() >= kMaxSequences && !sequences_.contains(key)) return;
   Sequence& sequence = sequences_[key];
@@ -87,6 +90,7 @@ void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, Patt
   }
   Tally<SequenceRecord>& tally = *sequence.tally;
   ++tally.items;
+  tally.askers.Note(origin);
   tally.half_units += HalfUnits(access.capacity.total());
   if (slot.read_at <= sequence.last_read_at) return;
   sequence.last_read_at = slot.read_at;

@@ -20,7 +20,8 @@ class SequenceWatch {
   explicit SequenceWatch(Tallies& tallies) : tallies_(tallies) {}
 
   // `now` counts the accesses to the table. `pattern` must outlive this.
-  void Add(const dynamodb::Access& access, PatternWatch& pattern, int64_t now);
+  void Add(const dynamodb::Access& access, const Origin& origin, PatternWatch& pattern,
+           int64_t now);
 
   static constexpr size_t kMaxSequences = 10'000;
 
@@ -45,7 +46,8 @@ class SequenceWatch {
   // Null unless a recent read returned the row.
   Slot* RecentlyRead(const dynamodb::Access& access, const store::Record* row, int64_t now);
   void Watch(const dynamodb::Access& access, PatternWatch& pattern, int64_t now);
-  void Count(const Slot& slot, const dynamodb::Access& access, PatternWatch& pattern);
+  void Count(const Slot& slot, const dynamodb::Access& access, const Origin& origin,
+             PatternWatch& pattern);
 
   Tallies& tallies_;
   std::vector<Slot> slots_;

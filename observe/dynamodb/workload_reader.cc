@@ -55,6 +55,7 @@ dynamodb::PatternStats StatsOf(const AccessRecord::Counts& counts) {
                                .bytes = Real(counts.bytes),
                                .table_units = Units(counts.half_units),
                                .last_seen = counts.last_seen,
+                               .origins = counts.askers.List(),
                                .read_backs = Real(counts.read_backs),
                                .watched_items = Real(counts.watched_items),
                                .results = ClassesOf(counts.results),
@@ -132,14 +133,16 @@ dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records) {
     AddWrites(shape, c, workload[shape.table]);
   for (const auto& [shape, c] : records.Of<PartitionRecord>()) {
     workload[shape.table].partitions[shape.index] = {
-        Real(c.writes),        Units(c.half_units),  Real(c.max_distinct),      Real(c.max_items),
-        Real(c.hottest_label), Real(c.hottest_word), Real(c.hottest_identifier)};
+        Real(c.writes),        Units(c.half_units),  Real(c.max_distinct),       Real(c.max_items),
+        Real(c.hottest_label), Real(c.hottest_word), Real(c.hottest_identifier), c.askers.List()};
   }
   for (const auto& [shape, c] : records.Of<MoveRecord>()) {
     workload[shape.table].moves.push_back({shape.changed, Real(c.count), Real(c.repeats),
-                                           Real(c.transactions), Units(c.half_units),
-                                           Real(c.bytes)});
+                                           Real(c.transactions), Units(c.half_units), Real(c.bytes),
+                                           c.askers.List()});
   }
+  for (const auto& [name, c] : records.Of<CreationRecord>())
+    workload[name].origins = c.writers.List();
   std::erase_if(workload, [](const auto& entry) { return entry.second.definition.name.empty(); });
   for (auto& named : workload) {
     TableWorkload& table = named.second;

@@ -14,6 +14,8 @@ Handler Health, Persist, Shutdown, ReadClock, AdvanceClock;
 Handler Reset, ListCheckpoints, SaveCheckpoint, DropCheckpoint, RestoreCheckpoint;
 // worker_calls.cc
 Handler BeginRun, ListWorkers, StartWorker, ReleaseWorker;
+// test_calls.cc
+Handler NamePresentTest, NoteTestsRan;
 // fault_calls.cc
 Handler ListFaults, AddFault, ClearFaults;
 // transfer_calls.cc

@@ -33,6 +33,8 @@ constexpr ControlRoute kControlRoutes[] = {
     {"GET", "/_dowser/api/workers", calls::ListWorkers},
     {"POST", "/_dowser/api/workers", calls::StartWorker},
     {"DELETE", "/_dowser/api/workers/*", calls::ReleaseWorker},
+    {"POST", "/_dowser/api/test", calls::NamePresentTest},
+    {"POST", "/_dowser/api/tests-run", calls::NoteTestsRan},
     {"GET", "/_dowser/api/clock", calls::ReadClock},
     {"POST", "/_dowser/api/clock", calls::AdvanceClock},
     {"GET", "/_dowser/api/faults", calls::ListFaults},

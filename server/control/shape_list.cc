@@ -18,6 +18,7 @@ JsonText QueryShapeJson(const datastore::QueryShape& shape, const datastore::Que
                                  {"results", stats.results},
                                  {"billed_reads", stats.billed_reads},
                                  {"last_seen", stats.last_seen},
+                                 {"origins", OriginsJson(stats.origins)},
                                  {"shape", observe::ShapeJson(shape)}});
   return JsonText::Object(members);
 }
@@ -35,6 +36,7 @@ JsonText AccessShapeJson(const dynamodb::AccessPattern& pattern,
                            {"table_units", stats.table_units},
                            {"index_units", JsonText::Object(index_units)},
                            {"last_seen", stats.last_seen},
+                           {"origins", OriginsJson(stats.origins)},
                            {"shape", observe::ShapeJson(pattern)}});
 }
 

@@ -14,6 +14,7 @@
 #include "suggest/datastore/query_shape.h"
 #include "suggest/datastore/source_survey.h"
 #include "suggest/datastore/write_shape.h"
+#include "suggest/origin.h"
 
 namespace dowser::datastore {
 
@@ -41,6 +42,7 @@ struct QueryStats {
   int64_t results = 0;
   int64_t billed_reads = 0;
   int64_t last_seen = 0;  // In seconds since 1970.
+  std::vector<Origin> origins;
 };
 
 // How often a value was above and below that of the write before.
@@ -72,6 +74,7 @@ struct KindStats {
   Trend key_trend;  // Of the keys that the application chose.
   EntitySizes sizes;
   std::map<std::string, PropertyStats> properties;
+  std::vector<Origin> origins;  // Of the writes.
 };
 
 struct Workload {

@@ -10,6 +10,7 @@
 
 #include "suggest/dynamodb/access_pattern.h"
 #include "suggest/dynamodb/table_definition.h"
+#include "suggest/origin.h"
 
 namespace dowser::dynamodb {
 
@@ -56,6 +57,7 @@ struct PatternStats {
   double table_units = 0;
   std::map<std::string, double> index_units;
   int64_t last_seen = 0;  // In seconds since 1970.
+  std::vector<Origin> origins;
 
   // Of reads with a filter or an index.
   double read_backs = 0;
@@ -108,6 +110,7 @@ struct PartitionStats {
   double label_writes = 0;
   double word_writes = 0;
   double identifier_writes = 0;
+  std::vector<Origin> origins;
 
   double hottest() const { return label_writes + word_writes + identifier_writes; }
 };
@@ -120,6 +123,7 @@ struct Moves {
   double transactions = 0;
   double units = 0;
   double bytes = 0;
+  std::vector<Origin> origins;
 };
 
 struct TableWorkload {
@@ -132,7 +136,8 @@ struct TableWorkload {
   double shapeless_writes = 0;                       // Past the log's limit of shapes.
   std::map<std::string, PartitionStats> partitions;  // By index; the table's has no name.
   std::vector<Moves> moves;
-  double exchanges = 0;  // Deletes beside a put of another item, moves among them.
+  double exchanges = 0;         // Deletes beside a put of another item, moves among them.
+  std::vector<Origin> origins;  // Of its definition.
 };
 
 using Workload = std::map<std::string, TableWorkload>;

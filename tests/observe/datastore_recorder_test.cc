@@ -48,7 +48,7 @@ TEST_F(DatastoreRecorderTest, QueryShapesReadBackAsTheyWere) {
   shape.counted = shape.keys_only = true;
   shape.vector_property = "v";
   shape.vector_dimension = 3;
-  recorder_.QueryAsked(shape, {.refused = true, .offset = 7});
+  recorder_.QueryAsked(shape, {.refused = true, .offset = 7}, {});
   const datastore::QueryStats stats = ReadBack().queries.at(shape);
   EXPECT_EQ(stats.refused, 1);
   EXPECT_EQ(stats.max_offset, 7);
@@ -59,10 +59,11 @@ TEST_F(DatastoreRecorderTest, NestedNamesWaitUntilTheyAreUsed) {
     recorder_.EntityWritten(
         {.kind = "K",
          .ordered_key = value,
-         .properties = {Indexed("m.secret", 2), Indexed("m.tags", 3), Indexed("x", 4, value)}});
+         .properties = {Indexed("m.secret", 2), Indexed("m.tags", 3), Indexed("x", 4, value)}},
+        {});
   }
   EXPECT_THAT(Text(), Not(HasSubstr("m.tags")));
-  recorder_.QueryAsked(Shape("m.tags="), {});
+  recorder_.QueryAsked(Shape("m.tags="), {}, {});
   EXPECT_THAT(Text(), Not(HasSubstr("secret")));
   const datastore::KindStats kind = ReadBack().kinds.at("K");
   EXPECT_EQ(kind.properties.at("m.tags").values, 6);
@@ -74,9 +75,9 @@ TEST_F(DatastoreRecorderTest, NestedNamesWaitUntilTheyAreUsed) {
 
 TEST_F(DatastoreRecorderTest, NamesPerKindAreCapped) {
   for (int i = 0; i < 600; ++i)
-    recorder_.EntityWritten({.kind = "K", .properties = {Indexed(std::to_string(i))}});
-  recorder_.QueryAsked(Shape("late="), {});
-  recorder_.EntityWritten({.kind = "K", .properties = {Indexed("late")}});
+    recorder_.EntityWritten({.kind = "K", .properties = {Indexed(std::to_string(i))}}, {});
+  recorder_.QueryAsked(Shape("late="), {}, {});
+  recorder_.EntityWritten({.kind = "K", .properties = {Indexed("late")}}, {});
   EXPECT_EQ(ReadBack().kinds.at("K").properties.size(), DatastoreRecorder::kMaxNames + 1);
 }
 

@@ -18,6 +18,7 @@
 #include "emulator/datastore/timeline.h"
 #include "emulator/datastore/transactions/locks.h"
 #include "emulator/datastore/transactions/open_transactions.h"
+#include "emulator/request_line.h"
 
 namespace dowser::datastore {
 
@@ -64,6 +65,8 @@ struct Call {
   int most_results = INT_MAX;  // Lowered by a fault.
   Scope scope;
   std::string store_name;
+  Origin origin;
+  std::optional<RequestLine> line;  // Only if it is to be printed.
 
   std::optional<Awaited> awaits;
   uint64_t committing = 0;  // The transaction to end if it is abandoned while waiting.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/methods.h"
 #include "emulator/datastore/methods/mutations.h"
@@ -121,7 +122,13 @@ absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
   for (size_t i = 0; i < batch.targets().size(); ++i) {
     const store::Change& change = batch.targets()[i].change;
     if (call.caller.meets_faults) backend.lag.Add(call.store_name, change);
-    if (observer != nullptr && change.after) observer->EntityWritten(backend.profiles[i].shape());
+    if (observer != nullptr && change.after)
+      observer->EntityWritten(backend.profiles[i].shape(), call.origin);
+    if (call.line) call.line->shapes.emplace(SplitTableName(change.table).kind);
+  }
+  if (call.line) {
+    call.line->cost = Counted(std::ssize(batch.targets()), "write", "writes") + ", " +
+                      Counted(index_updates, "index entry", "index entries");
   }
   if (index_updates > 0) {
     wire::AddInteger(call.response, api::CommitResponse::kIndexUpdatesFieldNumber, index_updates);

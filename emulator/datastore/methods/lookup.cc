@@ -3,6 +3,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/datastore/entities/property_paths.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/methods/methods.h"
@@ -54,6 +55,7 @@ absl::Status Lookup(Call& call, api::LookupRequest& request) {
     Location location = Locate(key, call.scope);
     const store::Record* row = snapshot.data.FindRow(location.table, location.row_key);
     call.backend.lag.CatchUp(call.store_name, location.table, location.row_key);
+    if (call.line) call.line->shapes.emplace(SplitTableName(location.table).kind);
     const bool remember = request.keys_size() > 1 || reader.reads() != nullptr;
     if (remember && !seen.insert(std::move(location)).second) continue;
     const size_t bytes = found.size() + key_bytes + (row == nullptr ? 0 : row->value().size());
@@ -72,6 +74,7 @@ absl::Status Lookup(Call& call, api::LookupRequest& request) {
       wire::AddBytes(found, LookupResponse::kFoundFieldNumber, row->value());
     }
   }
+  if (call.line) call.line->cost = Counted(answered, "read", "reads");
   call.response.append(missing).append(deferred);
   AddTimestamp(call.response, LookupResponse::kReadTimeFieldNumber, snapshot.time);
   if (ReadSet* reads = reader.reads()) reads->keys = std::move(seen);

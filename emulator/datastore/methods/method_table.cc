@@ -64,6 +64,8 @@ absl::Status CheckAndRun(Call& call, std::string_view project, Request& request)
     if constexpr (requires { request.database_id(); }) call.scope.database = request.database_id();
     RETURN_IF_ERROR(CheckScope(call.scope));
     call.store_name = StoreNameOf(call.scope.project);
+    if (TestRoll* tests = call.backend.tests)
+      call.origin = tests->Complete(call.caller.origin, call.scope.project);
   }
   const Faults* faults = call.backend.faults;
   if (call.caller.meets_faults && !call.waited.any && faults != nullptr && faults->any()) {
@@ -141,7 +143,11 @@ const Method* FindBy(std::string_view Method::*name, std::string_view wanted) {
 
 absl::Status Method::Run(Call& call, std::string_view project, std::string_view request) const {
   call.method = name();
-  return parse_and_run(call, project, request);
+  if (call.backend.options.log_requests && call.caller.observed) call.line.emplace();
+  absl::Status outcome = parse_and_run(call, project, request);
+  if (call.line && !call.awaits)
+    call.line->Print(call.origin, name(), absl::StatusCodeToString(outcome.code()));
+  return outcome;
 }
 
 absl::Status Method::Run(Call& call, google::protobuf::Message& request) const {

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/gql/parser.h"
 #include "emulator/datastore/methods/methods.h"
@@ -41,7 +42,7 @@ absl::StatusOr<const Admission*> Admit(Call& call, const QueryShape& shape, Admi
                                        QueryUsage& usage) {
   IndexGate& gate = call.backend.gate;
   if (!call.caller.observed) own = AdmitAnyway(gate.Declared(), shape);
-  const Admission* const given = call.caller.observed ? gate.Admit(shape) : &own;
+  const Admission* const given = call.caller.observed ? gate.Admit(shape, call.origin) : &own;
   if (given == nullptr) return call.Wait(Awaited::kFile);
   const Admission& admission = *given;
   usage.refused = admission.refused;
@@ -99,6 +100,13 @@ absl::Status Execute(Call& call, const Request& request, const Query& query,
   ASSIGN_OR_RETURN(Reader reader, Reader::Open(call, request.read_options()));
   Admission own;
   ASSIGN_OR_RETURN(const Admission* admission, Admit(call, query.shape, own, usage));
+  if (call.line) {
+    for (const size_t used : admission->plan.used)
+      call.line->indexes.insert(Describe((*admission->declared)[used]));
+    for (const Index& index : admission->plan.missing)
+      call.line->indexes.insert("missing " + Describe(index));
+    if (call.line->indexes.empty()) call.line->indexes.insert("built-in");
+  }
 
   std::optional<api::ExplainMetrics> metrics;
   if (explain) ExplainPlan(query.shape, *admission, *metrics.emplace().mutable_plan_summary());
@@ -137,7 +145,11 @@ absl::Status Answer(Call& call, const Request& request, const Query& query,
   QueryUsage usage{.database = call.scope.database, .offset = query.offset};
   absl::Status outcome = Execute(call, request, query, append_batch, usage);
   if (Observer* const observer = call.observer(); observer != nullptr && !call.awaits)
-    observer->QueryAsked(query.shape, usage);
+    observer->QueryAsked(query.shape, usage, call.origin);
+  if (call.line) {
+    call.line->shapes.insert(ToGql(query.shape));
+    call.line->cost = Counted(usage.billed_reads, "read", "reads");
+  }
   return outcome;
 }
 

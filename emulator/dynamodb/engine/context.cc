@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "emulator/dynamodb/errors.h"
+#include "suggest/dynamodb/table_review.h"
 
 namespace dowser::dynamodb {
 namespace {
@@ -49,7 +51,19 @@ void Context::Report(const Table& table, Access& access) {
   AddCharge(table, access.capacity);
   access.operation = operation;
   access.table = &table.definition;
-  if (observer != nullptr) observer->Accessed(access);
+  if (observer != nullptr) observer->Accessed(access, origin);
+  if (!line) return;
+  line->shapes.insert(Describe(PatternOf(access)));
+  if (access.index != nullptr) line->indexes.insert(access.index->name);
+}
+
+void Context::PrintLine(const absl::Status& outcome) {
+  double units = 0;
+  for (const Charge& charge : charges) units += charge.capacity.total();
+  if (!charges.empty())
+    line->cost = absl::StrFormat("%g capacity unit%s", units, units == 1 ? "" : "s");
+  const std::string type(outcome.ok() ? "OK" : errors::TypeName(errors::KindOf(outcome)));
+  line->Print(origin, operation, type.substr(type.find('#') + 1));
 }
 
 }  // namespace dowser::dynamodb

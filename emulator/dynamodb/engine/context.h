@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "emulator/dynamodb/expressions/parser.h"
 #include "emulator/dynamodb/observer.h"
 #include "emulator/dynamodb/wire/value_reader.h"
+#include "emulator/request_line.h"
 
 namespace dowser::dynamodb {
 
@@ -43,6 +45,8 @@ struct Context {
   absl::Time now;
   Wording wording;
   bool throttles = false;  // Whether throughput is enforced.
+  Origin origin;
+  std::optional<RequestLine> line;  // Only if it is to be printed.
 
   // Set by fault rules.
   size_t most_items = SIZE_MAX;  // To examine in a page, or to process of a batch.
@@ -68,6 +72,9 @@ struct Context {
 
   // Charges the access, and shows it to the observer.
   void Report(const Table& table, Access& access);
+
+  // REQUIRES: there is a `line`.
+  void PrintLine(const absl::Status& outcome);
 };
 
 }  // namespace dowser::dynamodb

@@ -122,6 +122,7 @@ absl::Status CreateTable(Context& context, const Input& input, JsonWriter& out) 
   MarkCreated(context, table);
   if (!table.stream_view.empty()) table.stream_label = NewStreamLabel(context);
   ASSIGN_OR_RETURN(const Table* created, catalogue.Save(std::move(table)));
+  if (context.observer != nullptr) context.observer->TableCreated(created->name(), context.origin);
   Describe(context, *created, "CREATING", out.Key("TableDescription"));
   return absl::OkStatus();
 }

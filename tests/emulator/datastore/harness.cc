@@ -149,13 +149,14 @@ absl::Status FakeObserver::Withdraw(const Index& index) {
   return absl::OkStatus();
 }
 
-const Admission* FakeObserver::Admit(const QueryShape& shape) {
+const Admission* FakeObserver::Admit(const QueryShape& shape, const Origin& /*origin*/) {
   admission_ = AdmitAnyway(declared_, shape);
   admission_.refused = require_indexes && admission_.plan.verdict == Verdict::kUnserved;
   return &admission_;
 }
 
-void FakeObserver::QueryAsked(const QueryShape& /*shape*/, const QueryUsage& answered) {
+void FakeObserver::QueryAsked(const QueryShape& /*shape*/, const QueryUsage& answered,
+                              const Origin& /*origin*/) {
   ++queries;
   usage = answered;
 }

@@ -56,9 +56,12 @@ class FakeObserver : public Observer, public IndexGate {
   DeclaredIndexes Declared() override { return declared_; }
   absl::Status Declare(const Index& index) override;
   absl::Status Withdraw(const Index& index) override;
-  const Admission* Admit(const QueryShape& shape) override;
-  void QueryAsked(const QueryShape& shape, const QueryUsage& answered) override;
-  void EntityWritten(const WriteShape& entity) override { entity_bytes = entity.entity_bytes; }
+  const Admission* Admit(const QueryShape& shape, const Origin& origin) override;
+  void QueryAsked(const QueryShape& shape, const QueryUsage& answered,
+                  const Origin& origin) override;
+  void EntityWritten(const WriteShape& entity, const Origin& /*origin*/) override {
+    entity_bytes = entity.entity_bytes;
+  }
 
   bool require_indexes = false;
   int queries = 0;
