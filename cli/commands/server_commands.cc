@@ -68,8 +68,10 @@ void AddDataCommands(CLI::App& app, int& exit_status) {
   CLI::App& importing =
       AddTransfer(app, "import",
                   "Add a fixture, a Datastore or DynamoDB export, or scan output to the data", *in);
-  importing.add_option("--project", in->project, "Put all entities in this project");
-  importing.add_option("--table", in->table, "Put all items in this table");
+  importing.add_option("--project", in->project,
+                       "Where a lone project goes, or the one to take out of several");
+  importing.add_option("--table", in->table,
+                       "Where a lone table goes, or the one to take out of several");
   importing.callback([in, &exit_status] { exit_status = RunImport(*in); });
 
   const auto out = std::make_shared<TransferOptions>();

@@ -61,8 +61,7 @@ absl::Status ReadDynamoDbExport(const boost::filesystem::path& manifest, Importe
     return absl::InvalidArgumentError(manifest.string() +
                                       ": only full exports in DYNAMODB_JSON can be imported");
   }
-  const std::string& chosen = importer.transfer().table;
-  const std::string table = chosen.empty() ? arn.substr(arn.rfind('/') + 1) : chosen;
+  const std::string table = arn.substr(arn.rfind('/') + 1);
 
   const boost::filesystem::path list = manifest.parent_path() / kFileManifest;
   ASSIGN_OR_RETURN(const std::string list_text, ReadWithinReach(list, importer));

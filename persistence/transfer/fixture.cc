@@ -60,8 +60,7 @@ class FixtureReader {
   }
 
   absl::Status Item(Json item, Json own_table) {
-    if (!table_.empty()) return importer_.PutItem(table_, item);
-    if (!own_table) return absl::InvalidArgumentError("it names no table; give one with --table");
+    if (!own_table) return importer_.PutItem(table_, item);
     RETURN_IF_ERROR(own_table.Expect(Json::Kind::kString));
     return importer_.PutItem(own_table.string(), item);
   }

@@ -18,7 +18,7 @@ inline constexpr const char* kOverallMetadataEnding = ".overall_export_metadata"
 inline constexpr const char* kDynamoDbManifest = "manifest-summary.json";
 
 // JSON Lines, plain or gzipped, or else one JSON document with "Items". An item that names no table
-// goes to `table`.
+// is of `table`, which may be empty.
 absl::Status ReadFixture(const boost::filesystem::path& file, const std::string& table,
                          Importer& importer);
 absl::Status ReadManagedExport(const boost::filesystem::path& overall_metadata, Importer& importer);

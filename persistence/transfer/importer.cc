@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/status_macros.h"
+#include "base/text.h"
 #include "emulator/datastore/messages.h"
 #include "emulator/datastore/projects.h"
 #include "emulator/datastore/service.h"
@@ -42,8 +43,9 @@ struct Importer::Stage {
 };
 
 Importer::Importer(const Transfer& transfer, const datastore::DeclaredIndexes& indexes,
-                   store::Clock& clock, store::Store& store)
+                   store::Clock& clock, store::Store& store, Picking picking)
     : transfer_(transfer),
+      picking_(picking),
       store_(store),
       stage_(new Stage{store::Store(store.databases()), FixedIndexes(indexes), clock}) {
   stage_->caller.account = transfer.access_key;
@@ -51,15 +53,30 @@ Importer::Importer(const Transfer& transfer, const datastore::DeclaredIndexes& i
 
 Importer::~Importer() = default;
 
+absl::StatusOr<bool> Importer::Takes(std::string_view source, const std::string& target,
+                                     bool is_picked, Sources::Names& met) const {
+  if (!target.empty() && !source.empty() && !met.contains(source)) met.emplace(source);
+  if (picking_.nothing) return false;
+  // As in an export, picking a project or a table leaves the other API out.
+  if (target.empty()) return !picking_.project && !picking_.table;
+  if (is_picked) return source.empty() || source == target;
+  if (met.size() <= 1) return true;
+  return absl::InvalidArgumentError("several sources cannot be merged into " + Printable(target));
+}
+
 absl::Status Importer::PutEntity(datastore::api::Entity& entity) {
   const datastore::api::Key& key = entity.key();
-  if (!key.path().empty() && !transfer_.entities.Includes(key.partition_id().namespace_id(),
-                                                          key.path().rbegin()->kind())) {
+  const std::string origin = key.partition_id().project_id();
+  const std::string& chosen = transfer_.entities.project;
+  bool taken = key.path().empty() || transfer_.entities.Includes(key.partition_id().namespace_id(),
+                                                                 key.path().rbegin()->kind());
+  if (taken) {
+    ASSIGN_OR_RETURN(taken, Takes(origin, chosen, picking_.project, sources_.projects));
+  }
+  if (!taken) {
     entity.Clear();
     return absl::OkStatus();
   }
-  const std::string origin = key.partition_id().project_id();
-  const std::string& chosen = transfer_.entities.project;
   datastore::api::CommitRequest request;
   request.set_project_id(!chosen.empty()  ? chosen
                          : origin.empty() ? transfer_.default_project
@@ -76,6 +93,11 @@ absl::Status Importer::PutEntity(datastore::api::Entity& entity) {
 }
 
 absl::Status Importer::CreateTable(dynamodb::Json request) {
+  const dynamodb::Json name = request.Find("TableName");
+  const bool is_named = name && name.Expect(dynamodb::Json::Kind::kString).ok();
+  ASSIGN_OR_RETURN(const bool taken, Takes(is_named ? name.string() : std::string_view(),
+                                           transfer_.table, picking_.table, sources_.tables));
+  if (!taken) return absl::OkStatus();
   moved_.Count(&Moved::tables, transfer_);
   absl::Status created = stage_->dynamodb.Run(stage_->caller, "CreateTable", request);
   if (dynamodb::errors::KindOf(created) == dynamodb::errors::Kind::kResourceInUse)
@@ -84,7 +106,13 @@ absl::Status Importer::CreateTable(dynamodb::Json request) {
   return stage_->dynamodb.Run(stage_->caller, "UpdateTimeToLive", request);
 }
 
-absl::Status Importer::PutItem(std::string_view table, dynamodb::Json item) {
+absl::Status Importer::PutItem(std::string_view source, dynamodb::Json item) {
+  ASSIGN_OR_RETURN(const bool taken,
+                   Takes(source, transfer_.table, picking_.table, sources_.tables));
+  if (!taken) return absl::OkStatus();
+  const std::string_view table =
+      transfer_.table.empty() ? source : std::string_view{transfer_.table};
+  if (table.empty()) return absl::InvalidArgumentError("it names no table; give one with --table");
   moved_.Count(&Moved::items, transfer_);
   absl::Status outcome = stage_->dynamodb.PutItem(stage_->caller, table, item);
   if (dynamodb::errors::KindOf(outcome) != dynamodb::errors::Kind::kResourceNotFound)

@@ -39,8 +39,7 @@ std::vector<fs::path> ExportsIn(const fs::path& folder) {
 
 absl::Status ReadAnyFile(const fs::path& file, Importer& importer) {
   if (file.filename() == kDynamoDbManifest) return ReadDynamoDbExport(file, importer);
-  if (file.extension() != kOverallMetadataEnding)
-    return ReadFixture(file, importer.transfer().table, importer);
+  if (file.extension() != kOverallMetadataEnding) return ReadFixture(file, "", importer);
   RETURN_IF_ERROR(ReadManagedExport(file, importer));
   const fs::path companion = file.parent_path() / kDynamoDbCompanion;
   boost::system::error_code absent;
@@ -62,6 +61,23 @@ absl::Status ReadFolder(const fs::path& folder, Importer& importer) {
     if (!is_managed(file) || file == *latest) RETURN_IF_ERROR(ReadAnyFile(file, importer));
   }
   return absl::OkStatus();
+}
+
+absl::Status ReadPath(Importer& importer) {
+  const fs::path& path = importer.transfer().path;
+  boost::system::error_code absent;
+  return fs::is_directory(path, absent) ? ReadFolder(path, importer) : ReadAnyFile(path, importer);
+}
+
+// Whether `target` picks one of several sources. Fails if it would merge them.
+absl::StatusOr<bool> PicksOne(const Transfer& transfer, const std::string& target,
+                              const Sources::Names& sources, std::string_view what) {
+  if (sources.size() < 2) return false;
+  if (sources.contains(target)) return true;
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "%s: it holds the %s %s, which would be merged into %s; name one of them to import it "
+      "alone, or none to import them all",
+      transfer.path.string(), what, Printable(absl::StrJoin(sources, ", ")), Printable(target)));
 }
 
 }  // namespace
@@ -132,10 +148,25 @@ absl::StatusOr<Moved> Import(const Transfer& transfer, const datastore::Declared
                              store::Clock& clock, store::Store& store) {
   RETURN_IF_ERROR(transfer.CheckReach(transfer.path));
   Importer importer(transfer, indexes, clock, store);
+  const absl::Status read = ReadPath(importer);
+  if (read.ok()) return importer.Commit();
+
+  // The cause may be that the file has several sources. To tell, it is read again, unless it is a
+  // pipe.
+  if (importer.sources().projects.empty() && importer.sources().tables.empty()) return read;
   boost::system::error_code absent;
-  RETURN_IF_ERROR(fs::is_directory(transfer.path, absent) ? ReadFolder(transfer.path, importer)
-                                                          : ReadAnyFile(transfer.path, importer));
-  return importer.Commit();
+  if (fs::is_other(transfer.path, absent)) return read;
+  Importer survey(transfer, indexes, clock, store, {.nothing = true});
+  if (!ReadPath(survey).ok()) return read;
+  const Sources& sources = survey.sources();
+  Picking picking;
+  ASSIGN_OR_RETURN(picking.project,
+                   PicksOne(transfer, transfer.entities.project, sources.projects, "projects"));
+  ASSIGN_OR_RETURN(picking.table, PicksOne(transfer, transfer.table, sources.tables, "tables"));
+  if (!picking.project && !picking.table) return read;
+  Importer picker(transfer, indexes, clock, store, picking);
+  RETURN_IF_ERROR(ReadPath(picker));
+  return picker.Commit();
 }
 
 absl::StatusOr<Moved> Export(const Transfer& transfer, ExportFormat format,

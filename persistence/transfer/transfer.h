@@ -30,7 +30,7 @@ struct Transfer {
   boost::filesystem::path path;
   datastore::EntitySelection entities;
   std::string default_project = "dowser";  // For imported entities that name none.
-  std::string table;        // The only one to export, or the one that imported items go to.
+  std::string table;        // The only one to move, or where a lone imported table goes.
   std::string access_key;   // Whose tables; empty for the shared ones.
   bool is_initial = false;  // Whether imported data counts as having always been there.
   // If set, no file outside this folder is touched. REQUIRES: it is canonical.

@@ -87,6 +87,39 @@ def test_items_come_from_scans_and_export_files(filled, tmp_path, form):
     assert sample.stored_items(filled, table="copy") == sample.items()
 
 
+@pytest.mark.parametrize("form", ["jsonl", "dynamodb"])
+@pytest.mark.parametrize("other", ["earlier", "users"])
+def test_a_table_is_picked_out_of_several_and_never_merged(filled, form, other):
+    stranger = {"id": {"N": "77"}}
+    for name in (other, "third"):
+        sample.dynamodb(filled, "CreateTable", **sample.TABLE | {"TableName": name})
+    sample.dynamodb(filled, "PutItem", TableName=other, Item=stranger)
+    move(filled, "export", "all", "--format", form)
+    filled.request("POST", "/reset")
+    for name in ("things", "copy"):
+        sample.dynamodb(filled, "CreateTable", **sample.TABLE | {"TableName": name})
+
+    merging = move(filled, "import", "all", "--table", "copy")
+    assert merging.returncode != 0 and "would be merged into copy" in merging.stderr
+    assert sample.stored_items(filled, table="copy") == []
+    assert move(filled, "import", "all", "--table", "things").returncode == 0
+    assert sample.stored_items(filled) == sample.items()
+    assert sample.stored_items(filled, table=other) is None
+    assert sample.stored_entities(filled) == []
+
+
+def test_a_project_is_picked_out_of_several_and_never_merged(filled):
+    sample.upsert(filled, {"key": sample.key("Stranger", 1, project="other")}, project="other")
+    move(filled, "export", "all.jsonl")
+    filled.request("POST", "/reset")
+
+    assert "would be merged" in move(filled, "import", "all.jsonl", "--project", "third").stderr
+    assert filled.control("GET", "catalogue")["kinds"] == []
+    assert "imported 2 entities" in move(filled, "import", "all.jsonl", "--project", "test").stderr
+    assert sample.stored_entities(filled) == sample.entities()
+    assert sample.stored_entities(filled, "other") == []
+
+
 def test_the_admin_api_exports_and_imports_a_selection(filled):
     request = {"outputUrlPrefix": "out", "entityFilter": {"kinds": ["Parent"]}}
     operation = filled.datastore("export", request)
