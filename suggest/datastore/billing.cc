@@ -26,6 +26,23 @@ bool HasSeveralRanges(const QueryShape& shape) {
 
 }  // namespace
 
+bool UsesMergeJoin(const QueryShape& shape, const Plan& plan) {
+  bool needs_composite = false;
+  for (const auto& [need, match] : plan.branches) {
+    if (need.precaution) continue;
+    if (match.used.size() > 1) return true;
+    needs_composite = true;
+  }
+  if (needs_composite) return false;
+  // Each property has a built-in index of its own.
+  const auto is_on_property = [](const FilterShape& filter) {
+    return !IsInequality(filter.op) && filter.property != kKeyProperty;
+  };
+  return std::ranges::any_of(shape.branches, [&](const std::vector<FilterShape>& branch) {
+    return std::ranges::count_if(branch, is_on_property) > 1;
+  });
+}
+
 QueryBill BillFor(const QueryShape& shape, int64_t rows, int64_t entries_read) {
   QueryBill bill;
   const bool searches = !shape.vector_property.empty();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "suggest/datastore/index_rules.h"
 #include "suggest/datastore/query_shape.h"
 
 namespace dowser::datastore {
@@ -19,6 +20,9 @@ struct QueryBill {
   // A query that reads nothing is still billed once.
   int64_t total_reads() const { return std::max<int64_t>(reads, 1); }
 };
+
+// Whether production would read several indexes in step, and so read entries that do not match.
+bool UsesMergeJoin(const QueryShape& shape, const Plan& plan);
 
 // `rows` are those returned and those skipped by an offset.
 QueryBill BillFor(const QueryShape& shape, int64_t rows, int64_t entries_read);

@@ -114,7 +114,7 @@ absl::Status Execute(Call& call, const Request& request, const Query& query,
     const Snapshot& snapshot = reader.snapshot();
     const std::optional<store::Database> data = DataFor(call, request, query, snapshot);
     if (!data) return call.Wait(Awaited::kBackground);
-    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan.order,
+    ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan,
                                                    {*data, call.current(), call.background()}));
     if (run.awaits_index()) return call.Wait(Awaited::kBackground);
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);

@@ -4,6 +4,7 @@
 
 #include "base/status_macros.h"
 #include "emulator/datastore/query/entity_rows.h"
+#include "suggest/datastore/billing.h"
 
 namespace dowser::datastore {
 namespace {
@@ -38,9 +39,10 @@ QueryRun::QueryRun(const Query& query, std::span<const Sort> order)
       layout_(std::make_shared<Layout>(LayOut(query, order))),
       cursors_(query.shape.kind, *layout_) {}
 
-absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, std::span<const Sort> order,
+absl::StatusOr<QueryRun> QueryRun::Start(const Query& query, const Plan& plan,
                                          const DataSource& data) {
-  QueryRun run(query, order);
+  QueryRun run(query, plan.order);
+  run.joins_ = UsesMergeJoin(query.shape, plan);
   if (!query.start_cursor.empty()) {
     ASSIGN_OR_RETURN(run.gap_, run.cursors_.Read(query.start_cursor));
     run.begin_ = run.gap_.Bound();
@@ -95,7 +97,7 @@ api::QueryResultBatch::MoreResultsType QueryRun::MoreResults() {
 Tally QueryRun::tally() const {
   // Looking ahead at a row that is not returned does not count as reading it.
   const int64_t ahead = upcoming_.value_or(nullptr) != nullptr ? 1 : 0;
-  return {taken_, skipped_, counted_ ? skipped_ + taken_ : scanner_->entries_read() - ahead};
+  return {taken_, skipped_, counted_ ? skipped_ + taken_ : scanner_->entries_read(joins_) - ahead};
 }
 
 Tally QueryRun::total_tally() const {

@@ -13,6 +13,7 @@
 #include "emulator/datastore/query/query.h"
 #include "emulator/datastore/query/row_scanner.h"
 #include "emulator/store/database.h"
+#include "suggest/datastore/index_rules.h"
 
 namespace dowser::datastore {
 
@@ -35,8 +36,8 @@ struct ScannedRange {
 // One request's walk over a query's results: applies its cursors, offset and limit.
 class QueryRun {
  public:
-  // `order` is that of the query's plan. `query` and `data` must stay as they are meanwhile.
-  static absl::StatusOr<QueryRun> Start(const Query& query, std::span<const Sort> order,
+  // `plan` is production's for the query. `query` and `data` must stay as they are meanwhile.
+  static absl::StatusOr<QueryRun> Start(const Query& query, const Plan& plan,
                                         const DataSource& data);
 
   // Whether an index is being built in the background. If so, nothing else may be called.
@@ -80,6 +81,8 @@ class QueryRun {
   std::string end_{kAfterAllValues};
   std::unique_ptr<RowScanner> scanner_;
   std::optional<const Row*> upcoming_;
+  // Whether production merges indexes. Dowser always does, so otherwise its walk is the longer one.
+  bool joins_ = false;
   bool counted_ = false;  // The index gave the number of rows, and none was read.
   int64_t skipped_ = 0;
   int64_t taken_ = 0;

@@ -67,9 +67,12 @@ std::optional<int64_t> RowScanner::Count() const {
   return total;
 }
 
-int64_t RowScanner::entries_read() const {
+int64_t RowScanner::entries_read(bool joins) const {
   int64_t total = rows_read_;
-  for (const std::unique_ptr<RowSource>& source : sources_.all) total += source->entries_passed();
+  for (const std::unique_ptr<RowSource>& source : sources_.all) {
+    total += source->entries_passed();
+    if (joins) total += source->entries_unjoined();
+  }
   return total;
 }
 

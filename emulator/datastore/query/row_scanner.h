@@ -38,7 +38,8 @@ class RowScanner {
   // After the end: whether rows beyond `end` were left.
   bool stopped_early() const { return !heap_.empty(); }
 
-  int64_t entries_read() const;
+  // Without `joins`, as if one index had all the equalities of a branch.
+  int64_t entries_read(bool joins) const;
 
  private:
   void Start();

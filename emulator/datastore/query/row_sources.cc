@@ -90,7 +90,7 @@ class MergeJoin : public RowSource {
         if (!scans_[i].Seek(position)) return false;
         if (scans_[i].position() == position) continue;
         target = scans_[i].position();
-        ++entries_passed_;
+        ++entries_unjoined_;
       }
       if (target.empty()) break;
       if (!scans_[0].Seek(target)) return false;

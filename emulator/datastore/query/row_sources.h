@@ -32,12 +32,15 @@ class RowSource {
   // Valid until the next move.
   const Row& row() const { return row_; }
 
-  // How many index entries were read and found not to match.
+  // How many index entries were read and found to lie outside a range.
   int64_t entries_passed() const { return entries_passed_; }
+  // How many were read and found to lack a partner in another scan of a merge join.
+  int64_t entries_unjoined() const { return entries_unjoined_; }
 
  protected:
   Row row_;
   int64_t entries_passed_ = 0;
+  int64_t entries_unjoined_ = 0;
 };
 
 struct RowSources {

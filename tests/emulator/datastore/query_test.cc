@@ -189,6 +189,20 @@ TEST_F(Queries, WorkFollowsWhatIsReturned) {
   EXPECT_EQ(db.observer.usage.entries_read, 7);
 }
 
+TEST_F(Queries, EntriesReadAreThoseOfProductionsIndex) {
+  for (int id = 1; id <= 200; ++id) {
+    db.Put(absl::StrCat("K/", id),
+           {{"a", Integer(id % 3)}, {"b", Integer(id % 5)}, {"t", Integer(id)}});
+  }
+  db.Select("SELECT * FROM K WHERE a = 1 AND b = 2 ORDER BY t LIMIT 5 OFFSET 5");
+  EXPECT_EQ(db.observer.usage.entries_read, 10);
+  EXPECT_EQ(db.observer.usage.billed_reads, 10);
+  // Built-in indexes are merged, in production too.
+  db.Select("SELECT * FROM K WHERE a = 1 AND b = 2 LIMIT 5 OFFSET 5");
+  EXPECT_GT(db.observer.usage.entries_read, 10);
+  EXPECT_EQ(db.observer.usage.billed_reads, 10);
+}
+
 TEST_F(Queries, InvalidOnesGetProductionsErrors) {
   const auto listed = [](int count) {
     return "ARRAY(" + absl::StrJoin(std::vector<int>(count, 1), ",") + ")";
