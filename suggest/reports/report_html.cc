@@ -1,11 +1,12 @@
 #include <rapidjson/document.h>
 
+#include <algorithm>
+#include <vector>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "base/text.h"
-#include "base/views.h"
+#include "suggest/reports/html_text.h"
 #include "suggest/reports/report.h"
 
 namespace dowser {
@@ -27,7 +28,7 @@ constexpr char kHtmlHead[] = R"(<!doctype html>
 }
 body { max-width: 900px; margin: auto; padding: 32px 20px; font: 14px/1.5 Inter, system-ui, sans-serif;
   color: var(--text); background: var(--page); overflow-wrap: anywhere }
-h1 { margin: 0; font-size: 22px } h2 { margin: 0; font-size: 15px } p { margin: 8px 0 }
+h1 { margin: 0; font-size: 22px } h3 { margin: 0; font-size: 15px } p { margin: 8px 0 }
 header { display: flex; flex-wrap: wrap; gap: 8px; align-items: center }
 header code { margin-left: auto } code, pre { font: 12.5px/1.55 ui-monospace, Menlo, monospace }
 article { margin: 16px 0; padding: 14px 16px; border: 1px solid var(--line); border-radius: 10px;
@@ -35,18 +36,35 @@ article { margin: 16px 0; padding: 14px 16px; border: 1px solid var(--line); bor
 pre { margin: 8px 0; padding: 8px 12px; border-radius: 6px; background: var(--page); white-space: pre-wrap }
 summary { cursor: pointer } summary, header code, .muted { color: var(--muted) }
 .badge { padding: 1px 8px; border: 1px solid; border-radius: 99px; font-size: 12px; color: var(--tone) }
+a { color: inherit } body > h2, nav h2 { margin: 24px 0 8px; font-size: 17px }
+table { width: 100%; border-collapse: collapse } th { font-size: 12px; font-weight: 500; color: var(--muted) }
+th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--line); text-align: left }
+td:not(:last-child), .badge { white-space: nowrap } nav li { margin: 4px 0 }
+dl { display: flex; flex-wrap: wrap; gap: 6px 28px; margin: 8px 0 } dd { margin: 0 }
+dt { font-size: 12px; color: var(--muted) }
 .error { --tone: var(--error) } .warning { --tone: var(--warning) } .note { --tone: var(--note) }
 </style>
 <h1>Dowser's advice</h1>
 )";
 
-std::string HtmlText(std::string_view text) {
-  return absl::StrReplaceAll(Absl(text),
-                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
-}
+// The findings of one rule and severity.
+using FindingGroup = std::vector<const Finding*>;
 
-// For one line, in which a user's control characters must be seen.
-std::string HtmlLine(std::string_view text) { return HtmlText(Printable(text)); }
+// In the order of their first findings, and so the gravest first.
+std::vector<FindingGroup> GroupedByRule(std::span<const Finding> findings) {
+  std::vector<FindingGroup> groups;
+  for (const Finding& finding : findings) {
+    const auto group = std::ranges::find_if(groups, [&](const FindingGroup& other) {
+      return other[0]->rule == finding.rule && other[0]->severity == finding.severity;
+    });
+    if (group == groups.end()) {
+      groups.push_back({&finding});
+    } else {
+      group->push_back(&finding);
+    }
+  }
+  return groups;
+}
 
 std::string HtmlBlock(const std::vector<std::string>& lines) {
   if (lines.empty()) return "";
@@ -55,30 +73,21 @@ std::string HtmlBlock(const std::vector<std::string>& lines) {
   return block + "</pre>\n";
 }
 
-// A string, such as a template's lines, is shown as itself rather than as JSON.
-std::string HtmlDetails(std::string_view title, const JsonText& content) {
-  if (content.text() == "[]" || content.text() == "{}") return "";
-  rapidjson::Document json;
-  const std::string text = json.Parse(content.text()).IsString()
-                               ? std::string(json.GetString(), json.GetStringLength())
-                               : content.Pretty();
-  return absl::StrFormat("<details><summary>%s</summary><pre>%s</pre></details>\n", title,
-                         HtmlText(text));
+// A template is text to paste. The fix's other members are for programs, and say again what its
+// words, lines and commands say.
+std::string HtmlTemplates(const Fix& fix) {
+  std::string html;
+  for (const auto& [name, form] : fix.details) {
+    rapidjson::Document json;
+    if (!json.Parse(form.text()).IsString()) continue;
+    absl::StrAppendFormat(&html, "<details><summary>%s</summary><pre>%s</pre></details>\n",
+                          HtmlLabel(name), HtmlText({json.GetString(), json.GetStringLength()}));
+  }
+  return html;
 }
 
-std::string HtmlFinding(const Finding& finding) {
-  const Location& location = finding.location;
-  std::string html = absl::StrFormat(
-      "<article class=\"%1$s\">\n<header><span class=\"badge\">%1$s</span><h2>%2$s</h2>%3$s"
-      "<code>%4$s%5$s</code></header>\n<p>%6$s.</p>\n",
-      Name(finding.severity), finding.rule->name, HtmlLine(finding.subject),
-      HtmlLine(location.file), location.line > 0 ? absl::StrCat(":", location.line) : "",
-      HtmlLine(finding.message));
-  const Fix& fix = finding.fix;
-  html += HtmlBlock(finding.queries);
-  if (!finding.cost.empty())
-    absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlLine(finding.cost), "</p>\n");
-  absl::StrAppend(&html, "<p><b>Fix:</b> ", HtmlLine(fix.advice), "</p>\n");
+std::string HtmlFix(const Fix& fix) {
+  std::string html = absl::StrCat("<p><b>Fix:</b> ", HtmlProse(fix.advice), "</p>\n");
   if (!fix.snippet.empty()) absl::StrAppend(&html, "<pre>", HtmlText(fix.snippet), "</pre>\n");
   if (!fix.lost_queries.empty()) {
     absl::StrAppend(&html, "<p>Unlogged queries that would lose their index:</p>",
@@ -89,11 +98,36 @@ std::string HtmlFinding(const Finding& finding) {
                     "</pre>\n");
   }
   if (!fix.caution.empty()) {
-    absl::StrAppend(&html, "<p><b>Caution:</b> ", HtmlLine(fix.caution), ".</p>\n");
+    absl::StrAppend(&html, "<p><b>Caution:</b> ", HtmlProse(fix.caution), ".</p>\n");
   }
-  html += HtmlDetails("evidence", JsonText::Object(finding.evidence));
-  for (const auto& [name, form] : fix.details) html += HtmlDetails("fix." + name, form);
-  return html + "</article>\n";
+  return html + HtmlTemplates(fix);
+}
+
+std::string HtmlPlace(const Location& location) {
+  const std::string file = HtmlLine(location.file);
+  return location.line > 0 ? absl::StrCat(file, ":", location.line) : file;
+}
+
+std::string HtmlFinding(const Finding& finding, int number) {
+  std::string html = absl::StrFormat(
+      "<article class=\"%1$s\" id=\"finding-%2$d\">\n<header><span class=\"badge\">%1$s</span>"
+      "<h3>%3$s</h3>%4$s<code>%5$s</code></header>\n<p>%6$s.</p>\n",
+      Name(finding.severity), number, finding.rule->name, HtmlLine(finding.subject),
+      HtmlPlace(finding.location), HtmlProse(finding.message));
+  absl::StrAppend(&html, HtmlBlock(finding.queries), HtmlFacts(finding.evidence));
+  if (!finding.cost.empty()) {
+    absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlProse(finding.cost), "</p>\n");
+  }
+  return absl::StrCat(html, HtmlFix(finding.fix), "</article>\n");
+}
+
+std::string HtmlSummaryRow(const FindingGroup& group, int first_number) {
+  const Finding& first = *group[0];
+  return absl::StrFormat(
+      "<tr class=\"%1$s\"><td><span class=\"badge\">%1$s</span></td><td><a "
+      "href=\"#finding-%2$d\">%3$s</a></td><td>%4$d</td><td>%5$s</td></tr>\n",
+      Name(first.severity), first_number, first.rule->name, group.size(),
+      HtmlProse(first.rule->summary));
 }
 
 }  // namespace
@@ -101,8 +135,29 @@ std::string HtmlFinding(const Finding& finding) {
 std::string HtmlReport(std::span<const Finding> findings, ReportStyle /*style*/) {
   std::string html =
       absl::StrCat(kHtmlHead, "<p class=\"muted\">", CountFindings(findings), "</p>\n");
-  for (const Finding& finding : findings) html += HtmlFinding(finding);
-  return html + "</html>\n";
+  if (findings.empty()) return html + "</html>\n";
+  std::string summary;
+  std::string contents;
+  std::string articles;
+  int number = 1;
+  for (const FindingGroup& group : GroupedByRule(findings)) {
+    summary += HtmlSummaryRow(group, number);
+    std::vector<std::string> links;
+    for (const Finding* finding : group) {
+      links.push_back(
+          absl::StrFormat("<a href=\"#finding-%d\">%s</a>", number, HtmlLine(finding->subject)));
+      articles += HtmlFinding(*finding, number);
+      ++number;
+    }
+    absl::StrAppendFormat(&contents, "<li><b>%s:</b> %s</li>\n", group[0]->rule->name,
+                          absl::StrJoin(links, ", "));
+  }
+  absl::StrAppend(&html,
+                  "<h2>Summary</h2>\n<table>\n<tr><th>Severity</th><th>Rule</th><th>Findings</th>"
+                  "<th>What it means</th></tr>\n",
+                  summary, "</table>\n");
+  absl::StrAppend(&html, "<nav><h2>Contents</h2>\n<ul>\n", contents, "</ul></nav>\n");
+  return absl::StrCat(html, "<h2>Findings</h2>\n", articles, "</html>\n");
 }
 
 }  // namespace dowser

@@ -227,7 +227,7 @@ test('check --format html is one file that shows names as text', async (t) => {
     await page.locator('article').count(),
     (await dowser.control('report')).findings.length,
   );
-  assert.equal(await page.locator('script, [src], [href]').count(), 0);
+  assert.equal(await page.locator('script, [src], [href]:not([href^="#"])').count(), 0);
 });
 
 test('checkpoints, reset, export and import ask before they destroy', async (t) => {
