@@ -19,6 +19,7 @@ bool Matches(const FaultRule& rule, const Occasion& occasion) {
 }  // namespace
 
 void Faults::Add(FaultRule rule) {
+  rule.id = ++last_id_;
   dice_.emplace_back(rule.seed);
   rules_.push_back(std::move(rule));
 }

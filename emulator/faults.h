@@ -42,6 +42,7 @@ struct FaultRule {
   absl::Duration duration;  // Of latency or lag.
   int size = 1;             // How many keys, items or results a shortened answer still has.
   int64_t fired = 0;
+  int64_t id = 0;  // Given when it is added.
 };
 
 // A request, as rules see it.
@@ -73,6 +74,7 @@ class Faults {
   std::vector<std::mt19937_64>
       dice_;  // One for each rule, so that rules do not disturb each other.
   absl::Duration latency_;
+  int64_t last_id_ = 0;
 };
 
 }  // namespace dowser

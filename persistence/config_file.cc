@@ -124,7 +124,7 @@ class ConfigReader {
   absl::Status ReadSilences(const YamlNode::Member& member) {
     ASSIGN_OR_RETURN(const auto items, tree_.List(&member));
     for (const YamlNode* item : items) {
-      RETURN_IF_ERROR(tree_.CheckMap(*item, "a silence", {"rule", "subject", "reason"}));
+      RETURN_IF_ERROR(tree_.CheckMap(*item, "a silence", {"rule", "subject", "id", "reason"}));
       const YamlNode::Member* rule = item->Find("rule");
       if (rule == nullptr) return tree_.Error(*item, "`rule` is missing");
       Silence& silence = config_.advice.silences.emplace_back(Silence{rule->value->text});
@@ -133,6 +133,9 @@ class ConfigReader {
       }
       if (const YamlNode::Member* subject = item->Find("subject")) {
         ASSIGN_OR_RETURN(silence.subject, tree_.Text(*subject));
+      }
+      if (const YamlNode::Member* id = item->Find("id")) {
+        ASSIGN_OR_RETURN(silence.id, tree_.Text(*id));
       }
     }
     return absl::OkStatus();

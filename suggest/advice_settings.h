@@ -14,6 +14,9 @@ namespace dowser {
 struct Silence {
   std::string rule;
   std::string subject;  // Empty for every subject.
+  std::string id;       // Of one finding; empty for all.
+
+  bool operator==(const Silence&) const = default;
 };
 
 // What a DynamoDB table is like in production. Zero is for not known.

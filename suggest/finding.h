@@ -10,6 +10,7 @@
 #include "base/json_text.h"
 #include "suggest/advice_settings.h"
 #include "suggest/location.h"
+#include "suggest/datastore/index.h"
 #include "suggest/rules.h"
 
 namespace dowser {
@@ -22,6 +23,8 @@ struct Fix {
   std::vector<std::string>
       lost_queries;           // Those that no one is known to run, and that it would break.
   JsonText::Members details;  // For programs: the API's own members of `fix`.
+  std::vector<datastore::Index> added;    // To the index file,
+  std::vector<datastore::Index> removed;  // and from it.
 };
 
 // Its strings hold users' names as they are; each format escapes them.

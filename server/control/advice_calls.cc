@@ -3,12 +3,13 @@
 #include "base/status_macros.h"
 #include "emulator/datastore/gql_shape.h"
 #include "persistence/evidence.h"
+#include "persistence/silences.h"
 #include "server/control/calls.h"
+#include "server/control/proposal.h"
 #include "server/control/shape_list.h"
 #include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/json_forms.h"
-#include "suggest/datastore/suggestion_text.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/index_file/terraform.h"
 #include "suggest/reports/report.h"
@@ -26,27 +27,12 @@ JsonText DeclaredIndexJson(const datastore::Review& review, size_t position) {
       {{"index", ToJson(index)},
        {"line", review.document.entries[position].line},
        {"kept", static_cast<bool>(review.kept[position])},
+       {"in_doubt", review.fixed[position] && !review.kept[position]},
        {"shapes", review.users[position].size()},
        {"uses", uses},
        {"writes", kind == review.workload.kinds.end() ? 0 : kind->second.writes},
        {"entries_per_write", cost.entries},
        {"exploding", cost.exploding != nullptr}});
-}
-
-struct Proposal {
-  datastore::IndexChange change;
-  datastore::IndexDocument edited;
-  std::vector<std::string> reasons;
-};
-
-absl::StatusOr<Proposal> Propose(const datastore::IndexDocument& document,
-                                 const datastore::Workload& workload,
-                                 datastore::SuggestionOptions options) {
-  const datastore::Review review(document, workload);
-  ASSIGN_OR_RETURN(const datastore::Suggestion suggestion, Suggest(review, options));
-  ASSIGN_OR_RETURN(datastore::IndexDocument edited, Edited(document, suggestion.change));
-  return Proposal{suggestion.change, std::move(edited),
-                  ExplainSuggestion(review, suggestion, options)};
 }
 
 // The log and the index file as they are now. Any thread may read them.
@@ -64,21 +50,24 @@ Answer ReplyWithAdvice(const ControlCall& call,
   return call.ReplyComputed(rows, [basis, advise = std::move(advise)] { return advise(basis); });
 }
 
-datastore::SuggestionOptions ReadAims(Arguments& arguments) {
-  return {.minimal = arguments.Flag("minimal"), .prune = arguments.Flag("prune")};
+ProposalAims ReadAims(Arguments& arguments) {
+  return {.options = {.minimal = arguments.Flag("minimal"), .prune = arguments.Flag("prune")},
+          .finding = arguments.TextOrEmpty("finding")};
 }
 
-absl::StatusOr<std::string> SuggestionJson(const Basis& basis,
-                                           datastore::SuggestionOptions options) {
+absl::StatusOr<std::string> SuggestionJson(const Basis& basis, const ProposalAims& aims) {
   const persistence::IndexFile::Document& document = basis.document;
   ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
   const datastore::Workload& workload = evidence.datastore;
-  ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, workload, options));
+  ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, evidence, aims));
   const datastore::DeployPlan deployment =
       PlanDeployment(*document, workload.databases, proposal.change);
   JsonText::Members members = {{"file", document->file},
-                               {"minimal", options.minimal},
-                               {"prune", options.prune},
+                               {"minimal", aims.options.minimal},
+                               {"prune", aims.options.prune},
+                               {"finding", aims.finding},
+                               {"added", proposal.change.add.size()},
+                               {"removed", proposal.change.remove.size()},
                                {"before", document->text},
                                {"after", proposal.edited.text},
                                {"reasons", JsonText::Array(proposal.reasons)},
@@ -139,7 +128,7 @@ Answer Explain(ControlCall& call) {
 }
 
 Answer Suggestion(ControlCall& call) {
-  const datastore::SuggestionOptions aims = ReadAims(call.arguments);
+  const ProposalAims aims = ReadAims(call.arguments);
   RETURN_IF_ERROR(call.arguments.status());
   RETURN_IF_ERROR(call.parts.recording.keeper().FileStatus());
   return ReplyWithAdvice(call, [aims](const Basis& basis) { return SuggestionJson(basis, aims); });
@@ -147,7 +136,7 @@ Answer Suggestion(ControlCall& call) {
 
 // Leaves the file untouched unless the suggestion is still exactly the one that the user has seen.
 Answer ApplySuggestion(ControlCall& call) {
-  const datastore::SuggestionOptions aims = ReadAims(call.arguments);
+  const ProposalAims aims = ReadAims(call.arguments);
   if (!call.arguments.Has("before") || !call.arguments.Has("after"))
     call.arguments.Fail("give the `minimal`, `prune`, `before` and `after` of a suggestion");
   const std::string before = call.arguments.TextOrEmpty("before");
@@ -160,7 +149,7 @@ Answer ApplySuggestion(ControlCall& call) {
   std::string_view outdated;
   RETURN_IF_ERROR(recording.keeper().EditFile(
       [&](const datastore::IndexDocument& now) -> absl::StatusOr<datastore::IndexChange> {
-        ASSIGN_OR_RETURN(Proposal proposal, Propose(now, evidence.datastore, aims));
+        ASSIGN_OR_RETURN(Proposal proposal, Propose(now, evidence, aims));
         outdated = now.text != before              ? " has changed since this diff was made"
                    : proposal.edited.text != after ? " needs another change, after new queries"
                                                    : "";
@@ -169,6 +158,18 @@ Answer ApplySuggestion(ControlCall& call) {
   if (outdated.empty()) return call.ReplyJson({});
   return absl::AbortedError(call.parts.options.indexes.index_file + std::string(outdated) +
                             "; nothing was written");
+}
+
+Answer AddSilence(ControlCall& call) {
+  Arguments& arguments = call.arguments;
+  const Silence silence{.rule = arguments.Text("rule"),
+                        .subject = arguments.Text("subject"),
+                        .id = arguments.Text("id")};
+  const std::string reason = arguments.Text("reason");
+  if (silence.rule.empty()) arguments.Fail("\"rule\" is required.");
+  RETURN_IF_ERROR(arguments.Check());
+  ASSIGN_OR_RETURN(const std::string file, persistence::WriteSilence(silence, reason));
+  return call.ReplyJson({{"file", file}});
 }
 
 }  // namespace dowser::server::calls

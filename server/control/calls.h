@@ -17,15 +17,15 @@ Handler BeginRun, ListWorkers, StartWorker, ReleaseWorker;
 // test_calls.cc
 Handler NamePresentTest, NoteTestsRan;
 // fault_calls.cc
-Handler ListFaults, AddFault, ClearFaults;
+Handler ListFaults, AddFault, RemoveFault, ClearFaults;
 // transfer_calls.cc
 Handler Import, Export, ImportAsFirestore, ExportAsFirestore;
 // advice_calls.cc
-Handler Report, Shapes, Indexes, Explain, Suggestion, ApplySuggestion;
+Handler Report, Shapes, Indexes, Explain, Suggestion, ApplySuggestion, AddSilence;
 // catalogue_calls.cc
 Handler Catalogue;
 // entity_calls.cc
-Handler IndexEntries;
+Handler IndexEntries, HeaviestEntity;
 // table_calls.cc
 Handler KeySpread;
 Answer ExplainPartiql(ControlCall& call, const std::string& text);

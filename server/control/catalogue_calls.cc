@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/status_macros.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/projects.h"
@@ -38,6 +40,16 @@ JsonText TablesJson(const store::Database& account) {
   return JsonText::Array(tables);
 }
 
+// Those that were started, and those that became workers by writing to a table.
+JsonText WorkersJson(const ControlledParts& parts) {
+  const std::vector<std::string> started = parts.workers.Names();
+  std::set<std::string> names(started.begin(), started.end());
+  for (const std::string& key : dynamodb::IsolatedKeys(parts.store.databases())) {
+    if (Workers::IsName(key)) names.insert(key);
+  }
+  return JsonText::Array(names);
+}
+
 }  // namespace
 
 Answer Catalogue(ControlCall& call) {
@@ -47,7 +59,8 @@ Answer Catalogue(ControlCall& call) {
   return call.ReplyJson(
       {{"kinds", KindsJson(store.databases())},
        {"tables", TablesJson(dynamodb::AccountIn(store.databases(), access_key))},
-       {"access_keys", JsonText::Array(dynamodb::IsolatedKeys(store.LastingDatabases()))}});
+       {"access_keys", JsonText::Array(dynamodb::IsolatedKeys(store.LastingDatabases()))},
+       {"workers", WorkersJson(call.parts)}});
 }
 
 }  // namespace dowser::server::calls

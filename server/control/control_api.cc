@@ -40,6 +40,7 @@ constexpr ControlRoute kControlRoutes[] = {
     {"GET", "/_dowser/api/faults", calls::ListFaults},
     {"POST", "/_dowser/api/faults", calls::AddFault},
     {"DELETE", "/_dowser/api/faults", calls::ClearFaults},
+    {"DELETE", "/_dowser/api/faults/*", calls::RemoveFault},
     {"POST", "/_dowser/api/import", calls::Import},
     {"POST", "/_dowser/api/export", calls::Export},
     {"GET", "/_dowser/api/report", calls::Report},
@@ -48,8 +49,10 @@ constexpr ControlRoute kControlRoutes[] = {
     {"GET", "/_dowser/api/explain", calls::Explain},
     {"GET", "/_dowser/api/suggestion", calls::Suggestion},
     {"POST", "/_dowser/api/suggestion", calls::ApplySuggestion},
+    {"POST", "/_dowser/api/silences", calls::AddSilence},
     {"GET", "/_dowser/api/catalogue", calls::Catalogue},
     {"POST", "/_dowser/api/entries", calls::IndexEntries},
+    {"GET", "/_dowser/api/heaviest", calls::HeaviestEntity},
     {"GET", "/_dowser/api/spread", calls::KeySpread},
 };
 

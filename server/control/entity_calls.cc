@@ -1,5 +1,6 @@
 #include <map>
 #include <set>
+#include <vector>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
@@ -86,7 +87,61 @@ JsonText BuiltInEntriesJson(const datastore::PropertyShape& property) {
   return JsonText::Object({{"name", property.name}, {"values", property.indexed_values}});
 }
 
+// Of every project, database and namespace.
+std::vector<store::Records> RowsOfKind(const store::Databases& databases, std::string_view kind) {
+  std::vector<store::Records> found;
+  for (const auto& [name, database] : databases) {
+    if (datastore::ProjectOf(name).empty()) continue;
+    database.tables().ForEach([&](const store::Table& table) {
+      if (datastore::SplitTableName(table.key()).kind == kind) found.push_back(table.rows());
+    });
+  }
+  return found;
+}
+
+absl::StatusOr<std::string> KeyWithMostEntries(const std::vector<store::Records>& tables,
+                                               const datastore::Index& index) {
+  const store::Record* heaviest = nullptr;
+  uint64_t most = 0;
+  datastore::EntityProfile profile;
+  for (const store::Records& rows : tables) {
+    rows.ForEach([&](const store::Record& row) {
+      profile.Read(row);
+      const uint64_t entries = CountEntries(index, profile.shape()).count;
+      if (entries <= most) return;
+      most = entries;
+      heaviest = &row;
+    });
+  }
+  if (heaviest == nullptr) {
+    return absl::NotFoundError("no stored entity has an entry in " + Describe(index));
+  }
+  datastore::api::Entity entity;
+  entity.ParseFromString(std::string(datastore::EntityOf(*heaviest)));
+  return datastore::WireToJson(*datastore::api::Key::descriptor(),
+                               entity.key().SerializeAsString());
+}
+
 }  // namespace
+
+Answer HeaviestEntity(ControlCall& call) {
+  const std::optional<int64_t> line = call.arguments.Integer("line", 1);
+  if (!line) call.arguments.Fail("\"line\" is required.");
+  RETURN_IF_ERROR(call.arguments.Check());
+  const auto document = call.parts.recording.keeper().CurrentDocument();
+  size_t position = 0;
+  while (position < document->indexes.size() && document->entries[position].line != line) {
+    ++position;
+  }
+  if (position == document->indexes.size()) {
+    return absl::NotFoundError("no index is declared at that line");
+  }
+  const datastore::Index index = document->indexes[position];
+  const std::vector<store::Records> tables = RowsOfKind(call.parts.store.databases(), index.kind);
+  size_t rows = 0;
+  for (const store::Records& table : tables) rows += table.size();
+  return call.ReplyComputed(rows, [tables, index] { return KeyWithMostEntries(tables, index); });
+}
 
 Answer IndexEntries(ControlCall& call) {
   datastore::api::Key key;

@@ -13,6 +13,15 @@ Answer AddFault(ControlCall& call) {
   return ListFaults(call);
 }
 
+Answer RemoveFault(ControlCall& call) {
+  RETURN_IF_ERROR(call.arguments.Check());
+  Faults& faults = call.parts.faults;
+  const size_t before = faults.rules().size();
+  faults.RemoveIf([&call](const FaultRule& rule) { return std::to_string(rule.id) == call.name; });
+  if (faults.rules().size() == before) return absl::NotFoundError("There is no such fault rule.");
+  return ListFaults(call);
+}
+
 // All rules, or those of one worker, project or access key.
 Answer ClearFaults(ControlCall& call) {
   Arguments& arguments = call.arguments;

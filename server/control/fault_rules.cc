@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -60,6 +61,15 @@ bool TakesSize(Fault fault) {
   return fault == Fault::kUnprocessed || fault == Fault::kDeferred || fault == Fault::kShortBatch;
 }
 
+// Names are matched exactly, so a stray space would keep a rule from ever firing.
+std::string ReadExactName(Arguments& arguments, const char* member) {
+  std::string name = arguments.Text(member);
+  if (absl::StripAsciiWhitespace(name).size() != name.size()) {
+    arguments.Fail(absl::StrFormat("\"%s\" must not begin or end with a space.", member));
+  }
+  return name;
+}
+
 // Reads what narrows the rule to some requests. Each of these belongs to one API.
 void ReadTarget(Arguments& arguments, FaultRule& rule) {
   const std::string api = arguments.Text("api");
@@ -67,8 +77,8 @@ void ReadTarget(Arguments& arguments, FaultRule& rule) {
   bool api_known = api.empty();
   bool operation_known = rule.operation.empty();
   for (const ApiWords& words : kApiWords) {
-    const std::string subject = arguments.Text(words.subject);
-    const std::string tenant = arguments.Text(words.tenant);
+    const std::string subject = ReadExactName(arguments, words.subject);
+    const std::string tenant = ReadExactName(arguments, words.tenant);
     const bool has_operation = words.has_operation(rule.operation);
     api_known |= api == words.name;
     operation_known |= has_operation;
@@ -108,6 +118,7 @@ absl::StatusOr<FaultRule> ReadFaultRule(Arguments& arguments) {
   }
   rule.count = arguments.Integer("count", 1);
   rule.probability = arguments.Number("probability", 0, 1).value_or(1);
+  if (rule.probability == 0) arguments.Fail("\"probability\" must be above 0.");
   rule.seed = arguments.Integer("seed", 0).value_or(0);
   if (TakesSize(rule.fault)) rule.size = static_cast<int>(arguments.Integer("size", 1).value_or(1));
   if (TakesTime(rule.fault)) {
@@ -162,6 +173,7 @@ JsonText RuleJson(const FaultRule& rule) {
   if (TakesTime(rule.fault))
     members.emplace_back("milliseconds", absl::ToDoubleMilliseconds(rule.duration));
   members.emplace_back("fired", rule.fired);
+  members.emplace_back("id", rule.id);
   return JsonText::Object(members);
 }
 

@@ -218,9 +218,10 @@ class ReplaceableIndexFinder {
     Finding& finding = AboutIndex(kRedundantIndex, position);
     finding.message = absl::StrFormat("%s repeats line %d", Describe(index), line);
     finding.evidence.emplace_back("repeats_line", line);
+    finding.fix = reporter_.IndexFix("remove this copy", {}, {index});
     // Production has the index once, so there is nothing to deploy.
-    finding.fix = {.advice = "remove this copy",
-                   .details = reporter_.IndexFix("", {}, {index}).details};
+    finding.fix.commands.clear();
+    finding.fix.caution.clear();
   }
 
   void ReportRedundant(size_t position, const std::vector<bool>& absent, LossLister& losses) {

@@ -34,7 +34,9 @@ void Reporter::AddQuery(const QueryShape& query, Finding& finding) const {
 Fix Reporter::IndexFix(std::string advice, const std::vector<Index>& add,
                        const std::vector<Index>& remove) const {
   Fix fix{.advice = std::move(advice),
-          .details = {{"add", ToJson(add)}, {"remove", ToJson(remove)}}};
+          .details = {{"add", ToJson(add)}, {"remove", ToJson(remove)}},
+          .added = add,
+          .removed = remove};
   if (add.empty() && remove.empty()) return fix;
   for (const Index& index : add) fix.snippet += ToYamlItem(index);
   DeployPlan plan = PlanDeployment(review_.document, review_.workload.databases, add, remove);

@@ -88,11 +88,20 @@ def test_a_seed_gives_the_same_failures_again(server):
         ({"fault": "throttle", "kind": "K", "table": "t"}, "mixes"),
         ({"fault": "deferred", "operation": "Commit"}, "occurs only in"),
         ({"fault": "throttle", "probability": 2}, "from 0 to 1"),
+        ({"fault": "throttle", "probability": 0}, "above 0"),
+        ({"fault": "throttle", "table": "orders "}, "end with a space"),
     ],
 )
 def test_a_rule_that_could_never_fire_is_refused(server, rule, cause):
     assert cause in server.control("POST", "faults", **rule)["error"]["message"]
     assert fired(server) == []
+
+
+def test_one_rule_is_removed_by_its_id(server):
+    server.control("POST", "faults", fault="throttle")
+    first, second = server.control("POST", "faults", fault="unavailable")["faults"]
+    assert server.control("DELETE", f"faults/{first['id']}")["faults"] == [second]
+    assert "no such" in server.control("DELETE", f"faults/{first['id']}")["error"]["message"]
 
 
 def test_with_low_consistency_only_strong_reads_see_a_write(serve):
