@@ -97,12 +97,15 @@ void Recording::Served(uint64_t datastore_requests, const std::string& dynamodb_
   if (!dynamodb_summary.empty()) dynamodb_summaries_.push_back(dynamodb_summary);
 }
 
-void Recording::Summarise() {
+void Recording::Finish() {
   log_.Supersede(tests_.Close());
   log_.Flush();
   holds_on_run_ = 0;
   const absl::Status ended = os::RetryWhileBusy([this] { return EndTestRunIfOver(); });
   if (!ended.ok()) WarnOfUnsettled(ended);
+}
+
+void Recording::Summarise() {
   if (dynamodb_summaries_.empty() || datastore_requests_ > 0) SummariseIndexes();
   for (const std::string& summary : dynamodb_summaries_) Say(summary);
 }

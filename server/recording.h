@@ -39,7 +39,9 @@ class Recording {
   void Served(uint64_t datastore_requests, const std::string& dynamodb_summary);
   bool had_requests() const { return datastore_requests_ > 0 || !dynamodb_summaries_.empty(); }
 
-  // Writes the log, and says what the run came to.
+  // Writes the log, and settles the index file.
+  void Finish();
+  // Says what the run came to. REQUIRES: it is finished.
   void Summarise();
 
  private:

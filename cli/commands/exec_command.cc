@@ -24,6 +24,7 @@ RunVerdict Summarise(const std::vector<std::shared_ptr<server::Recording>>& reco
                      RunVerdict verdict) {
   const bool inner_runs_had_requests = verdict.had_requests;
   for (const std::shared_ptr<server::Recording>& recording : recordings) {
+    recording->Finish();
     if (recording->had_requests() || !inner_runs_had_requests) recording->Summarise();
     verdict.Add({recording->had_requests(), recording->keeper().refused_queries() > 0});
   }

@@ -27,6 +27,7 @@ int RunServe(const Launch& launch) {
   const absl::Status finished = (*emulator)->Finish();
   (*emulator)->LeaveDataInMemory();
   server::Recording& recording = *(*emulator)->recording();
+  recording.Finish();
   recording.Summarise();
   TellOuterRun({recording.had_requests(), recording.keeper().refused_queries() > 0});
   return finished.ok() ? kExitOk : Fail(finished);
