@@ -1,25 +1,24 @@
-// The pages that show what was logged, the controls, and the frame around them.
+// The pages that show what was logged, and the frame around them.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { DOWSER, launch, MARKUP, openConsole } from './harness.mjs';
-import { fillDatastore, fillDynamoDb, INDEXES, key, tableKeyedBy, text, texts } from './shop.mjs';
+import { cellsOf, holdRequests, launch, MARKUP, openConsole } from './harness.mjs';
+import {
+  fillDatastore,
+  fillDynamoDb,
+  integer,
+  key,
+  SHOP,
+  tableKeyedBy,
+  text,
+  texts,
+  times,
+} from './shop.mjs';
 
 const browser = await launch();
 after(() => browser.close());
 
-const SHOP = { options: ['--no-index-updates'], indexes: INDEXES };
 const MARKUP_QUERY = `SELECT * FROM \`${MARKUP}\` WHERE \`${MARKUP}\` = 1 AND b = 1 ORDER BY c`;
-
-async function cellsOf(page, hasText) {
-  const row = page.getByRole('row').filter({ hasText });
-  await row.waitFor();
-  return row.getByRole('cell').allInnerTexts();
-}
 
 test('empty pages say how to connect, and the keyboard reaches them', async (t) => {
   const { dowser, page, see } = await openConsole(t, browser);
@@ -137,7 +136,7 @@ test('an index that is only scanned is in use', async (t) => {
   await dowser.dynamodb('CreateTable', { ...table, GlobalSecondaryIndexes: [index] });
   const map = page.getByRole('region', { name: 'Which index serves which read' });
   await visit('indexes');
-  const unused = map.getByRole('listitem').filter({ hasText: 'unused' });
+  const unused = map.getByRole('listitem').filter({ hasText: 'not reached' });
   await see(IndexName, unused);
   await dowser.dynamodb('Scan', { TableName: 'Notes', IndexName });
   await see(`Scan of ${IndexName}`, map);
@@ -153,138 +152,67 @@ test("a query's link leads to its kind, although only tables have data", async (
   await see('Which index serves which query');
 });
 
-test('"Nothing to change" gives way to the diff that a new query calls for', async (t) => {
-  const { dowser, page, visit, see } = await openConsole(t, browser, SHOP);
-  await dowser.gql('SELECT * FROM Early');
-  await visit('advice');
-  await see('Nothing to change');
-  await dowser.gql('SELECT * FROM Late ORDER BY a, b');
-  await see('kind: Late', page.locator('ins'));
-});
-
-test('advice is applied, unless the file has changed meanwhile', async (t) => {
-  const { dowser, page, visit, see, press, confirm, clipboard } = await openConsole(
-    t,
-    browser,
-    SHOP,
-  );
-  const file = join(dowser.folder, 'index.yaml');
-  await fillDatastore(dowser);
-  await dowser.gql(MARKUP_QUERY);
-  await visit('advice');
-  await see('3 colours by 4 tags', page.getByRole('article', { name: 'exploding-index' }));
-  await see(MARKUP, page.getByRole('article', { name: `missing-index in ${MARKUP}` }));
-  await see(JSON.stringify(MARKUP), page.locator('ins'));
-  await press('Copy Terraform');
-  await see('Copied');
-  assert.match(await clipboard(), /resource "google_firestore_index"/);
-
-  appendFileSync(file, '# mine\n');
-  await press('Apply');
-  await see('has changed since this diff was made');
-  assert.equal(readFileSync(file, 'utf8'), `${INDEXES}# mine\n`);
-  await see('21 unchanged lines');
-  await press('Apply');
-  await see('Nothing to change');
-  assert.match(readFileSync(file, 'utf8'), /# mine/);
-  assert.ok((await dowser.control('shapes')).shapes.every(({ verdict }) => verdict === 'served'));
-
-  await page.getByLabel('Drop unused indexes').check();
-  await see('supplier', page.locator('del'));
-  await press('Apply');
-  await confirm('Apply');
-  await see('Nothing to change');
-  assert.doesNotMatch(readFileSync(file, 'utf8'), /supplier/);
-});
-
-test("a table's advice is copied as CloudFormation and Terraform", async (t) => {
-  const { dowser, page, visit, see, press, clipboard } = await openConsole(t, browser);
-  await fillDynamoDb(dowser);
-  await visit('advice');
-  const { rule, fix } = (await dowser.control('report')).findings.find((one) => one.fix.terraform);
-  const card = page.getByRole('article', { name: rule }).first();
-  await press('Copy CloudFormation', card);
-  await see('Copied');
-  assert.equal(await clipboard(), fix.cloudformation);
-  await press('Copy Terraform', card);
-  await card.getByRole('button', { name: 'Copy Terraform' }).waitFor({ state: 'detached' });
-  assert.equal(await clipboard(), fix.terraform);
-});
-
-test('check --format html is one file that shows names as text', async (t) => {
-  const { dowser } = await openConsole(t, browser, SHOP);
-  await dowser.gql(MARKUP_QUERY);
-  const { status, stdout } = spawnSync(DOWSER, ['check', '--format', 'html'], {
-    cwd: dowser.folder,
+test('a query on its perfect index costs what it returns and skips', async (t) => {
+  const { dowser, page, visit } = await openConsole(t, browser);
+  const row = (n) => ({
+    key: key('Row', n + 1),
+    properties: { a: integer(n % 5), b: integer(n % 7), t: integer(n) },
   });
-  assert.equal(status, 1);
-  const file = join(dowser.folder, 'advice.html');
-  writeFileSync(file, stdout);
-  const page = await browser.newPage();
-  await page.goto(pathToFileURL(file).href);
-  assert.ok((await page.locator('article.error header').innerText()).includes(MARKUP));
-  assert.equal(
-    await page.locator('article').count(),
-    (await dowser.control('report')).findings.length,
+  await dowser.put(...times(400, row));
+  await dowser.gql('SELECT * FROM Row WHERE a = 1 AND b = 2 ORDER BY t LIMIT 5 OFFSET 5');
+  await visit('queries');
+  const cells = await cellsOf(page, 'FROM Row');
+  assert.deepEqual(
+    cells.slice(3, 5).map((cell) => cell.trim()),
+    ['5 of 10', '10 reads'],
   );
-  assert.equal(await page.locator('script, [src], [href]:not([href^="#"])').count(), 0);
+  await page.getByRole('link', { name: 'Discard most of what they read 0' }).waitFor();
 });
 
-test('checkpoints, reset, export and import ask before they destroy', async (t) => {
-  const { dowser, page, visit, see, press, field, confirm } = await openConsole(t, browser);
-  const count = async () => (await dowser.control('catalogue')).kinds[0]?.count ?? 0;
-  const name = '<b onclick=x()>&amp; one';
-  await dowser.put({ key: key('Task', 1) });
-  await visit('controls');
-  await field('Checkpoint name').fill(name);
-  await press('Save');
-  await see(`Saved ${name}`);
-  await dowser.put({ key: key('Task', 2) });
-  await field('Path').fill('two.jsonl');
-  await press('Export');
-  await see('Exported 2 entities');
-
-  await press('Reset');
-  await page.keyboard.press('Enter');
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
-  assert.equal(await count(), 2);
-  const steps = [
-    ['Reset', 'Only the data of --tables and --seed is left', 0],
-    ['Restore', `Restored ${name}`, 1],
-    ['Import', 'Imported 2 entities', 2],
-  ];
-  for (const [verb, outcome, entities] of steps) {
-    await press(verb);
-    await confirm(verb);
-    await see(outcome);
-    assert.equal(await count(), entities);
-  }
-  await press(`Delete ${name}`);
-  await confirm('Delete');
-  await see(`Deleted ${name}`);
-  assert.deepEqual((await dowser.control('checkpoints')).checkpoints, []);
+test('a shape shows who asked, and is found by that', async (t) => {
+  const { dowser, visit, see, field } = await openConsole(t, browser);
+  const headers = { 'X-Dowser-Test': 'lists%20tasks', 'X-Dowser-Source': 'app/tasks.py:41' };
+  await dowser.gql('SELECT * FROM Task', headers);
+  await dowser.gql('SELECT * FROM Other');
+  await visit('queries');
+  await field('Filter shapes').fill('tasks.py');
+  await see(/^1 shape$/);
+  await see('app/tasks.py:41 in lists tasks');
 });
 
-test('faults strike the app but not the console, and the clock moves', async (t) => {
-  const { dowser, page, visit, see, press, field, confirm } = await openConsole(t, browser);
-  await dowser.put({ key: key('Task', 1) });
-  await visit('controls');
-  await field('Probability').fill('often');
-  await press('Add the rule');
-  await see('probability', page.getByRole('alert'));
-  await field('Probability').fill('');
-  await press('Add the rule');
-  await see('fired 0 times');
-  assert.equal((await dowser.gql('SELECT * FROM Task')).error.status, 'UNAVAILABLE');
-  await visit('data');
-  await see('Task 1', page.getByRole('table'));
-  await visit('controls');
-  await see('fired 1 time');
-  await press('Clear all');
-  await page.getByText('fired 1 time').waitFor({ state: 'detached' });
+test('a late answer is not called live, and does not delay the next', async (t) => {
+  const { dowser, page, visit, see } = await openConsole(t, browser);
+  await page.clock.install();
+  await visit('queries');
+  await see('No queries yet');
+  const asked = page.waitForRequest('**/api/shapes');
+  const release = await holdRequests(page, '**/api/shapes');
+  await asked;
+  await page.clock.runFor(60_000);
+  await see('Waiting for Dowser');
+  await dowser.gql('SELECT * FROM Early');
+  release();
+  await see('FROM Early');
+  await see(/^Live$/);
+  await dowser.gql('SELECT * FROM Late');
+  await see('FROM Late');
+});
 
-  await press('Advance');
-  await confirm('Advance');
-  await see('1 hour ahead');
-  assert.equal((await dowser.control('clock')).advanced_seconds, 3600);
+test("an entity's entries follow the entity", async (t) => {
+  const { dowser, visit, see } = await openConsole(t, browser);
+  await dowser.put({ key: key('Task', 1), properties: { tags: texts('a') } });
+  await visit('indexes');
+  await see('has 1 entry');
+  await dowser.put({ key: key('Task', 1), properties: { tags: texts('a', 'b', 'c') } });
+  await see('has 3 entries');
+});
+
+test("a table's logged costs stay after it is deleted", async (t) => {
+  const { dowser, page, visit, see } = await openConsole(t, browser);
+  await fillDynamoDb(dowser);
+  await dowser.dynamodb('DeleteTable', { TableName: 'Orders' });
+  await visit('indexes');
+  await see('deleted', page.getByRole('row'));
+  assert.deepEqual((await cellsOf(page, 'ByStatus')).slice(1).map(Number), [6, 120]);
+  await see('Scan of the table');
 });

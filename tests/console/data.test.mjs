@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { launch, MARKUP, openConsole } from './harness.mjs';
+import { address, launch, MARKUP, openConsole, sheetClosed } from './harness.mjs';
 import { fillDatastore, fillDynamoDb, integer, key, tableKeyedBy, text } from './shop.mjs';
 
 const browser = await launch();
@@ -12,8 +12,6 @@ after(() => browser.close());
 
 const DIGITS_38 = '12345678901234567890123456789012345678';
 const BYTES = Buffer.from([0, 255, 254, 10, 13]).toString('base64');
-
-const closed = (page) => page.locator('dialog.sheet').waitFor({ state: 'detached' });
 
 test('editing one property leaves every other value exactly as it was', async (t) => {
   const { dowser, page, visit, see, press, follow, field } = await openConsole(t, browser);
@@ -58,7 +56,7 @@ test('editing one property leaves every other value exactly as it was', async (t
   await field('Value of big').fill('9223372036854775807');
   await press('Save');
   await see('9223372036854775807', page.getByRole('cell'));
-  await closed(page);
+  await sheetClosed(page);
   expected.properties.big = integer('9223372036854775807');
   assert.deepEqual(await stored(), expected);
 });
@@ -76,7 +74,7 @@ test('an entity is created, kept from a stale save, and deleted', async (t) => {
   await field('Value of due').fill('2030-01-02T03:04:05.000006Z');
   await field('Indexed').uncheck();
   await press('Create');
-  await closed(page);
+  await sheetClosed(page);
   const stored = async () =>
     (await dowser.datastore('lookup', { keys: [key('Task', 7)] })).found?.[0].entity.properties;
   assert.deepEqual(await stored(), {
@@ -91,7 +89,7 @@ test('an entity is created, kept from a stale save, and deleted', async (t) => {
   assert.deepEqual(await stored(), { by: text('the app') });
   await page.keyboard.press('Escape');
   await confirm('Discard');
-  await closed(page);
+  await sheetClosed(page);
 
   await follow('Task 7');
   await press('Delete');
@@ -181,7 +179,7 @@ test('items keep their types through an edit, and are created and deleted', asyn
   await follow(DIGITS_38);
   await field('Value of total').fill(`0.${DIGITS_38}`);
   await press('Save');
-  await closed(page);
+  await sheetClosed(page);
   assert.deepEqual(await dowser.control('shapes'), logged);
   assert.deepEqual(await stored(Key), { ...before, total: { N: `0.${DIGITS_38}` } });
 
@@ -208,10 +206,11 @@ test("an item's save does not undo a write that the app made just before it", as
   const put = (by) => dowser.dynamodb('PutItem', { TableName: 'Notes', Item: { ...Key, by } });
   await put({ S: 'nobody' });
   await page.route(`${dowser.url}/`, async (route) => {
-    if (route.request().headers()['x-amz-target']?.endsWith('PutItem')) await put({ S: 'the app' });
+    if (route.request().headers()['x-amz-target']?.endsWith('UpdateItem'))
+      await put({ S: 'the app' });
     await route.continue();
   });
-  await visit(`data?${new URLSearchParams({ table: 'Notes', item: JSON.stringify(Key) })}`);
+  await visit(address('data', { table: 'Notes', item: JSON.stringify(Key) }));
   await field('Value of by').fill('the console');
   await press('Save');
   await see('has changed since it was opened');
@@ -256,7 +255,7 @@ test('paging through an index shows each match once', async (t) => {
     ['status', '=', 'S', 'shipped'],
     ['total', '>', 'N', '50'],
   ]);
-  await visit(`data?${new URLSearchParams({ table: 'Orders', index: 'ByStatus', where })}`);
+  await visit(address('data', { table: 'Orders', index: 'ByStatus', where }));
   await see('50 items, by a Query');
   const keys = await page.getByRole('rowheader').allInnerTexts();
   await press('Next');
@@ -296,7 +295,7 @@ test('the editor explains PartiQL, and an address never runs a write', async (t)
   await fillDynamoDb(dowser);
   const count = async () => (await dowser.control('catalogue')).tables[0].count;
   const q = `DELETE FROM Orders WHERE customer = 'c-24' AND "order" = 5000`;
-  await visit(`data?${new URLSearchParams({ table: 'Orders', view: 'editor', q })}`);
+  await visit(address('data', { table: 'Orders', view: 'editor', q }));
   await press('Explain');
   await see('It concerns one item');
   assert.equal(await count(), 120);

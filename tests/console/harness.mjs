@@ -16,6 +16,34 @@ export const DOWSER =
 
 export const MARKUP = `</pre><img src=injected onerror="alert(1)">&amp;`;
 
+export const address = (page, params) => `${page}?${new URLSearchParams(params)}`;
+
+export const sheetClosed = (page) => page.locator('dialog.sheet').waitFor({ state: 'detached' });
+
+export async function cellsOf(page, hasText) {
+  const row = page.getByRole('row').filter({ hasText });
+  await row.waitFor();
+  return row.getByRole('cell').allInnerTexts();
+}
+
+/** Holds the page's requests to `url` until the returned function is called. That counts them. */
+export async function holdRequests(page, url) {
+  let release;
+  let count = 0;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(url, async (route) => {
+    count++;
+    await released;
+    await route.continue();
+  });
+  return () => {
+    release();
+    return count;
+  };
+}
+
 export function launch() {
   return chromium.launch({
     executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
@@ -58,13 +86,20 @@ export async function serve({ options = [], indexes } = {}) {
     });
     return response.json();
   };
-  const datastore = (verb, body) => call(`/v1/projects/shop:${verb}`, body);
+  /** Ends the server, which completes its log, and keeps its folder. */
+  const end = async () => {
+    process.off('exit', kill);
+    kill();
+    await exited;
+  };
+  const datastore = (verb, body, headers) => call(`/v1/projects/shop:${verb}`, body, headers);
   return {
     url,
     folder,
     datastore,
     control: (path, body) => call(`/_dowser/api/${path}`, body),
-    gql: (queryString) => datastore('runQuery', { gqlQuery: { queryString, allowLiterals: true } }),
+    gql: (queryString, headers) =>
+      datastore('runQuery', { gqlQuery: { queryString, allowLiterals: true } }, headers),
     async put(...entities) {
       const mutations = entities.map((upsert) => ({ upsert }));
       const { error } = await datastore('commit', { mode: 'NON_TRANSACTIONAL', mutations });
@@ -79,10 +114,9 @@ export async function serve({ options = [], indexes } = {}) {
       assert.equal(answer.__type, undefined, JSON.stringify(answer));
       return answer;
     },
+    end,
     async stop() {
-      process.off('exit', kill);
-      kill();
-      await exited;
+      await end();
       rmSync(folder, { recursive: true, force: true });
     },
   };
@@ -117,6 +151,22 @@ export async function openConsole(t, browser, settings) {
     follow: (name, within = page) => within.getByRole('link', { name }).first().click(),
     field: (name) => page.getByLabel(name, { exact: true }),
     confirm: (name) => page.locator('dialog.question').getByRole('button', { name }).click(),
-    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    async copy(name, within = page) {
+      await page.evaluate(() => navigator.clipboard.writeText(''));
+      await within.getByRole('button', { name, exact: true }).click();
+      const read = () => page.evaluate(() => navigator.clipboard.readText());
+      let text = '';
+      for (let tries = 0; !text && tries < 1000; tries++) text = await read();
+      return text;
+    },
+    /** Waits until the top of what `locator` finds is in the window. */
+    inView: async (locator) =>
+      page.waitForFunction(
+        (element) => {
+          const { top } = element.getBoundingClientRect();
+          return top >= 0 && top < innerHeight - 10;
+        },
+        await locator.elementHandle(),
+      ),
   };
 }

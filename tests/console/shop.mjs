@@ -66,7 +66,7 @@ function review(n) {
   };
 }
 
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+export const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
 export async function fillDatastore(dowser) {
   await dowser.put(
@@ -134,3 +134,5 @@ export const tableKeyedBy = (AttributeName) => ({
   KeySchema: [{ AttributeName, KeyType: 'HASH' }],
   AttributeDefinitions: [{ AttributeName, AttributeType: 'S' }],
 });
+
+export const SHOP = { options: ['--no-index-updates'], indexes: INDEXES };

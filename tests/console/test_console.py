@@ -7,9 +7,11 @@ from tests.support import sample_data as sample
 from tests.support.program import run_node_tests
 
 
-@pytest.mark.parametrize("name", ["console.test.mjs", "data.test.mjs"])
-def test_in_chromium(name):
-    run_node_tests(Path(__file__).with_name(name))
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).parent.glob("*.test.mjs")), ids=lambda file: file.name
+)
+def test_in_chromium(file):
+    run_node_tests(file)
 
 
 def test_the_page_is_under_a_strict_policy(server):

@@ -1,18 +1,21 @@
 import { type FunctionComponent, render } from 'preact';
-import { useEffect, useErrorBoundary, useLayoutEffect } from 'preact/hooks';
+import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import { words } from './lib/format';
 import { messageOf } from './lib/load';
-import { href, type Params, useRoute } from './lib/route';
+import { followAddress, href, type Params, route } from './lib/route';
+import { useSignal } from './lib/signal';
 import { AdvicePage } from './pages/advice/page';
 import { ControlsPage } from './pages/controls/page';
 import { DataPage } from './pages/data/page';
 import { IndexesPage } from './pages/indexes/page';
 import { QueriesPage } from './pages/queries/page';
 import { Icon, IconButton, type IconName } from './ui/icon';
-import { Outcome } from './ui/layout';
+import { Failure } from './ui/layout';
+import { dismissOutcome, Liveness, Notice } from './ui/status';
 import './styles/base.css';
 import './styles/parts.css';
 import './styles/pages.css';
+import './styles/advice.css';
 import './styles/data.css';
 
 type View = FunctionComponent<{ params: Params }>;
@@ -47,13 +50,14 @@ function Guarded({ view: Content, params }: { view: View; params: Params }) {
   const [error, retry] = useErrorBoundary();
   useLayoutEffect(retry, [params]);
   if (!error) return <Content params={params} />;
-  return <Outcome of={{ error: `This address cannot be shown: ${messageOf(error)}` }} />;
+  return <Failure of={{ error: `This address cannot be shown: ${messageOf(error)}` }} />;
 }
 
 function Console() {
-  const { page, params } = useRoute();
+  const { page, params } = useSignal(route);
   const [current, view] = PAGES.find(([name]) => name === page) ?? PAGES[0];
-  useEffect(() => {
+  useLayoutEffect(() => {
+    dismissOutcome();
     document.title = `${words(current)} · Dowser`;
     scrollTo(0, 0);
   }, [current]);
@@ -75,16 +79,19 @@ function Console() {
             </a>
           ))}
         </nav>
+        <Liveness />
         <code>{location.host}</code>
         <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
       </header>
       <main tabIndex={-1}>
         <Guarded key={current} view={view} params={params} />
       </main>
+      <Notice />
     </>
   );
 }
 
 root.style.colorScheme = localStorage.getItem('dowser-theme') ?? '';
+followAddress();
 addEventListener('keydown', focusSearch);
 render(<Console />, document.body.appendChild(document.createElement('div')));

@@ -19,6 +19,12 @@ export interface Index {
   properties: { name: string; direction: 'asc' | 'desc'; dimension?: number }[];
 }
 
+export interface Origin {
+  test?: string;
+  file?: string;
+  line?: number;
+}
+
 export interface Plan {
   query: string;
   verdict: 'served' | 'disputed' | 'unserved';
@@ -35,6 +41,7 @@ export interface QueryShape extends Plan {
   results: number;
   billed_reads: number;
   last_seen: number;
+  origins?: Origin[];
   shape: { counted?: boolean; aggregated?: string[] };
 }
 
@@ -49,6 +56,7 @@ export interface AccessShape {
   table_units: number;
   index_units: Record<string, number>;
   last_seen: number;
+  origins?: Origin[];
   shape: {
     operation: string;
     kind: string;
@@ -62,6 +70,8 @@ export interface DeclaredIndex {
   index: Index;
   line: number;
   kept: boolean;
+  /** Production might want it for a query whose rule is not certain. */
+  in_doubt: boolean;
   shapes: number;
   uses: number;
   writes: number;
@@ -98,6 +108,7 @@ export interface Catalogue {
   tables: { table: string; count: number }[];
   /** Those that have tables of their own. */
   access_keys: string[];
+  workers: string[];
 }
 
 export interface Finding {
@@ -109,14 +120,17 @@ export interface Finding {
   message: string;
   file?: string;
   line?: number;
+  origins?: Origin[];
   evidence: { queries?: string[]; [name: string]: unknown };
   fix: {
     advice: string;
+    snippet?: string;
     commands: string[];
     caution?: string;
     lost_queries?: string[];
     add?: Index[];
     remove?: Index[];
+    update_table?: object[];
     [form: string]: unknown;
   };
 }
@@ -125,6 +139,8 @@ export interface Suggestion {
   file: string;
   before: string;
   after: string;
+  added: number;
+  removed: number;
   reasons: string[];
   commands: string[];
   caution: string;
@@ -145,7 +161,7 @@ export interface Spread {
 export async function getCatalogue(): Promise<Catalogue> {
   const asked = accessKey();
   const catalogue = await get<Catalogue>('catalogue', { access_key: asked });
-  followAccessKeys(catalogue.access_keys);
+  followAccessKeys(catalogue.access_keys, catalogue.workers);
   return accessKey() === asked ? catalogue : getCatalogue();
 }
 
@@ -156,8 +172,11 @@ export const getSpread = (table: string, index?: string) =>
   get<Spread>('spread', { table, index, access_key: accessKey() });
 export const explainGql = (gql: string) => get<Plan & { reasons: string[] }>('explain', { gql });
 
-export function getSuggestion(minimal?: string, prune?: string): Promise<Suggestion> {
-  return get('suggestion', { minimal, prune });
+/** The key of the entity with the most entries in the index that is declared at `line`. */
+export const getHeaviest = (line: string) => get<Key>('heaviest', { line });
+
+export function getSuggestion(aims: { minimal?: string; prune?: string; finding?: string }) {
+  return get<Suggestion>('suggestion', aims);
 }
 
 export async function getLoggedShapes() {

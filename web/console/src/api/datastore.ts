@@ -1,6 +1,6 @@
 // Datastore's REST API. Integers travel as strings, so none passes through a double.
 
-import { call } from './http';
+import { Conflict, call } from './http';
 
 export interface Partition {
   project: string;
@@ -93,11 +93,22 @@ export async function lookup(key: Key): Promise<EntityResult | undefined> {
   return (await request<{ found?: EntityResult[] }>(partitionOf(key), 'lookup', body)).found?.[0];
 }
 
-export async function mutate(key: Key, mutation: object): Promise<void> {
-  type Answer = { mutationResults: { conflictDetected?: boolean }[] };
+/** Returns the key, with the id that was chosen if it lacked one. */
+export async function mutate(key: Key, mutation: object): Promise<Key> {
+  type Answer = { mutationResults: { key?: Key; conflictDetected?: boolean }[] };
   const body = { mode: 'NON_TRANSACTIONAL', mutations: [mutation] };
   const [result] = (await request<Answer>(partitionOf(key), 'commit', body)).mutationResults;
-  if (result.conflictDetected) {
-    throw new Error('This entity has changed since it was opened. Nothing was written.');
-  }
+  if (result.conflictDetected) throw new Conflict('entity');
+  return result.key ?? key;
+}
+
+/** One batch of a kind's keys, and the cursor of the next. */
+export async function keysOf(partition: Partition, kind: string, page: Query) {
+  const projection = [{ property: { name: '__key__' } }];
+  const query = { kind: [{ name: kind }], projection, ...page };
+  const { batch } = await runQuery(partition, { query });
+  return {
+    keys: batch?.entityResults?.map((result) => result.entity.key) ?? [],
+    next: batch?.moreResults === 'NO_MORE_RESULTS' ? undefined : batch?.endCursor,
+  };
 }

@@ -25,3 +25,10 @@ export async function call<T>(
   const { error, message, Message } = answer as Failure;
   throw new Error(error?.message ?? message ?? Message ?? response.statusText);
 }
+
+/** A write was refused, since the app has changed the record after it was read. */
+export class Conflict extends Error {
+  constructor(what: 'entity' | 'item') {
+    super(`This ${what} has changed since it was opened. Nothing was written.`);
+  }
+}

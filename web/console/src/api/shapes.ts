@@ -5,6 +5,7 @@ import {
   type AccessShape,
   getLoggedShapes,
   type Index,
+  type Origin,
   type Plan,
   type QueryShape,
 } from './control';
@@ -14,7 +15,7 @@ export interface Server {
   id: string;
   state: 'declared' | 'built-in' | 'scan' | 'missing';
   index?: Index;
-  label?: string;
+  label: string;
   /** The id of the declared index that a scan reads. */
   scanned?: string;
 }
@@ -32,15 +33,27 @@ export interface Shape {
   read: number;
   /** Undefined where it says nothing of waste: for writes and aggregations. */
   returned?: number;
-  cost: number;
+  /** Undefined if the log is from before costs were logged. */
+  cost?: number;
   unit: 'reads' | 'RCU' | 'WCU';
   /** Capacity units by the index that was charged; the table's own are under ''. */
   charges: Map<string, number>;
   lastSeen: number;
+  origins: Origin[];
+}
+
+export function columnNames({ ancestor, properties }: Index): string[] {
+  const names = properties.map(({ name, direction }) => (direction === 'desc' ? `-${name}` : name));
+  return ancestor ? ['ancestor', ...names] : names;
+}
+
+/** As the command line spells it: `Task(ancestor, done, -priority)`. */
+export function indexText(index: Index): string {
+  return `${index.kind}(${columnNames(index).join(', ')})`;
 }
 
 export function indexServer(index: Index, state: Server['state']): Server {
-  return { id: state + JSON.stringify(index), state, index };
+  return { id: state + JSON.stringify(index), state, index, label: indexText(index) };
 }
 
 export function namedServer(label: string, state: Server['state']): Server {
@@ -68,10 +81,12 @@ function fromDatastore(logged: QueryShape): Shape {
     refused: logged.refused,
     read: logged.entries_read,
     returned: logged.shape.counted || logged.shape.aggregated ? undefined : logged.results,
-    cost: logged.billed_reads,
+    // Every answer is billed at least once.
+    cost: logged.billed_reads < logged.count - logged.refused ? undefined : logged.billed_reads,
     unit: 'reads',
     charges: new Map(),
     lastSeen: logged.last_seen,
+    origins: logged.origins ?? [],
   };
 }
 
@@ -107,6 +122,7 @@ function fromDynamoDb(logged: AccessShape): Shape {
     unit: write ? 'WCU' : 'RCU',
     charges,
     lastSeen: logged.last_seen,
+    origins: logged.origins ?? [],
   };
 }
 

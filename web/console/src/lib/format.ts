@@ -13,7 +13,8 @@ export function number(value: number): string {
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${number(count)} ${count === 1 ? one : many}`;
+  const text = number(count);
+  return `${text} ${text === '1' ? one : many}`;
 }
 
 export function bytes(count: number): string {
@@ -32,9 +33,14 @@ export function ago(unixSeconds: number): string {
   return RELATIVE.format(-Math.floor(seconds / size), unit);
 }
 
+/** In its two largest units, as "1 day 1 hour". */
 export function duration(seconds: number): string {
   const [unit, size] = largestUnit(seconds);
-  return counted(seconds / size, unit);
+  if (size === 1) return counted(seconds, unit);
+  const rest = seconds % size;
+  const [restUnit, restSize] = largestUnit(rest);
+  const whole = counted(Math.floor(seconds / size), unit);
+  return rest < 1 ? whole : `${whole} ${counted(Math.floor(rest / restSize), restUnit)}`;
 }
 
 export function utcTime(rfc3339: string): string {
@@ -57,4 +63,9 @@ export function greatest<T>(items: readonly T[], amount: (item: T) => number): n
 
 export function distinct<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
+}
+
+/** "a, b and c". */
+export function listed(parts: string[]): string {
+  return new Intl.ListFormat('en-GB').format(parts);
 }

@@ -1,6 +1,6 @@
 // All that a page shows is in its address, as #/PAGE?NAME=VALUE, so that it can be shared.
 
-import { useEffect, useState } from 'preact/hooks';
+import { Signal } from './signal';
 
 export type Params = Record<string, string | undefined>;
 
@@ -37,16 +37,30 @@ export function go(changes: Params): void {
 /** The same without a step in the browser's history, for changes as small as a keystroke. */
 export function amend(changes: Params): void {
   history.replaceState(null, '', hrefWith(changes));
-  dispatchEvent(new Event('hashchange'));
+  route.value = currentRoute();
 }
 
-export function useRoute(): Route {
-  const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const follow = () => setRoute(currentRoute());
-    addEventListener('hashchange', follow);
-    follow();
-    return () => removeEventListener('hashchange', follow);
-  }, []);
-  return route;
+/** What is shown. */
+export const route = new Signal(currentRoute());
+
+let mayLeave: (() => Promise<boolean>) | undefined;
+
+/** Until it is called with nothing, the address changes only if `ask` agrees. */
+export function guardAddress(ask?: () => Promise<boolean>): void {
+  mayLeave = ask;
+}
+
+export function followAddress(): void {
+  addEventListener('beforeunload', (event) => mayLeave && event.preventDefault());
+  addEventListener('hashchange', async () => {
+    if (!mayLeave) {
+      route.value = currentRoute();
+      return;
+    }
+    // A step through the history cannot be prevented, so it is undone, and perhaps taken again.
+    history.pushState(null, '', href(route.value.page, route.value.params));
+    if (!(await mayLeave())) return;
+    mayLeave = undefined;
+    history.back();
+  });
 }

@@ -1,6 +1,7 @@
+import { Fragment } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Index } from '../api/control';
-import type { Server } from '../api/shapes';
+import { columnNames, type Server } from '../api/shapes';
 import { Icon } from './icon';
 
 export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
@@ -51,16 +52,16 @@ export function QueryText({ text }: { text: string }) {
   return <code class="query">{parts}</code>;
 }
 
-export function columnNames({ ancestor, properties }: Index): string[] {
-  const names = properties.map(({ name, direction }) => (direction === 'desc' ? `-${name}` : name));
-  return ancestor ? ['ancestor', ...names] : names;
-}
-
-/** As the command line spells it: `Task(ancestor, done, -priority)`. */
 export function IndexName({ index }: { index: Index }) {
   return (
     <code>
-      <b>{index.kind}</b>({columnNames(index).join(', ')})
+      <b>{index.kind}</b>
+      {columnNames(index).map((name, at, { length }) => (
+        <Fragment key={at}>
+          {at > 0 && ' '}
+          <span class="column">{`${at === 0 ? '(' : ''}${name}${at === length - 1 ? ')' : ','}`}</span>
+        </Fragment>
+      ))}
     </code>
   );
 }

@@ -1,5 +1,6 @@
 import { type ComponentChildren, render } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { guardAddress } from '../lib/route';
 
 /** Modal for as long as it is rendered. Escape calls `onDismiss`. */
 export function Dialog(props: {
@@ -36,21 +37,30 @@ export function Dialog(props: {
   );
 }
 
-/** Asks before something is destroyed. The focus starts on Cancel. */
-export function confirmed(question: string, consequence: string, verb: string): Promise<boolean> {
+/** Asks before something is destroyed. The focus starts on Cancel, and Back cancels too. */
+export function confirmed(
+  question: string,
+  consequence: string,
+  verb: string,
+  details?: ComponentChildren,
+): Promise<boolean> {
   const host = document.body.appendChild(document.createElement('div'));
   return new Promise((resolve) => {
     const answer = (yes: boolean) => {
+      removeEventListener('hashchange', cancel);
       render(null, host);
       host.remove();
       resolve(yes);
     };
+    const cancel = () => answer(false);
+    addEventListener('hashchange', cancel);
     render(
-      <Dialog class="question" label={question} onDismiss={() => answer(false)}>
+      <Dialog class="question" label={question} onDismiss={cancel}>
         <h2>{question}</h2>
         <p>{consequence}</p>
+        {details}
         <div class="row end">
-          <button type="button" onClick={() => answer(false)}>
+          <button type="button" autofocus onClick={cancel}>
             Cancel
           </button>
           <button type="button" class="primary danger" onClick={() => answer(true)}>
@@ -61,4 +71,25 @@ export function confirmed(question: string, consequence: string, verb: string): 
       host,
     );
   });
+}
+
+const mayDiscard = () => confirmed('Discard your changes?', 'They have not been saved.', 'Discard');
+
+/**
+ * While there are `unsaved` changes, a link, Back and a reload all ask first. `leave` goes away
+ * without asking, and `dismiss` after asking.
+ */
+export function useUnsaved(unsaved: boolean) {
+  useLayoutEffect(() => {
+    guardAddress(unsaved ? mayDiscard : undefined);
+    return () => guardAddress();
+  }, [unsaved]);
+  const leave = (away: () => void) => {
+    guardAddress();
+    away();
+  };
+  const dismiss = async (away: () => void) => {
+    if (!unsaved || (await mayDiscard())) leave(away);
+  };
+  return { leave, dismiss };
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { Action } from '../lib/action';
 
 export type Choice = string | readonly [value: string, label: string];
 
@@ -7,6 +8,7 @@ interface Input {
   value: string;
   onChange(value: string): void;
   disabled?: boolean;
+  invalid?: boolean;
   /** Shows the label, which otherwise only screen readers get. */
   captioned?: true;
 }
@@ -41,6 +43,7 @@ export function TextInput(props: Input & { placeholder?: string; list?: string; 
     props,
     <input
       aria-label={props.label}
+      aria-invalid={props.invalid}
       aria-keyshortcuts={props.search && '/'}
       placeholder={props.placeholder ?? props.label}
       value={props.value}
@@ -53,12 +56,19 @@ export function TextInput(props: Input & { placeholder?: string; list?: string; 
   );
 }
 
-export function Checkbox(props: { label: string; checked: boolean; onChange(on: boolean): void }) {
+export function Checkbox(props: {
+  label: string;
+  checked: boolean;
+  /** It stands for several, which differ. */
+  mixed?: boolean;
+  onChange(on: boolean): void;
+}) {
   return (
     <label class="checkbox">
       <input
         type="checkbox"
         checked={props.checked}
+        indeterminate={!!props.mixed}
         onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
       {props.label}
@@ -85,6 +95,28 @@ export function Form(props: { class?: string; onSubmit(): void; children: Compon
     <form class={props.class} onSubmit={submit}>
       {props.children}
     </form>
+  );
+}
+
+/** It submits its form unless it has `work`. It keeps the focus while its action is busy. */
+export function ActionButton(props: {
+  action: Action;
+  work?(): Promise<unknown>;
+  class?: string;
+  disabled?: boolean;
+  children: ComponentChildren;
+}) {
+  const { action, work } = props;
+  return (
+    <button
+      type={work ? 'button' : 'submit'}
+      class={props.class}
+      disabled={props.disabled}
+      aria-disabled={action.busy || undefined}
+      onClick={work && (() => action.run(work))}
+    >
+      {props.children}
+    </button>
   );
 }
 

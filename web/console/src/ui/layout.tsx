@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { number } from '../lib/format';
 import type { Loaded } from '../lib/load';
 import { Icon, type IconName } from './icon';
@@ -28,9 +28,19 @@ export function Page({ title, about, tools, children }: Titled) {
   );
 }
 
-export function Card({ title, about, tools, children }: Titled) {
+/** Scrolls the element into view when `sought` becomes true, or becomes another text. */
+export function useReveal<E extends Element>(sought: unknown, block: ScrollLogicalPosition) {
+  const element = useRef<E>(null);
+  useEffect(() => {
+    if (sought) element.current?.scrollIntoView({ block });
+  }, [sought]);
+  return element;
+}
+
+/** `sought` is set if the address leads here. */
+export function Card({ title, about, tools, children, sought }: Titled & { sought?: unknown }) {
   return (
-    <section class="card" aria-label={title}>
+    <section class="card" aria-label={title} ref={useReveal<HTMLElement>(sought, 'start')}>
       <header class="heading">
         <div>
           <h2>{title}</h2>
@@ -68,19 +78,6 @@ export function Badge({
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-export function Stats({ items }: { items: [label: string, value: number, tone?: Tone][] }) {
-  return (
-    <dl class="stats">
-      {items.map(([label, value, tone]) => (
-        <div key={label} class={`card ${value > 0 ? (tone ?? '') : ''}`}>
-          <dt>{label}</dt>
-          <dd>{number(value)}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
 export function Meter({ share, tone = 'accent' }: { share: number; tone?: Tone }) {
   const width = share > 0 ? `max(2px, ${Math.min(share, 1) * 100}%)` : '0';
   return (
@@ -90,12 +87,13 @@ export function Meter({ share, tone = 'accent' }: { share: number; tone?: Tone }
   );
 }
 
-/** What came of loading or doing something. */
-export function Outcome({ of: { error, done } }: { of: { error?: string; done?: string } }) {
-  if (!error && !done) return null;
+/** Why loading or doing something failed. What the user has set off is scrolled into view. */
+export function Failure({ of: { error, run } }: { of: { error?: string; run?: unknown } }) {
+  const element = useReveal<HTMLParagraphElement>(run && error, 'nearest');
+  if (!error) return null;
   return (
-    <p class={`notice ${error ? 'error' : 'good'}`} role={error ? 'alert' : 'status'}>
-      {error || done}
+    <p class="notice error" role="alert" ref={element}>
+      {error}
     </p>
   );
 }
@@ -104,7 +102,7 @@ export function Await<T>(props: { of: Loaded<T>; children(data: T): ComponentChi
   const { data, error } = props.of;
   return (
     <>
-      <Outcome of={props.of} />
+      <Failure of={props.of} />
       {data !== undefined ? props.children(data) : !error && <p class="loading">Loading…</p>}
     </>
   );

@@ -12,6 +12,9 @@ import {
   type ValueType,
   writeMap,
 } from './draft';
+import { BASE64, DECIMAL_NUMBER, DOUBLE, GEO_POINT, INTEGER, TIMESTAMP } from './formats';
+
+const VECTOR_MEANING = 31;
 
 function readDatastoreContent(value: Value): Draft {
   const wire = Object.keys(value).find((name) => name.endsWith('Value')) ?? 'nullValue';
@@ -31,19 +34,28 @@ function readDatastoreContent(value: Value): Draft {
   return type.form === 'null' ? newDraft(type) : scalarDraft(type, value[wire]);
 }
 
+// Clients take an array to have one flag, and some cannot read one whose elements differ.
+function readIndexFlag(value: Value): Partial<Draft> {
+  const { arrayValue, excludeFromIndexes: unindexed, meaning } = value;
+  if (!arrayValue) return { unindexed };
+  if (unindexed || meaning === VECTOR_MEANING) return { unindexed, flags: 'on-array' };
+  const flags = new Set(arrayValue.values?.map((element) => !!element.excludeFromIndexes));
+  return flags.size > 1 ? { flags: 'mixed' } : { unindexed: flags.has(true) };
+}
+
 function writeDatastoreContent(draft: Draft): unknown {
   switch (draft.type.wire) {
-    case 'arrayValue':
-      return { values: draft.children.map(DATASTORE.write) };
+    case 'arrayValue': {
+      const flag = draft.flags ? {} : { unindexed: draft.unindexed };
+      return { values: draft.children.map((child) => DATASTORE.write({ ...child, ...flag })) };
+    }
     case 'entityValue':
       return { key: draft.key, properties: writeMap(DATASTORE, draft.children) };
     case 'keyValue':
       return draft.key ?? {};
     case 'geoPointValue': {
-      const parts = draft.text.split(',').map((part) => part.trim());
-      if (parts.length !== 2)
-        throw new Error('A geo point is a latitude, a comma and a longitude.');
-      return { latitude: parts[0], longitude: parts[1] };
+      const [latitude, longitude] = draft.text.split(',').map((part) => part.trim());
+      return { latitude, longitude };
     }
     case 'booleanValue':
       return draft.text === 'true';
@@ -57,13 +69,13 @@ function writeDatastoreContent(draft: Draft): unknown {
 export const DATASTORE: Dialect<Value> = {
   types: [
     { wire: 'stringValue', label: 'String', form: 'string' },
-    { wire: 'integerValue', label: 'Integer', form: 'text', example: '42' },
-    { wire: 'doubleValue', label: 'Double', form: 'text', example: '3.14' },
+    { wire: 'integerValue', label: 'Integer', form: 'text', format: INTEGER },
+    { wire: 'doubleValue', label: 'Double', form: 'text', format: DOUBLE },
     { wire: 'booleanValue', label: 'Boolean', form: 'boolean' },
-    { wire: 'timestampValue', label: 'Timestamp', form: 'text', example: '2030-12-31T23:59:00Z' },
+    { wire: 'timestampValue', label: 'Timestamp', form: 'text', format: TIMESTAMP },
     { wire: 'keyValue', label: 'Key', form: 'key' },
-    { wire: 'blobValue', label: 'Blob', form: 'text', example: 'Base64' },
-    { wire: 'geoPointValue', label: 'Geo point', form: 'text', example: '48.86, 2.35' },
+    { wire: 'blobValue', label: 'Blob', form: 'text', format: BASE64 },
+    { wire: 'geoPointValue', label: 'Geo point', form: 'text', format: GEO_POINT },
     { wire: 'arrayValue', label: 'Array', form: 'list' },
     { wire: 'entityValue', label: 'Entity', form: 'map' },
     { wire: 'nullValue', label: 'Null', form: 'null' },
@@ -72,19 +84,20 @@ export const DATASTORE: Dialect<Value> = {
   hasIndexFlags: true,
   read: (value) => ({
     ...readDatastoreContent(value),
-    unindexed: value.excludeFromIndexes,
+    ...readIndexFlag(value),
     meaning: value.meaning,
   }),
   write: (draft) => ({
     [draft.type.wire]: writeDatastoreContent(draft),
-    excludeFromIndexes: draft.unindexed,
+    excludeFromIndexes:
+      draft.unindexed && (draft.type.form !== 'list' || draft.flags === 'on-array'),
     meaning: draft.meaning,
   }),
 };
 
 const STRING: ValueType = { wire: 'S', label: 'String', form: 'string' };
-const NUMBER: ValueType = { wire: 'N', label: 'Number', form: 'text', example: '42' };
-const BINARY: ValueType = { wire: 'B', label: 'Binary', form: 'text', example: 'Base64' };
+const NUMBER: ValueType = { wire: 'N', label: 'Number', form: 'text', format: DECIMAL_NUMBER };
+const BINARY: ValueType = { wire: 'B', label: 'Binary', form: 'text', format: BASE64 };
 
 export const KEY_TYPES = [STRING, NUMBER, BINARY];
 

@@ -2,6 +2,8 @@
 // so that nothing is rounded.
 
 import type { Key } from '../api/datastore';
+import { demand, type Format, JSON_STRING } from './formats';
+import { pathProblem } from './keys';
 
 export interface Draft {
   id: number;
@@ -14,7 +16,14 @@ export interface Draft {
   children: Draft[];
   /** Of a key value, or of an embedded entity. */
   key?: Key;
+  /** A key that was typed here. What it does not say of its partition is as in its entity's key. */
+  inherits?: boolean;
   unindexed?: boolean;
+  /**
+   * Where an array's index flag is stored. That is on each element alike, unless the app has
+   * written elements that differ, or has put it on the array itself as for a vector.
+   */
+  flags?: 'mixed' | 'on-array';
   meaning?: number;
 }
 
@@ -23,7 +32,7 @@ export interface ValueType {
   wire: string;
   label: string;
   form: 'string' | 'text' | 'boolean' | 'null' | 'key' | 'list' | 'map';
-  example?: string;
+  format?: Format;
   /** The type that all members of a set have. */
   member?: ValueType;
 }
@@ -55,12 +64,43 @@ export function scalarDraft(type: ValueType, value: unknown): Draft {
   return newDraft(type, { text: escaped ? JSON.stringify(text) : text, escaped });
 }
 
-export function plainText({ type, text, escaped }: Draft): string {
-  if (type.form !== 'string') return text.trim();
-  if (!escaped) return text;
-  const parsed: unknown = JSON.parse(text);
-  if (typeof parsed !== 'string') throw new Error('An escaped string must be in double quotes.');
-  return parsed;
+function formatOf({ type, escaped }: Draft): Format | undefined {
+  return type.form === 'string' && escaped ? JSON_STRING : type.format;
+}
+
+/** Undefined if the text is not of its type's format. */
+export function parsedText(draft: Draft): string | undefined {
+  const format = formatOf(draft);
+  return format ? format.parse(draft.text.trim()) : draft.text;
+}
+
+export function plainText(draft: Draft): string {
+  return parsedText(draft) ?? draft.text;
+}
+
+/** What is wrong with the value itself, leaving its members aside. */
+export function valueProblem(draft: Draft): string | undefined {
+  if (draft.type.form === 'key') return pathProblem(draft.key?.path ?? []);
+  const format = formatOf(draft);
+  return format && parsedText(draft) === undefined ? demand(format) : undefined;
+}
+
+/** For each member of `parent`, what is wrong with its name. */
+export function nameProblems({ type, children }: Draft): (string | undefined)[] {
+  if (type.form !== 'map') return [];
+  const seen = new Set<string>();
+  return children.map(({ name }) => {
+    if (name === '') return 'Give it a name.';
+    if (seen.has(name)) return `The name "${name}" is used twice.`;
+    seen.add(name);
+    return undefined;
+  });
+}
+
+export function hasProblems(draft: Draft): boolean {
+  return (
+    !!valueProblem(draft) || nameProblems(draft).some(Boolean) || draft.children.some(hasProblems)
+  );
 }
 
 export function typeNamed(dialect: Dialect, wire?: string): ValueType {
@@ -71,12 +111,7 @@ export function readMap<Wire>(dialect: Dialect<Wire>, map: Record<string, Wire> 
   return Object.entries(map).map(([name, value]) => ({ ...dialect.read(value), name }));
 }
 
-/** Throws for a repeated name, as one of its values would be lost. */
+/** The names must differ. */
 export function writeMap<Wire>(dialect: Dialect<Wire>, drafts: Draft[]): Record<string, Wire> {
-  const map = new Map<string, Wire>();
-  for (const draft of drafts) {
-    if (map.has(draft.name)) throw new Error(`The name "${draft.name}" is used twice.`);
-    map.set(draft.name, dialect.write(draft));
-  }
-  return Object.fromEntries(map);
+  return Object.fromEntries(drafts.map((draft) => [draft.name, dialect.write(draft)]));
 }

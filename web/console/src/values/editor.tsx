@@ -1,110 +1,57 @@
-import { useState } from 'preact/hooks';
 import type { Key } from '../api/datastore';
-import { counted } from '../lib/format';
 import { Icon, IconButton } from '../ui/icon';
 import { Checkbox, Select, TextInput } from '../ui/inputs';
 import { useFirst } from '../ui/layout';
-import { type Dialect, type Draft, newDraft, typeNamed, type ValueType } from './draft';
-import { KeyEditor } from './key-editor';
-import { entityHref, keyText } from './keys';
+import { type Dialect, type Draft, nameProblems, typeNamed, valueProblem } from './draft';
+import { blankDraft, readingOf, retyped, typeChoices, ValueInput } from './value-input';
 
 export interface EditorSettings {
   dialect: Dialect;
-  /** Where a new key value points. */
+  /** That of the entity. */
   partitionId?: Key['partitionId'];
+  /** Set once the user has tried to save, so that no value is marked while it is first typed. */
+  marksProblems?: boolean;
+  /** Why the server refused to save. The value that it names is marked. */
+  refusal?: string;
 }
 
-interface ValueProps {
-  draft: Draft;
-  label: string;
-  disabled?: boolean;
-  onChange(draft: Draft): void;
+/** The first `count` members keep their names and types and, with `values`, those too. */
+export interface Fixed {
+  count: number;
+  values: boolean;
 }
 
-export function typeChoices(types: ValueType[]) {
-  return types.map(({ wire, label }) => [wire, label] as const);
-}
-
-/** Keeps as much of the value as the new type can hold. */
-export function retyped(draft: Draft, type: ValueType, { partitionId }: EditorSettings): Draft {
-  const textual = [type, draft.type].every(({ form }) => form === 'string' || form === 'text');
-  return {
-    ...newDraft(type, textual ? { text: draft.text, escaped: draft.escaped } : {}),
-    id: draft.id,
-    name: draft.name,
-    key: type.form === 'key' ? { partitionId, path: [{ kind: '' }] } : undefined,
-    // Datastore has the flag on an array's elements, not on the array.
-    unindexed: draft.unindexed && type.form !== 'list',
-  };
-}
-
-function KeyValue({ draft, onChange }: ValueProps) {
-  const { key = {} } = draft;
-  const [editing, setEditing] = useState(!key.path?.[0]?.kind);
-  if (editing) return <KeyEditor value={key} onChange={(to) => onChange({ ...draft, key: to })} />;
+function IndexFlag({ draft, onChange }: { draft: Draft; onChange(draft: Draft): void }) {
+  const mixed = draft.flags === 'mixed';
   return (
-    <span class="row">
-      <a href={entityHref(key)}>{keyText(key)}</a>
-      <button type="button" class="small" onClick={() => setEditing(true)}>
-        Change
-      </button>
-    </span>
+    <Checkbox
+      label="Indexed"
+      checked={!draft.unindexed}
+      mixed={mixed}
+      onChange={(on) =>
+        onChange({ ...draft, unindexed: !on, flags: mixed ? undefined : draft.flags })
+      }
+    />
   );
-}
-
-export function ValueInput(props: ValueProps) {
-  const { draft, label, disabled, onChange } = props;
-  const { type, text, children } = draft;
-  const input = {
-    label,
-    disabled,
-    value: text,
-    onChange: (to: string) => onChange({ ...draft, text: to }),
-  };
-  switch (type.form) {
-    case 'string':
-      return (
-        <textarea
-          aria-label={label}
-          title={draft.escaped ? 'As a JSON string, since it has carriage returns' : undefined}
-          rows={1}
-          value={text}
-          disabled={disabled}
-          spellcheck={false}
-          onInput={(event) => input.onChange(event.currentTarget.value)}
-        />
-      );
-    case 'text':
-      return <TextInput {...input} placeholder={type.example} />;
-    case 'boolean':
-      return <Select {...input} choices={['true', 'false']} />;
-    case 'key':
-      return <KeyValue {...props} />;
-    case 'null':
-      return <span />;
-    default:
-      return (
-        <span class="muted">
-          {counted(children.length, 'value')}
-          {draft.key?.path && `, with the key ${keyText(draft.key)}`}
-        </span>
-      );
-  }
 }
 
 function FieldEditor(props: {
   settings: EditorSettings;
-  parent: ValueType;
-  draft: Draft;
+  parent: Draft;
   position: number;
+  nameProblem?: string;
   fixed?: Fixed;
   onChange(draft?: Draft): void;
 }) {
-  const { settings, parent, draft, position, onChange } = props;
+  const { settings, parent, position, nameProblem, onChange } = props;
   const { dialect } = settings;
+  const draft = parent.children[position];
   const isKey = props.fixed !== undefined && position < props.fixed.count;
-  const named = parent.form === 'map';
+  const named = parent.type.form === 'map';
   const label = named ? draft.name || `new ${dialect.noun}` : `element ${position + 1}`;
+  const problem = settings.marksProblems ? valueProblem(draft) : undefined;
+  const isRefused = named && settings.refusal?.includes(`"${draft.name}"`);
+  const remark = nameProblem ?? problem ?? readingOf(draft);
   return (
     <li>
       <div class="field">
@@ -114,6 +61,7 @@ function FieldEditor(props: {
             placeholder="Name"
             value={draft.name}
             disabled={isKey}
+            invalid={!!nameProblem}
             onChange={(name) => onChange({ ...draft, name })}
           />
         ) : (
@@ -123,25 +71,24 @@ function FieldEditor(props: {
           label={`Type of ${label}`}
           value={draft.type.wire}
           choices={typeChoices(dialect.types)}
-          disabled={isKey || parent.member !== undefined}
-          onChange={(wire) => onChange(retyped(draft, typeNamed(dialect, wire), settings))}
+          disabled={isKey || parent.type.member !== undefined}
+          onChange={(wire) => onChange(retyped(draft, typeNamed(dialect, wire)))}
         />
         <ValueInput
           draft={draft}
           label={`Value of ${label}`}
           disabled={isKey && props.fixed?.values}
+          invalid={!!problem || isRefused}
+          partitionId={settings.partitionId}
           onChange={onChange}
         />
         <span class={dialect.hasIndexFlags ? 'flag' : ''}>
-          {dialect.hasIndexFlags && draft.type.form !== 'list' && (
-            <Checkbox
-              label="Indexed"
-              checked={!draft.unindexed}
-              onChange={(on) => onChange({ ...draft, unindexed: !on })}
-            />
+          {dialect.hasIndexFlags && (named || parent.flags === 'mixed') && (
+            <IndexFlag draft={draft} onChange={onChange} />
           )}
         </span>
         {!isKey && <IconButton icon="close" label={`Remove ${label}`} onClick={() => onChange()} />}
+        {remark && <p class={`remark ${nameProblem || problem ? 'error' : 'neutral'}`}>{remark}</p>}
       </div>
       {['list', 'map'].includes(draft.type.form) && (
         <MembersEditor settings={settings} draft={draft} onChange={onChange} />
@@ -150,10 +97,13 @@ function FieldEditor(props: {
   );
 }
 
-/** The first `count` members keep their names and types and, with `values`, those too. */
-export interface Fixed {
-  count: number;
-  values: boolean;
+/** A new element is like the last one. */
+function newMember({ type, children }: Draft, dialect: Dialect): Draft {
+  const last = type.form === 'list' ? children.at(-1) : undefined;
+  return {
+    ...blankDraft(type.member ?? last?.type ?? dialect.types[0]),
+    unindexed: last?.unindexed,
+  };
 }
 
 /** Edits the members of a list, set or map. */
@@ -165,19 +115,20 @@ export function MembersEditor(props: {
 }) {
   const { settings, draft, fixed, onChange } = props;
   const { type, children } = draft;
+  const problems = settings.marksProblems ? nameProblems(draft) : [];
   const [shown, more] = useFirst(children, 100);
   const replace = (at: number, child?: Draft) =>
     onChange({ ...draft, children: children.toSpliced(at, 1, ...(child ? [child] : [])) });
-  const add = () => replace(children.length, newDraft(type.member ?? settings.dialect.types[0]));
+  const add = () => replace(children.length, newMember(draft, settings.dialect));
   return (
     <ul class="members">
       {shown.map((child, at) => (
         <FieldEditor
           key={child.id}
           settings={settings}
-          parent={type}
-          draft={child}
+          parent={draft}
           position={at}
+          nameProblem={problems[at]}
           fixed={fixed}
           onChange={(to) => replace(at, to)}
         />

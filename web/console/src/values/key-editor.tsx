@@ -1,13 +1,18 @@
 import type { Key, PathElement } from '../api/datastore';
 import { IconButton } from '../ui/icon';
 import { Select, TextInput } from '../ui/inputs';
+import { pathProblem } from './keys';
 
 const STYLES = [
   ['name', 'Name'],
   ['id', 'ID'],
 ] as const;
 
-function ElementEditor(props: { element: PathElement; onChange(element: PathElement): void }) {
+function ElementEditor(props: {
+  element: PathElement;
+  invalid?: boolean;
+  onChange(element: PathElement): void;
+}) {
   const { kind, id, name } = props.element;
   const style = name === undefined ? 'id' : 'name';
   const change = (newStyle: string, text: string) =>
@@ -18,6 +23,7 @@ function ElementEditor(props: { element: PathElement; onChange(element: PathElem
       <TextInput
         label="Kind"
         value={kind}
+        invalid={props.invalid && !kind}
         onChange={(typed) => props.onChange({ ...props.element, kind: typed })}
       />
       <Select
@@ -29,20 +35,32 @@ function ElementEditor(props: { element: PathElement; onChange(element: PathElem
       <TextInput
         label={style === 'id' ? 'ID' : 'Key name'}
         value={text}
+        invalid={props.invalid && !!kind && !!pathProblem([props.element])}
         onChange={(typed) => change(style, typed)}
       />
     </>
   );
 }
 
-export function KeyEditor({ value, onChange }: { value: Key; onChange(key: Key): void }) {
+export function KeyEditor(props: {
+  value: Key;
+  /** Stands until another is typed. */
+  namespace?: string;
+  invalid?: boolean;
+  onChange(key: Key): void;
+}) {
+  const { value, onChange } = props;
   const { partitionId, path = [{ kind: '' }] } = value;
   const setPath = (changed: PathElement[]) => onChange({ partitionId, path: changed });
   return (
     <div class="key-editor">
       {path.map((element, at) => (
         <div key={at} class="line">
-          <ElementEditor element={element} onChange={(to) => setPath(path.with(at, to))} />
+          <ElementEditor
+            element={element}
+            invalid={props.invalid}
+            onChange={(to) => setPath(path.with(at, to))}
+          />
           {at < path.length - 1 ? (
             <IconButton
               icon="close"
@@ -61,7 +79,7 @@ export function KeyEditor({ value, onChange }: { value: Key; onChange(key: Key):
       <TextInput
         label="Namespace"
         placeholder="Default namespace"
-        value={partitionId?.namespaceId ?? ''}
+        value={partitionId?.namespaceId ?? props.namespace ?? ''}
         onChange={(namespaceId) => onChange({ path, partitionId: { ...partitionId, namespaceId } })}
       />
     </div>

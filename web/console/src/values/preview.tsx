@@ -16,7 +16,7 @@ export function previewText(draft: Draft): string {
     case 'null':
       return 'null';
     case 'key':
-      return keyText(key ?? {});
+      return key ? keyText(key) : draft.text;
     case 'list':
       return shortened(`[${members(previewText)}]`);
     case 'map':

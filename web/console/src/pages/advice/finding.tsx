@@ -1,128 +1,104 @@
-// A finding of any rule. Nothing here knows the rules, so a new one needs no change.
-
-import type { ComponentChildren } from 'preact';
-import type { Finding, Index } from '../../api/control';
-import { counted, number, words } from '../../lib/format';
-import { CopyButton, IndexName, QueryText } from '../../ui/code';
-import { Badge } from '../../ui/layout';
-import { indexesHref } from '../indexes/address';
+import { useState } from 'preact/hooks';
+import { type Finding, getSuggestion } from '../../api/control';
+import { indexText } from '../../api/shapes';
+import { useAction } from '../../lib/action';
+import { counted } from '../../lib/format';
+import { CopyButton, QueryText } from '../../ui/code';
+import { ActionButton } from '../../ui/inputs';
+import { Badge, Failure } from '../../ui/layout';
+import { Origins, originText } from '../../ui/origins';
+import { apply } from './apply';
+import { Facts, withCode } from './facts';
+import { Fix } from './fix';
+import { subjectLink } from './links';
+import { changesIndexFile, entityTypeOf } from './listing';
+import { SilenceDialog } from './silence';
 
 const QUERIES_SHOWN = 3;
-const FORM_NAMES = new Map([
-  ['cloudformation', 'CloudFormation'],
-  ['update_table', 'UpdateTable'],
-]);
+const ORIGINS_SHOWN = 5;
 
-function isIndex(value: object): value is Index {
-  return 'ancestor' in value && 'properties' in value && Array.isArray(value.properties);
+/** For a ticket or a chat. */
+function findingText(finding: Finding): string {
+  const { severity, message, rule, evidence, origins = [], fix } = finding;
+  return [
+    `${severity}: ${message} [${rule}]`,
+    ...origins.map((origin) => `at: ${originText(origin)}`),
+    ...(evidence.queries ?? []).map((query) => `query: ${query}`),
+    `fix: ${fix.advice}`,
+    ...(fix.add ?? []).map((index) => `add: ${indexText(index)}`),
+    ...(fix.remove ?? []).map((index) => `remove: ${indexText(index)}`),
+  ].join('\n');
 }
 
-function evidenceValue(value: unknown): ComponentChildren {
-  if (typeof value === 'number') return number(value);
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (isIndex(value)) return <IndexName index={value} />;
-  return Object.entries(value).map(([name, part]) => (
-    <span key={name} class="chip neutral">
-      {!Array.isArray(value) && <code>{name}</code>} {evidenceValue(part)}
-    </span>
-  ));
-}
-
-/** Advice has commands in backquotes. */
-function withCode(text: string): ComponentChildren {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
-}
-
-/** What to know before running the commands that deploy a change. */
-export function Caution({ text }: { text?: string }) {
-  if (!text) return null;
-  return (
-    <p>
-      <b>Caution:</b> {text}.
-    </p>
-  );
-}
-
-function Fix({ fix }: { fix: Finding['fix'] }) {
-  const { advice, commands, caution, lost_queries = [], add = [], remove = [], ...others } = fix;
-  const forms = Object.entries({
-    ...others,
-    queries_that_would_lose_their_index: lost_queries.join('\n'),
-    deploy_commands: commands.join('\n'),
-  })
-    .map(([name, form]) => ({
-      name: FORM_NAMES.get(name) ?? words(name),
-      text: typeof form === 'string' ? form : JSON.stringify(form, null, 2),
-    }))
-    .filter(({ text }) => text !== '' && text !== '[]');
-  const changes = (indexes: Index[], sign: string, tone: string) =>
-    indexes.map((index) => (
-      <p key={JSON.stringify(index)} class={`change ${tone}`}>
-        {sign} <IndexName index={index} />
-      </p>
-    ));
-  return (
-    <div class="fix">
-      <p>
-        <b>Fix:</b> {withCode(advice)}
-      </p>
-      {changes(add, '+', 'good')}
-      {changes(remove, '−', 'error')}
-      {forms.map(({ name, text }) => (
-        <div key={name} class="form">
-          <details>
-            <summary>{name}</summary>
-            <pre>{text}</pre>
-          </details>
-          <CopyButton text={text} label={`Copy ${name.replace('Deploy ', '')}`} />
-        </div>
-      ))}
-      <Caution text={caution} />
-    </div>
-  );
-}
-
-export function FindingCard({ finding }: { finding: Finding }) {
-  const { rule, severity, subject, file, line } = finding;
-  const { queries = [], ...evidence } = finding.evidence;
-  const isAboutFile = file?.split('/').at(-1) === subject;
-  const queryLine = (text: string, at: number) => (
+function Queries({ queries }: { queries: string[] }) {
+  const line = (text: string, at: number) => (
     <p key={at}>
       <QueryText text={text} />
     </p>
   );
+  if (queries.length === 0) return null;
   return (
-    <article class={`card finding ${severity}`} aria-label={`${rule} in ${subject}`}>
-      <header class="row">
-        <Badge tone={severity}>{severity}</Badge>
-        <h2>{rule}</h2>
-        <a href={indexesHref(finding.api, isAboutFile ? undefined : subject)}>{subject}</a>
-        {file && <code class="muted">{line ? `${file}:${line}` : file}</code>}
-      </header>
-      <p class="message">{finding.message}.</p>
-      {queries.length > 0 && (
-        <div class="quoted">
-          {queries.slice(0, QUERIES_SHOWN).map(queryLine)}
-          {queries.length > QUERIES_SHOWN && (
-            <details>
-              <summary>
-                {counted(queries.length - QUERIES_SHOWN, 'more query', 'more queries')}
-              </summary>
-              {queries.slice(QUERIES_SHOWN).map(queryLine)}
-            </details>
-          )}
-        </div>
+    <div class="quoted">
+      {queries.slice(0, QUERIES_SHOWN).map(line)}
+      {queries.length > QUERIES_SHOWN && (
+        <details>
+          <summary>{counted(queries.length - QUERIES_SHOWN, 'more query', 'more queries')}</summary>
+          {queries.slice(QUERIES_SHOWN).map(line)}
+        </details>
       )}
-      <dl class="facts">
-        {Object.entries(evidence).map(([name, value]) => (
-          <div key={name}>
-            <dt>{words(name)}</dt>
-            <dd class="chips">{evidenceValue(value)}</dd>
-          </div>
-        ))}
-      </dl>
+    </div>
+  );
+}
+
+function Particulars({ finding }: { finding: Finding }) {
+  const { file, line } = finding;
+  const { queries = [], entity_type: _, ...evidence } = finding.evidence;
+  const [silencing, setSilencing] = useState(false);
+  const action = useAction();
+  const [linkText, link] = subjectLink(finding);
+  const applyAlone = async () => apply(await getSuggestion({ finding: finding.id }));
+  return (
+    <div class="particulars">
+      <div class="row">
+        {changesIndexFile(finding) && (
+          <ActionButton class="small primary" action={action} work={applyAlone}>
+            Apply this fix
+          </ActionButton>
+        )}
+        <CopyButton text={findingText(finding)} label="Copy the finding" />
+        <button type="button" class="small" onClick={() => setSilencing(true)}>
+          Silence
+        </button>
+        <a href={link}>{linkText}</a>
+        {file && <code class="muted place">{line ? `${file}:${line}` : file}</code>}
+      </div>
+      <Failure of={action} />
+      <Queries queries={queries} />
+      <Facts of={evidence} />
       <Fix fix={finding.fix} />
+      {silencing && <SilenceDialog finding={finding} onClose={() => setSilencing(false)} />}
+    </div>
+  );
+}
+
+/** One line, which opens. The `heading` is what its group does not say already. */
+export function FindingRow(props: { finding: Finding; heading: string; startsOpen: boolean }) {
+  const { finding, heading } = props;
+  const { rule, severity, subject, message, origins } = finding;
+  const [toggled, setToggled] = useState<boolean>();
+  const open = toggled ?? props.startsOpen;
+  const type = entityTypeOf(finding);
+  return (
+    <article class={`finding ${severity}`} aria-label={`${rule} in ${subject}`}>
+      <button type="button" class="opener" aria-expanded={open} onClick={() => setToggled(!open)}>
+        <span class="chips">
+          <b>{heading}</b>
+          {type && <Badge>{type}</Badge>}
+          <Origins origins={origins} most={open ? ORIGINS_SHOWN : 1} />
+        </span>
+        <span class="message">{withCode(message)}.</span>
+      </button>
+      {open && <Particulars finding={finding} />}
     </article>
   );
 }

@@ -1,37 +1,61 @@
-import { type Finding, getFindings, getLoggedShapes } from '../../api/control';
-import { words } from '../../lib/format';
+import { type Finding, getFindings, getLoggedShapes, getSuggestion } from '../../api/control';
+import { counted } from '../../lib/format';
+import { isFiltered, selected } from '../../lib/listing';
 import { useLoad } from '../../lib/load';
-import { hrefWith, type Params } from '../../lib/route';
+import type { Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
-import { Tabs } from '../../ui/inputs';
-import { Await, Empty, Page, useFirst } from '../../ui/layout';
-import { FindingCard } from './finding';
-import { IndexFileChange } from './suggestion';
+import { Await, Card, Empty, Page } from '../../ui/layout';
+import { ListTools, NoMatch, type Tile, Tiles } from '../../ui/listing';
+import { FindingGroups } from './groups';
+import { FINDINGS } from './listing';
+import { DeployPlan, IndexFileChange } from './suggestion';
 
-const SEVERITIES = ['error', 'warning', 'note'];
+const TILES: Tile[] = [
+  ['Findings', {}],
+  ['Errors: production refuses', { severity: 'error' }, 'error'],
+  ['Warnings: wrong or costly', { severity: 'warning' }, 'warning'],
+  ['Notes: tests cannot prove', { severity: 'note' }, 'note'],
+];
 
-function Findings({ findings }: { findings: Finding[] }) {
-  const [shown, more] = useFirst(findings, 30);
+function FindingList({ findings, params }: { findings: Finding[]; params: Params }) {
+  const matching = selected(findings, FINDINGS, params);
+  if (findings.length === 0) {
+    return (
+      <Empty icon="check" title="No findings" about="Nothing that was logged calls for one." />
+    );
+  }
   return (
-    <div class="stack">
-      {findings.length === 0 && (
-        <Empty icon="check" title="No findings" about="Nothing that was logged calls for one." />
-      )}
-      {shown.map((finding, position) => (
-        <FindingCard key={`${finding.id} ${position}`} finding={finding} />
-      ))}
-      {more}
-    </div>
+    <Card
+      title={counted(matching.length, 'finding')}
+      tools={
+        <ListTools listing={FINDINGS} items={findings} params={params} search="Filter findings" />
+      }
+    >
+      {matching.length === 0 && <NoMatch listing={FINDINGS} what="finding" />}
+      <FindingGroups
+        findings={matching}
+        byKind={params.sort === 'kind'}
+        sifted={isFiltered(FINDINGS, params)}
+      />
+    </Card>
   );
 }
 
-function SeverityTabs({ findings, chosen }: { findings: Finding[]; chosen?: string }) {
-  const tab = (label: string, severity?: string): [string, string, boolean] => {
-    const { length } = findings.filter((finding) => !severity || finding.severity === severity);
-    return [`${label} ${length}`, hrefWith({ severity }), severity === chosen];
-  };
-  const tabs = [tab('All'), ...SEVERITIES.map((severity) => tab(`${words(severity)}s`, severity))];
-  return <Tabs label="Severity" tabs={tabs} />;
+function Advice({ findings, params }: { findings: Finding[]; params: Params }) {
+  const { minimal, prune } = params;
+  const suggestion = useLoad(() => getSuggestion({ minimal, prune }), [minimal, prune], 'live');
+  return (
+    <>
+      <Tiles listing={FINDINGS} items={findings} params={params} tiles={TILES} />
+      <div class="advice">
+        <aside class="stack">
+          <IndexFileChange loaded={suggestion} params={params} findings={findings} />
+          <DeployPlan pending={suggestion.data} />
+        </aside>
+        <FindingList findings={findings} params={params} />
+      </div>
+    </>
+  );
 }
 
 async function loadAdvice() {
@@ -40,30 +64,22 @@ async function loadAdvice() {
 }
 
 export function AdvicePage({ params }: { params: Params }) {
-  const loaded = useLoad(loadAdvice, [], true);
-  const all = loaded.data?.findings ?? [];
-  const { severity } = params;
+  const loaded = useLoad(loadAdvice, [], 'live');
   return (
     <Page
       title="Advice"
       about="What production would refuse, answer wrongly or overcharge, judged by the logged calls."
-      tools={all.length > 0 && <SeverityTabs findings={all} chosen={severity} />}
     >
       <Await of={loaded}>
         {({ findings, idle }) =>
-          !idle ? (
-            <div class="advice">
-              <Findings
-                findings={findings.filter((one) => !severity || one.severity === severity)}
-              />
-              <IndexFileChange params={params} findings={findings} onApplied={loaded.reload} />
-            </div>
-          ) : (
+          idle ? (
             <Connect
               icon="advice"
               title="Nothing to advise on yet"
               about="Advice rests on what your app asks and writes, so run it or its tests."
             />
+          ) : (
+            <Advice findings={findings} params={params} />
           )
         }
       </Await>

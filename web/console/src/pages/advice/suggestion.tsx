@@ -1,41 +1,47 @@
-import { useEffect, useRef } from 'preact/hooks';
-import { control, type Finding, getSuggestion, type Suggestion } from '../../api/control';
-import { useAction, useLoad } from '../../lib/load';
-import { amend, type Params } from '../../lib/route';
-import { CodeBlock, CopyButton } from '../../ui/code';
-import { confirmed } from '../../ui/dialog';
-import { IconButton } from '../../ui/icon';
-import { Checkbox } from '../../ui/inputs';
-import { Await, Card, Empty, Outcome } from '../../ui/layout';
+import type { Finding, Suggestion } from '../../api/control';
+import { useAction } from '../../lib/action';
+import { counted, distinct } from '../../lib/format';
+import type { Loaded } from '../../lib/load';
+import { amend, href, type Params } from '../../lib/route';
+import { useSignal } from '../../lib/signal';
+import { CopyButton } from '../../ui/code';
+import { ActionButton, Checkbox } from '../../ui/inputs';
+import { Await, Card, Empty, Failure } from '../../ui/layout';
+import { applied, apply, changeText } from './apply';
 import { Diff } from './diff';
-import { Caution } from './finding';
+import { Caution } from './facts';
+import { changesIndexFile } from './listing';
 
-export function IndexFileChange(props: { params: Params; findings: Finding[]; onApplied(): void }) {
-  const { params, findings, onApplied } = props;
-  const { minimal, prune } = params;
-  const loaded = useLoad(() => getSuggestion(minimal, prune), [minimal, prune]);
-  // A diff must not change between being read and being applied, but the lack of one may.
-  const isEmpty = loaded.data !== undefined && loaded.data.before === loaded.data.after;
-  const found = JSON.stringify(findings.map(({ id }) => id));
-  const checked = useRef(found);
-  useEffect(() => {
-    if (!isEmpty || checked.current === found) return;
-    checked.current = found;
-    loaded.reload();
-  }, [isEmpty, found]);
+const changes = ({ before, after }: Suggestion) => before !== after;
+
+/** What findings offer beyond the suggestion, which by itself only adds. */
+function Unchanged({ findings }: { findings: Finding[] }) {
+  const offers = findings.filter(changesIndexFile);
+  if (offers.length === 0) {
+    return <Empty title="Nothing to change" about="It serves every logged Datastore query." />;
+  }
+  return (
+    <Empty
+      title="No index is missing"
+      about={`${counted(offers.length, 'finding offers', 'findings offer')} a change, to apply by itself.`}
+    >
+      {distinct(offers.map(({ rule }) => rule)).map((rule) => (
+        <a key={rule} href={href('advice', { rule })}>
+          {rule}
+        </a>
+      ))}
+    </Empty>
+  );
+}
+
+export function IndexFileChange(props: {
+  loaded: Loaded<Suggestion>;
+  params: Params;
+  findings: Finding[];
+}) {
+  const { loaded, params, findings } = props;
+  const { data } = loaded;
   const action = useAction();
-  const apply = async (suggestion: Suggestion) => {
-    const warning = 'Production may run queries that were never logged here, and need them.';
-    if ((minimal || prune) && !(await confirmed('Remove indexes too?', warning, 'Apply'))) return;
-    try {
-      await control('POST', 'suggestion', suggestion);
-    } finally {
-      loaded.reload();
-    }
-    onApplied();
-    const caution = suggestion.caution && ` Caution: ${suggestion.caution}.`;
-    return `Wrote ${suggestion.file}.${caution} To deploy it:\n${suggestion.commands.join('\n')}`;
-  };
   const option = (name: string, label: string) => (
     <Checkbox
       label={label}
@@ -43,60 +49,73 @@ export function IndexFileChange(props: { params: Params; findings: Finding[]; on
       onChange={(on) => amend({ [name]: on ? 'true' : undefined })}
     />
   );
+  const pending = data && changes(data) ? data : undefined;
+  const button = pending && (
+    <ActionButton class="primary" action={action} work={() => apply(pending)}>
+      Apply
+    </ActionButton>
+  );
   return (
     <Card
-      title="Change to the index file"
-      about={loaded.data && `What dowser suggest makes of ${loaded.data.file}`}
-      tools={<IconButton icon="refresh" label="Make the diff again" onClick={loaded.reload} />}
+      title={`Change to ${loaded.latest?.file ?? 'the index file'}`}
+      about={pending && `This ${changeText(pending)}.`}
+      tools={button}
     >
       <div class="body stack">
         <div class="row">
           {option('minimal', 'Use the cheapest set')}
           {option('prune', 'Drop unused indexes')}
         </div>
-        <Outcome of={action} />
+        <Failure of={action} />
         <Await of={loaded}>
-          {(suggestion) => {
-            const changes = suggestion.before !== suggestion.after;
-            return (
-              <>
-                {changes ? (
+          {(suggestion) => (
+            <>
+              {pending ? (
+                <>
                   <Diff before={suggestion.before} after={suggestion.after} />
-                ) : (
-                  <Empty
-                    title="Nothing to change"
-                    about="It serves every logged Datastore query."
-                  />
-                )}
-                {changes && (
                   <details>
-                    <summary>Why, and how to deploy it</summary>
+                    <summary>Why</summary>
                     <pre class="reasons">{suggestion.reasons.join('\n')}</pre>
-                    <CodeBlock text={suggestion.commands.join('\n')} />
-                    <Caution text={suggestion.caution} />
                   </details>
-                )}
+                </>
+              ) : (
+                <Unchanged findings={findings} />
+              )}
+              {suggestion.terraform && (
                 <div class="row">
-                  {changes && (
-                    <button
-                      type="button"
-                      class="primary"
-                      onClick={() => action.run(() => apply(suggestion))}
-                    >
-                      Apply
-                    </button>
-                  )}
-                  {suggestion.terraform && (
-                    <>
-                      <CopyButton text={suggestion.after} label="Copy the file" />
-                      <CopyButton text={suggestion.terraform} label="Copy Terraform" />
-                    </>
-                  )}
+                  <CopyButton text={suggestion.after} label="Copy the file" />
+                  <CopyButton text={suggestion.terraform} label="Copy Terraform" />
                 </div>
-              </>
-            );
-          }}
+              )}
+            </>
+          )}
         </Await>
+      </div>
+    </Card>
+  );
+}
+
+/** Of what has been applied here, and of the change that is `pending`. */
+export function DeployPlan({ pending }: { pending?: Suggestion }) {
+  const written = useSignal(applied);
+  const plans = [
+    ...written,
+    ...(pending?.terraform || (pending && changes(pending)) ? [pending] : []),
+  ];
+  const all = distinct(plans.map(({ commands }) => commands.join('\n')));
+  // A plan that cleans up begins with the one that only creates.
+  const commands = all.filter((one) => !all.some((other) => other.startsWith(`${one} &&`)));
+  if (commands.length === 0) return null;
+  const plan = commands.join(' &&\n');
+  const first = pending && changes(pending) ? 'Apply the change first. ' : '';
+  return (
+    <Card title="Deploy plan" tools={<CopyButton text={plan} label="Copy the plan" />}>
+      <div class="body stack">
+        <pre class="quoted">{plan}</pre>
+        <p class="muted">
+          {first}Release code that needs a new index only once production has built it.
+        </p>
+        <Caution text={plans.find(({ caution }) => caution)?.caution} />
       </div>
     </Card>
   );

@@ -1,61 +1,67 @@
 import { useState } from 'preact/hooks';
-import { control } from '../../api/control';
+import { type Catalogue, control } from '../../api/control';
+import { useAction } from '../../lib/action';
 import { utcTime } from '../../lib/format';
-import { useAction, useLoad } from '../../lib/load';
+import { noteWrite, useLoad } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
-import { Form, TextInput } from '../../ui/inputs';
-import { Await, Card, Outcome } from '../../ui/layout';
+import { ActionButton, Form, TextInput } from '../../ui/inputs';
+import { Await, Card, Failure } from '../../ui/layout';
+import { lossOf, OwnerSelect, targetOf } from './owner';
 
 interface Checkpoint {
   name: string;
   created: string;
 }
 
-export function Checkpoints() {
+export function Checkpoints({ catalogue }: { catalogue?: Catalogue }) {
   const loaded = useLoad(
     () => control<{ checkpoints: Checkpoint[] }>('GET', 'checkpoints'),
     [],
-    true,
+    'live',
   );
   const [typed, setTyped] = useState('');
+  const [owner, setOwner] = useState('');
   const action = useAction();
-  const change = async (method: string, name: string, done: string, suffix = '') => {
-    await action.run(async () => {
-      await control(method, `checkpoints/${encodeURIComponent(name)}${suffix}`);
-      return `${done} ${name}.`;
-    });
-    loaded.reload();
+  const change = async (method: string, name: string, suffix = '', body?: object) => {
+    await control(method, `checkpoints/${encodeURIComponent(name)}${suffix}`, body);
+    noteWrite();
   };
   const save = async () => {
     const taken = loaded.data?.checkpoints.some(({ name }) => name === typed);
     if (taken && !(await confirmed(`Replace ${typed}?`, 'What it holds will be lost.', 'Replace')))
       return;
+    await change('PUT', typed);
     setTyped('');
-    await change('PUT', typed, 'Saved');
+    return `Saved ${typed}.`;
   };
   const restore = async (name: string) => {
-    const yes = await confirmed(
-      `Restore ${name}?`,
-      'The present data of both APIs will be lost.',
-      'Restore',
-    );
-    if (yes) await change('POST', name, 'Restored', '/restore');
+    const loss = `${lossOf({ catalogue, owner })} will be replaced.`;
+    if (!(await confirmed(`Restore ${name}?`, loss, 'Restore'))) return;
+    await change('POST', name, '/restore', targetOf({ catalogue, owner }));
+    return `Restored ${name}${owner && ` for ${owner}`}.`;
   };
   const remove = async (name: string) => {
-    const yes = await confirmed(`Delete ${name}?`, 'What it holds will be lost.', 'Delete');
-    if (yes) await change('DELETE', name, 'Deleted');
+    if (!(await confirmed(`Delete ${name}?`, 'What it holds will be lost.', 'Delete'))) return;
+    await change('DELETE', name);
+    return `Deleted ${name}.`;
   };
   return (
-    <Card title="Checkpoints" about="Remember the present data, and return to it later.">
+    <Card
+      title="Checkpoints"
+      about="Remember the present data, and return to it later."
+      tools={
+        <OwnerSelect label="Restore for" catalogue={catalogue} owner={owner} onChange={setOwner} />
+      }
+    >
       <div class="body stack">
-        <Form class="line" onSubmit={save}>
+        <Form class="line" onSubmit={() => action.run(save)}>
           <TextInput label="Checkpoint name" value={typed} onChange={setTyped} />
-          <button type="submit" class="primary" disabled={!typed}>
+          <ActionButton class="primary" action={action} disabled={!typed}>
             Save
-          </button>
+          </ActionButton>
         </Form>
-        <Outcome of={action} />
+        <Failure of={action} />
         <Await of={loaded}>
           {({ checkpoints }) => (
             <ul class="list">
@@ -63,10 +69,14 @@ export function Checkpoints() {
                 <li key={name}>
                   <b class="grow">{name}</b>
                   <span class="muted">{utcTime(created)}</span>
-                  <button type="button" class="small" onClick={() => restore(name)}>
+                  <ActionButton class="small" action={action} work={() => restore(name)}>
                     Restore
-                  </button>
-                  <IconButton icon="close" label={`Delete ${name}`} onClick={() => remove(name)} />
+                  </ActionButton>
+                  <IconButton
+                    icon="close"
+                    label={`Delete ${name}`}
+                    onClick={() => action.run(() => remove(name))}
+                  />
                 </li>
               ))}
             </ul>

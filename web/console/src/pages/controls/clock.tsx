@@ -1,10 +1,11 @@
 import { useState } from 'preact/hooks';
 import { control } from '../../api/control';
+import { useAction } from '../../lib/action';
 import { duration, utcTime } from '../../lib/format';
-import { useAction, useLoad } from '../../lib/load';
+import { noteWrite, useLoad } from '../../lib/load';
 import { confirmed } from '../../ui/dialog';
-import { Form, Select, TextInput } from '../../ui/inputs';
-import { Await, Badge, Card, Outcome } from '../../ui/layout';
+import { ActionButton, Form, Select, TextInput } from '../../ui/inputs';
+import { Await, Badge, Card, Failure } from '../../ui/layout';
 
 const UNITS = [
   ['1', 'seconds'],
@@ -17,7 +18,7 @@ export function Clock() {
   const loaded = useLoad(
     () => control<{ now: string; advanced_seconds: number }>('GET', 'clock'),
     [],
-    true,
+    'live',
   );
   const [amount, setAmount] = useState('1');
   const [unit, setUnit] = useState('3600');
@@ -28,7 +29,7 @@ export function Clock() {
     const loss = 'Items whose time to live passes will be deleted.';
     if (!(await confirmed(`Advance the clock by ${duration(seconds)}?`, loss, 'Advance'))) return;
     await control('POST', 'clock', { advance_seconds: seconds });
-    loaded.reload();
+    noteWrite();
   };
   return (
     <Card title="Clock" about="It drives time to live, transaction expiry and stream retention.">
@@ -42,11 +43,11 @@ export function Clock() {
           )}
         </Await>
         <Form class="line" onSubmit={() => action.run(advance)}>
-          <TextInput label="Amount" value={amount} onChange={setAmount} />
+          <TextInput label="Amount" value={amount} invalid={!!action.error} onChange={setAmount} />
           <Select label="Unit" value={unit} choices={UNITS} onChange={setUnit} />
-          <button type="submit">Advance</button>
+          <ActionButton action={action}>Advance</ActionButton>
         </Form>
-        <Outcome of={action} />
+        <Failure of={action} />
       </div>
     </Card>
   );

@@ -1,3 +1,5 @@
+import { getCatalogue } from '../../api/control';
+import { useLoad } from '../../lib/load';
 import { Page } from '../../ui/layout';
 import { Checkpoints } from './checkpoints';
 import { Clock } from './clock';
@@ -6,16 +8,17 @@ import { Reset } from './reset';
 import { Transfer } from './transfer';
 
 export function ControlsPage() {
+  const { data: catalogue } = useLoad(getCatalogue, [], 'live');
   return (
     <Page title="Controls" about="Your tests can do all of this too, through the control API.">
       <div class="controls">
         <div class="stack">
-          <Checkpoints />
-          <Transfer />
-          <Reset />
+          <Checkpoints catalogue={catalogue} />
+          <Transfer catalogue={catalogue} />
+          <Reset catalogue={catalogue} />
         </div>
         <div class="stack">
-          <Faults />
+          <Faults catalogue={catalogue} />
           <Clock />
         </div>
       </div>

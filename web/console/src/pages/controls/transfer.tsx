@@ -1,10 +1,13 @@
 import { useState } from 'preact/hooks';
-import { control } from '../../api/control';
-import { counted } from '../../lib/format';
-import { useAction } from '../../lib/load';
+import { accessKey } from '../../api/account';
+import { type Catalogue, control } from '../../api/control';
+import { useAction } from '../../lib/action';
+import { counted, listed } from '../../lib/format';
+import { noteWrite } from '../../lib/load';
+import { ownerChoices } from '../../ui/account';
 import { confirmed } from '../../ui/dialog';
-import { Select, TextInput } from '../../ui/inputs';
-import { Card, Outcome } from '../../ui/layout';
+import { ActionButton, Select, TextInput } from '../../ui/inputs';
+import { Card, Failure } from '../../ui/layout';
 
 const FORMATS = [
   ['jsonl', 'JSON Lines, both APIs'],
@@ -12,72 +15,101 @@ const FORMATS = [
   ['dynamodb', 'DynamoDB export'],
 ] as const;
 
-export function Transfer() {
-  const [path, setPath] = useState('');
-  const [project, setProject] = useState('');
-  const [table, setTable] = useState('');
-  const [format, setFormat] = useState('jsonl');
+type Request = Record<'path' | 'project' | 'table' | 'access_key' | 'format', string>;
+type Moved = Record<'entities' | 'tables' | 'items', number>;
+
+function movedText({ entities, tables, items }: Moved): string {
+  const parts = [
+    entities > 0 && counted(entities, 'entity', 'entities'),
+    tables > 0 && counted(tables, 'table'),
+    items > 0 && counted(items, 'item'),
+  ];
+  return listed(parts.filter((part) => part !== false)) || 'nothing';
+}
+
+/** What an export would pass over, although the user has not named a project or a table. */
+function leftOut(request: Request, catalogue?: Catalogue): string {
+  const { access_key: owner, project, table, format } = request;
+  if (!catalogue || project || table || format === 'datastore') return '';
+  const others = [...catalogue.access_keys, ...catalogue.workers].filter((name) => name !== owner);
+  const parts = [
+    owner !== '' &&
+      format === 'jsonl' &&
+      catalogue.kinds.length > 0 &&
+      'entities, unless you name their project',
+    others.length > 0 && `the tables of ${listed(others)}`,
+  ];
+  return parts.filter(Boolean).join(', and ');
+}
+
+export function Transfer({ catalogue }: { catalogue?: Catalogue }) {
+  const [typed, setTyped] = useState<Partial<Request>>({});
+  const request: Request = {
+    path: '',
+    project: '',
+    table: '',
+    access_key: accessKey(),
+    format: 'jsonl',
+    ...typed,
+  };
+  const [doing, setDoing] = useState('');
   const action = useAction();
-  const transfer = async (verb: string, request: object = {}) => {
-    const body = { path, project: project || undefined, table: table || undefined, ...request };
-    const answer = await control<Record<'entities' | 'tables' | 'items', number>>(
-      'POST',
-      verb.toLowerCase(),
-      body,
+  const input = (name: keyof Request, label: string) => ({
+    captioned: true as const,
+    label,
+    value: request[name],
+    onChange: (value: string) => setTyped({ ...typed, [name]: value }),
+  });
+  const transfer = async (verb: string, body: Partial<Request>) => {
+    const given = Object.fromEntries(Object.entries(body).filter(([, value]) => value));
+    setDoing(`${verb}ing…`);
+    const moved = await control<Moved>('POST', verb.toLowerCase(), given).finally(() =>
+      setDoing(''),
     );
-    const entities = counted(answer.entities, 'entity', 'entities');
-    return `${verb}ed ${entities}, and ${counted(answer.items, 'item')} in ${counted(answer.tables, 'table')}.`;
+    noteWrite();
+    return `${verb}ed ${movedText(moved)}.`;
   };
   const importData = async () => {
-    const loss = 'Entities and items with the same keys will be overwritten.';
-    return (await confirmed(`Import ${path}?`, loss, 'Import')) && transfer('Import');
+    const whose = request.access_key && ` Items go to the tables of ${request.access_key}.`;
+    const loss = `Entities and items with the same keys will be overwritten.${whose}`;
+    if (!(await confirmed(`Import ${request.path}?`, loss, 'Import'))) return;
+    return transfer('Import', { ...request, format: '' });
   };
+  const omitted = leftOut(request, catalogue);
+  const exportData = async () =>
+    (await transfer('Export', request)) + (omitted && ` Left out: ${omitted}.`);
+  const owners = ownerChoices(catalogue);
   return (
     <Card title="Import and export" about="Paths lie inside the folder given to --allow-files.">
-      <div class="body stack">
+      <div class="body stack" aria-busy={!!doing}>
         <div class="fields pairs">
-          <TextInput
-            captioned
-            label="Path"
-            placeholder="seed.jsonl"
-            value={path}
-            onChange={setPath}
-          />
-          <TextInput
-            captioned
-            label="Project"
-            placeholder="Optional"
-            value={project}
-            onChange={setProject}
-          />
-          <TextInput
-            captioned
-            label="Table"
-            placeholder="Optional"
-            value={table}
-            onChange={setTable}
-          />
-          <Select
-            captioned
-            label="Export as"
-            value={format}
-            choices={FORMATS}
-            onChange={setFormat}
-          />
+          <TextInput {...input('path', 'Path')} placeholder="seed.jsonl" />
+          <Select {...input('format', 'Export as')} choices={FORMATS} />
+          <TextInput {...input('project', 'Project')} placeholder="All" />
+          <TextInput {...input('table', 'Table')} placeholder="All" />
+          {owners.length > 0 && (
+            <Select
+              {...input('access_key', 'Tables of')}
+              choices={[['', 'Shared tables'], ...owners]}
+            />
+          )}
         </div>
+        {(request.project || request.table) && (
+          <p class="muted">
+            Only that one is moved. If a file holds just one, an import gives it this name.
+          </p>
+        )}
+        {omitted && <p class="notice warning">An export leaves out {omitted}.</p>}
         <div class="row">
-          <button type="button" disabled={!path} onClick={() => action.run(importData)}>
+          <ActionButton action={action} work={importData} disabled={!request.path}>
             Import
-          </button>
-          <button
-            type="button"
-            disabled={!path}
-            onClick={() => action.run(() => transfer('Export', { format }))}
-          >
+          </ActionButton>
+          <ActionButton action={action} work={exportData} disabled={!request.path}>
             Export
-          </button>
+          </ActionButton>
+          {doing && <span class="busy">{doing}</span>}
         </div>
-        <Outcome of={action} />
+        <Failure of={action} />
       </div>
     </Card>
   );

@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
-import { type EntityResult, type Key, keyIn, lookup, mutate } from '../../api/datastore';
-import { useLoad } from '../../lib/load';
+import { type Key, keyIn, lookup, mutate, partitionOf } from '../../api/datastore';
 import { href, type Params } from '../../lib/route';
 import { Labelled, TextInput } from '../../ui/inputs';
 import { DATASTORE } from '../../values/dialects';
@@ -13,25 +12,47 @@ import {
   keyParams,
   keyText,
   partitionFrom,
+  pathProblem,
 } from '../../values/keys';
+import { showingFresh } from './browser';
 import { type Opened, Sheet } from './sheet';
 
+// Done only now, since the entity's project and namespace may be typed after its values.
+function inPartition(draft: Draft, partitionId: Key['partitionId']): Draft {
+  const children = draft.children.map((child) => inPartition(child, partitionId));
+  if (!draft.inherits) return { ...draft, children };
+  const key = { ...draft.key, partitionId: { ...partitionId, ...draft.key?.partitionId } };
+  return { ...draft, key };
+}
+
 function entityOf(key: Key, values: Draft[]) {
-  return { key, properties: writeMap(DATASTORE, values) };
+  const placed = values.map((value) => inPartition(value, key.partitionId));
+  return { key, properties: writeMap(DATASTORE, placed) };
 }
 
-function unsaved(key: Key): Opened {
-  return { values: [], save: (values) => mutate(key, { insert: entityOf(key, values) }) };
+async function create(typed: Key, values: Draft[], params: Params): Promise<Params> {
+  const key = await mutate(typed, { insert: entityOf(typed, values) });
+  const kind = key.path?.at(-1)?.kind;
+  const place = { ...partitionOf(key), kind, table: undefined, view: undefined };
+  // Another kind has no use for this one's filters.
+  const others = kind === params.kind ? {} : { where: undefined, sort: undefined, desc: undefined };
+  return { ...place, ...others, under: undefined, ...showingFresh(key.path) };
 }
 
-function opened(key: Key, found?: EntityResult): Opened {
-  if (!found)
-    return { ...unsaved(key), about: <p class="notice warning">No entity has this key.</p> };
+async function openEntity(key: Key, params: Params): Promise<Opened> {
+  const found = await lookup(key);
+  if (!found) {
+    const about = <p class="notice warning">No entity has this key.</p>;
+    return { values: [], about, save: (values) => create(key, values, params) };
+  }
   // The version makes a write fail if the app has changed the entity meanwhile.
   const baseVersion = found.version;
   return {
     values: readMap(DATASTORE, found.entity.properties),
-    save: (values) => mutate(key, { update: entityOf(key, values), baseVersion }),
+    async save(values) {
+      await mutate(key, { update: entityOf(key, values), baseVersion });
+      return undefined;
+    },
     remove: () => mutate(key, { delete: key, baseVersion }),
   };
 }
@@ -52,35 +73,52 @@ function Relatives({ of: key }: { of: Key }) {
   );
 }
 
-function NewKey({ value, onChange }: { value: Key; onChange(key: Key): void }) {
-  const { partitionId } = value;
+function NewEntity({ params }: { params: Params }) {
+  const [typed, setTyped] = useState<Key>();
+  const key = typed ?? keyIn(partitionFrom(params), [{ kind: params.kind ?? '' }]);
+  const { partitionId } = key;
+  const keyProblem = pathProblem(key.path ?? [], true);
+  const problem = partitionId?.projectId ? keyProblem : 'Give the project.';
+  const save = (values: Draft[]) => create(key, values, params);
   return (
-    <div class="new-key">
-      <TextInput
-        captioned
-        label="Project"
-        value={partitionId?.projectId ?? ''}
-        onChange={(projectId) => onChange({ ...value, partitionId: { ...partitionId, projectId } })}
-      />
-      <Labelled label="Key. Leave its ID empty to have one chosen.">
-        <KeyEditor value={value} onChange={onChange} />
-      </Labelled>
-    </div>
+    <Sheet
+      title="New entity"
+      settings={{ dialect: DATASTORE, partitionId }}
+      open={async () => ({ values: [], save })}
+      save={save}
+      head={{ changed: !!typed, problem }}
+    >
+      {(marksProblems) => (
+        <div class="new-key">
+          <TextInput
+            captioned
+            label="Project"
+            value={partitionId?.projectId ?? ''}
+            invalid={marksProblems && !partitionId?.projectId}
+            onChange={(projectId) =>
+              setTyped({ ...key, partitionId: { ...partitionId, projectId } })
+            }
+          />
+          <Labelled label="Key. Leave its ID empty to have one chosen.">
+            <KeyEditor value={key} invalid={marksProblems && !!keyProblem} onChange={setTyped} />
+            {marksProblems && problem && <p class="remark error">{problem}</p>}
+          </Labelled>
+        </div>
+      )}
+    </Sheet>
   );
 }
 
-export function EntitySheet({ params, onChanged }: { params: Params; onChanged(): void }) {
-  const given = keyFrom(params);
-  const [typed, setTyped] = useState(keyIn(partitionFrom(params), [{ kind: params.kind ?? '' }]));
-  const stored = useLoad(async () => given && opened(given, await lookup(given)), [given]);
+export function EntitySheet({ params }: { params: Params }) {
+  const key = keyFrom(params);
+  if (!key) return <NewEntity params={params} />;
   return (
     <Sheet
-      title={given ? keyText(given) : 'New entity'}
-      settings={{ dialect: DATASTORE, partitionId: (given ?? typed).partitionId }}
-      record={given ? stored : { ...stored, data: unsaved(typed) }}
-      onChanged={onChanged}
+      title={keyText(key)}
+      settings={{ dialect: DATASTORE, partitionId: key.partitionId }}
+      open={() => openEntity(key, params)}
     >
-      {given ? <Relatives of={given} /> : <NewKey value={typed} onChange={setTyped} />}
+      {() => <Relatives of={key} />}
     </Sheet>
   );
 }

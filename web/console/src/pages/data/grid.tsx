@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import type { EntityResult } from '../../api/datastore';
 import { distinct } from '../../lib/format';
 import { hrefWith, type Params } from '../../lib/route';
@@ -7,11 +8,19 @@ import { DATASTORE } from '../../values/dialects';
 import { type Draft, readMap } from '../../values/draft';
 import { keyParams, keyText } from '../../values/keys';
 import { Preview } from '../../values/preview';
+import { FIRST_PAGE } from './browser';
 
 export interface Row {
   /** What the row is called, and where it opens. */
   link?: { text: string; href: string };
   values: Draft[];
+  /** It has just been created. */
+  fresh?: boolean;
+}
+
+export function withFresh(rows: Row[], fresh?: Row): Row[] {
+  if (!fresh) return rows;
+  return [{ ...fresh, fresh: true }, ...rows.filter((row) => row.link?.href !== fresh.link?.href)];
 }
 
 /** Its link opens the entity over the present view. */
@@ -34,11 +43,13 @@ export function Grid(props: {
   omitted?: string[];
   /** Makes the columns sortable. */
   sorting?: Params;
+  /** Stands for no rows. */
+  empty?: ComponentChildren;
 }) {
   const { rows, keyTitle = 'Key', omitted = [], sorting } = props;
   const names = columnsOf(rows).filter((name) => !omitted.includes(name));
   const [columns, more] = useFirst(names, 40);
-  if (rows.length === 0) return <Empty title="Nothing found" />;
+  if (rows.length === 0) return props.empty ?? <Empty title="Nothing found" />;
   const linked = rows.some((row) => row.link);
   const header = (name: string) => {
     if (!sorting) return <th key={name}>{name}</th>;
@@ -47,7 +58,7 @@ export function Grid(props: {
     const next = {
       sort: order === 'descending' ? undefined : name,
       desc: order === 'ascending' ? 'true' : undefined,
-      after: undefined,
+      ...FIRST_PAGE,
     };
     return <SortHeader key={name} label={name} order={order} href={hrefWith(next)} />;
   };
@@ -58,10 +69,10 @@ export function Grid(props: {
   ];
   return (
     <DataTable class="grid" frame="records" head={head}>
-      {rows.map(({ link, values }, at) => {
+      {rows.map(({ link, values, fresh }, at) => {
         const byName = new Map(values.map((value) => [value.name, value]));
         return (
-          <tr key={at}>
+          <tr key={at} class={fresh ? 'chosen' : undefined}>
             {linked && (
               <th scope="row" title={link?.text}>
                 <a href={link?.href}>{link?.text}</a>

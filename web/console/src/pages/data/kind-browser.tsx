@@ -1,88 +1,108 @@
-import { keyIn, type Partition, runQuery } from '../../api/datastore';
-import { counted } from '../../lib/format';
+import { useState } from 'preact/hooks';
+import { keyIn, lookup, type Partition } from '../../api/datastore';
+import { counted, distinct, listed, number } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go, type Params } from '../../lib/route';
 import { IconButton } from '../../ui/icon';
-import { Await, Card } from '../../ui/layout';
+import { Form, TextInput } from '../../ui/inputs';
+import { Await, Card, Empty } from '../../ui/layout';
 import { DATASTORE } from '../../values/dialects';
+import { type Draft, newDraft, typeNamed } from '../../values/draft';
 import { keyText } from '../../values/keys';
-import { type BrowserProps, NewButton, PAGE_SIZE, Pager } from './browser';
+import { FIRST_PAGE, NewButton, Pager } from './browser';
 import { FilterBar, FilterChip, filtersFrom } from './filters';
-import { entityRow, Grid } from './grid';
+import { entityRow, Grid, withFresh } from './grid';
+import { OPERATORS, readEntities } from './kind-reader';
 
-const OPERATORS = new Map([
-  ['=', 'EQUAL'],
-  ['!=', 'NOT_EQUAL'],
-  ['<', 'LESS_THAN'],
-  ['<=', 'LESS_THAN_OR_EQUAL'],
-  ['>', 'GREATER_THAN'],
-  ['>=', 'GREATER_THAN_OR_EQUAL'],
-]);
+const OWN_KEY = newDraft(typeNamed(DATASTORE, 'keyValue'), { name: '__key__' });
 
-async function loadEntities(partition: Partition, kind: string, params: Params) {
-  const filter = (name: string, op: string | undefined, value: unknown) => ({
-    propertyFilter: { property: { name }, op, value },
-  });
-  const filters = filtersFrom(params, DATASTORE).map(({ op, value }) =>
-    filter(value.name, OPERATORS.get(op), DATASTORE.write(value)),
-  );
-  if (params.under) {
-    const keyValue = keyIn(partition, JSON.parse(params.under));
-    filters.push(filter('__key__', 'HAS_ANCESTOR', { keyValue }));
-  }
-  const direction = params.desc ? 'DESCENDING' : 'ASCENDING';
-  const query = {
-    kind: params.under ? [] : [{ name: kind }],
-    filter: filters.length > 0 ? { compositeFilter: { op: 'AND', filters } } : undefined,
-    order: params.sort ? [{ property: { name: params.sort }, direction }] : [],
-    startCursor: params.after,
-    limit: PAGE_SIZE,
+function Finder() {
+  const [text, setText] = useState('');
+  const find = () => {
+    go({ ...FIRST_PAGE, find: text.trim(), under: undefined });
+    setText('');
   };
-  const { batch } = await runQuery(partition, { query });
-  const next = batch?.moreResults === 'NO_MORE_RESULTS' ? undefined : batch?.endCursor;
-  return { results: batch?.entityResults ?? [], next };
+  return (
+    <Form class="line" onSubmit={find}>
+      <TextInput label="ID, name or key" value={text} onChange={setText} />
+      <button type="submit">Find</button>
+    </Form>
+  );
+}
+
+/** Says so if the query rests on a property that some of the `samples` do not index. */
+function unindexedCaveat(params: Params, samples: Draft[]): string | undefined {
+  const asked = [params.sort, ...filtersFrom(params, DATASTORE).map(({ value }) => value.name)];
+  const names = samples.filter((one) => one.unindexed && asked.includes(one.name));
+  if (names.length === 0) return undefined;
+  const text = listed(distinct(names.map(({ name }) => name)));
+  return `Datastore cannot sort or filter by ${text} where that is unindexed, and leaves those entities out.`;
 }
 
 /** With the parameter `under`, it lists an entity's descendants of every kind instead. */
-export function KindBrowser(props: BrowserProps & { partition: Partition; kind: string }) {
-  const { partition, kind, params, changes } = props;
-  const { where, under, sort, desc, after } = params;
+export function KindBrowser(props: { params: Params; partition: Partition; kind: string }) {
+  const { partition, kind, params } = props;
+  const { where, under, find, sort, desc, after, fresh } = params;
   const loaded = useLoad(
-    () => loadEntities(partition, kind, params),
-    [partition, kind, where, under, sort, desc, after, changes],
+    async () => ({
+      ...(await readEntities(partition, kind, params)),
+      created: fresh ? await lookup(keyIn(partition, JSON.parse(fresh))) : undefined,
+    }),
+    [partition, kind, where, under, find, sort, desc, after, fresh],
+    find ? 'on-write' : 'live',
   );
-  const rows = loaded.latest?.results.map(entityRow) ?? [];
+  const { results = [], created, samples = [], searched } = loaded.latest ?? {};
+  const rows = withFresh(results.map(entityRow), created && entityRow(created));
   const tools = (
     <>
+      <Finder />
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
       <NewButton primary what="entity" />
     </>
   );
+  const chip = (text: string, what: string, removal: Params) => (
+    <FilterChip text={text} what={what} onRemove={() => go({ ...FIRST_PAGE, ...removal })} />
+  );
+  const caveat = unindexedCaveat(params, samples);
+  const partly =
+    searched && `Only the first ${number(searched)} keys were read. Give the whole key.`;
+  const sortable = !under && !find;
+  const note = [
+    counted(rows.length, 'entity', 'entities'),
+    sortable && sort && `Those without an indexed ${sort} are left out.`,
+    partly,
+  ];
   return (
     <Card title={under ? 'An entity and its descendants' : kind} tools={tools}>
-      {under ? (
-        <div class="filters chips">
-          <FilterChip
-            text={`under ${keyText({ path: JSON.parse(under) })}`}
-            onRemove={() => go({ under: undefined, after: undefined })}
-          />
-        </div>
-      ) : (
+      {sortable ? (
         <FilterBar
           dialect={DATASTORE}
+          kind={kind}
           operators={[...OPERATORS.keys()]}
           filters={filtersFrom(params, DATASTORE)}
-          samples={rows.flatMap((row) => row.values)}
-        />
+          samples={[OWN_KEY, ...samples, ...rows.flatMap((row) => row.values)]}
+        >
+          {sort && chip(`by ${sort}${desc ? ', descending' : ''}`, 'sort', { sort: '', desc: '' })}
+        </FilterBar>
+      ) : (
+        <div class="filters chips">
+          {under && chip(`under ${keyText({ path: JSON.parse(under) })}`, 'filter', { under: '' })}
+          {find && chip(`key ${find}`, 'search for', { find: '' })}
+        </div>
       )}
       <Await of={{ ...loaded, data: loaded.latest }}>
-        {() => <Grid key={after} rows={rows} sorting={under ? undefined : params} />}
+        {() => (
+          <Grid
+            key={after}
+            rows={rows}
+            sorting={sortable ? params : undefined}
+            empty={
+              <Empty title={caveat ? 'No indexed value matches' : 'Nothing found'} about={caveat} />
+            }
+          />
+        )}
       </Await>
-      <Pager
-        after={after}
-        next={loaded.data?.next}
-        note={counted(rows.length, 'entity', 'entities')}
-      />
+      <Pager params={params} next={loaded.data?.next} note={note.filter(Boolean).join('. ')} />
     </Card>
   );
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { type Catalogue, getCatalogue } from '../../api/control';
 import { useLoad } from '../../lib/load';
 import { amend, href, type Params } from '../../lib/route';
@@ -30,8 +30,7 @@ function placeOf(params: Params, { kinds, tables }: Catalogue): Params {
   return { project, database, namespace, kind, table };
 }
 
-function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): void }) {
-  const { catalogue, params } = props;
+function Workspace({ catalogue, params }: { catalogue: Catalogue; params: Params }) {
   const place = placeOf(params, catalogue);
   const partition = partitionFrom(place);
   const address = href('data', place);
@@ -40,18 +39,14 @@ function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): v
   useLayoutEffect(() => {
     if (!params.kind && !params.table && (place.kind || place.table)) amend(place);
   }, [address, params]);
-  const [changes, setChanges] = useState(0);
-  const onChanged = () => {
-    setChanges(changes + 1);
-    props.onChanged();
-  };
-  const view = { params, changes, onChanged };
   const content = () => {
     if (params.view === 'editor')
       return <QueryEditor key={address} place={place} params={params} />;
-    if (place.table) return <TableBrowser key={address} name={place.table} {...view} />;
+    if (place.table) return <TableBrowser key={address} name={place.table} params={params} />;
     return (
-      place.kind && <KindBrowser key={address} partition={partition} kind={place.kind} {...view} />
+      place.kind && (
+        <KindBrowser key={address} partition={partition} kind={place.kind} params={params} />
+      )
     );
   };
   return (
@@ -68,21 +63,21 @@ function Workspace(props: { catalogue: Catalogue; params: Params; onChanged(): v
           about="Kinds and tables appear here as your app writes them."
         />
       )}
-      {params.new === 'table' && <NewTable onChanged={onChanged} />}
+      {params.new === 'table' && <NewTable />}
       {(params.key || params.new === 'entity') && (
-        <EntitySheet key={params.key} params={{ ...params, ...place }} onChanged={onChanged} />
+        <EntitySheet key={params.key} params={{ ...params, ...place }} />
       )}
     </>
   );
 }
 
 export function DataPage({ params }: { params: Params }) {
-  const loaded = useLoad(getCatalogue, [], true);
+  const loaded = useLoad(getCatalogue, [], 'live');
   const place = loaded.data ? placeOf(params, loaded.data) : {};
   const editing = params.view === 'editor';
   const tools = loaded.data && (
     <>
-      <AccountChooser keys={loaded.data.access_keys} address={href('data')} />
+      <AccountChooser catalogue={loaded.data} address={href('data')} />
       {loaded.data.kinds.length === 0 && !place.kind && <NewButton what="entity" />}
       <NewButton what="table" />
       {(place.kind || place.table) && (
@@ -103,9 +98,7 @@ export function DataPage({ params }: { params: Params }) {
       tools={tools}
     >
       <Await of={loaded}>
-        {(catalogue) => (
-          <Workspace catalogue={catalogue} params={params} onChanged={loaded.reload} />
-        )}
+        {(catalogue) => <Workspace catalogue={catalogue} params={params} />}
       </Await>
     </Page>
   );

@@ -1,11 +1,13 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { useAction } from '../../lib/action';
 import { counted } from '../../lib/format';
-import { useAction } from '../../lib/load';
+import { noteWrite, writes } from '../../lib/load';
 import { amend, type Params } from '../../lib/route';
+import { useSignal } from '../../lib/signal';
 import { confirmed } from '../../ui/dialog';
 import { Icon } from '../../ui/icon';
-import { Card, Outcome } from '../../ui/layout';
+import { Card, Empty, Failure } from '../../ui/layout';
 import { partitionFrom } from '../../values/keys';
 import { gqlExplanation, partiqlExplanation } from './explanation';
 import { Grid } from './grid';
@@ -28,7 +30,7 @@ function ErrorPlace({ text, error }: { text: string; error?: string }) {
   );
 }
 
-function Results({ batches, onMore }: { batches: Batch[]; onMore(): void }) {
+function Results({ batches, at, onMore }: { batches: Batch[]; at: string; onMore(): void }) {
   const rows = batches.flatMap((batch) => batch.rows());
   const last = batches[batches.length - 1];
   const more = last.more && (
@@ -38,8 +40,15 @@ function Results({ batches, onMore }: { batches: Batch[]; onMore(): void }) {
   );
   const cost = batches.length > 1 && last.cost ? `Last batch: ${last.cost}` : last.cost;
   return (
-    <Card title={counted(rows.length, 'result')} about={cost} tools={more}>
-      <Grid rows={rows} />
+    <Card
+      title={counted(rows.length, 'result') + (more ? ' so far' : '')}
+      about={[`As of ${at}`, cost].filter(Boolean).join('. ')}
+      tools={more}
+    >
+      <Grid
+        rows={rows}
+        empty={more && <Empty title="No match yet" about="There is more to read." />}
+      />
     </Card>
   );
 }
@@ -55,6 +64,7 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
   const [text, setText] = useState(params.q ?? example(place));
   const [sent, setSent] = useState('');
   const [batches, setBatches] = useState<Batch[]>([]);
+  const [ranAt, setRanAt] = useState('');
   const [explanation, setExplanation] = useState<ComponentChildren>();
   const action = useAction();
 
@@ -67,17 +77,37 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
       return work();
     });
   const isWrite = (statement: string) => partiql && !isRead(statement);
+  const execute = async (statement: string) => {
+    const batch = await (partiql ? runPartiql(statement) : runGql(partitionFrom(place), statement));
+    setRanAt(new Date().toLocaleTimeString('en-GB'));
+    return batch;
+  };
   const run = async (statement: string) => {
-    const writes = isWrite(statement);
-    if (writes && !(await confirmed('Run this write?', statement, 'Run'))) return;
+    if (!isWrite(statement))
+      return send(statement, async () => setBatches([await execute(statement)]));
+    if (!(await confirmed('Run this write?', statement, 'Run'))) return;
     await send(statement, async () => {
-      const batch = await (partiql
-        ? runPartiql(statement)
-        : runGql(partitionFrom(place), statement));
-      if (!writes || batch.rows().length > 0) setBatches([batch]);
-      return writes ? `Done, for ${batch.cost}.` : undefined;
+      const batch = await execute(statement);
+      if (batch.rows().length > 0) setBatches([batch]);
+      noteWrite();
+      return `Done, for ${batch.cost}.`;
     });
   };
+  const written = useSignal(writes);
+  // Results are read again after one of them is saved or deleted.
+  useEffect(() => {
+    if (batches.length === 0 || isWrite(sent)) return;
+    const readAgain = async () => {
+      const fresh = [await execute(sent)];
+      while (fresh.length < batches.length) {
+        const batch = await fresh.at(-1)?.more?.();
+        if (!batch) break;
+        fresh.push(batch);
+      }
+      setBatches(fresh);
+    };
+    readAgain().catch(() => setBatches([]));
+  }, [written]);
   const explain = () =>
     send(text, async () =>
       setExplanation(await (partiql ? partiqlExplanation : gqlExplanation)(text)),
@@ -110,7 +140,7 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
               event.key === 'Enter' && (event.ctrlKey || event.metaKey) && run(text)
             }
           />
-          <Outcome of={action} />
+          <Failure of={action} />
           <ErrorPlace text={sent} error={action.error} />
           <div class="row">
             <button type="button" class="primary" onClick={() => run(text)}>
@@ -127,7 +157,7 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
         </div>
       </Card>
       {explanation}
-      {batches.length > 0 && <Results batches={batches} onMore={readMore} />}
+      {batches.length > 0 && <Results batches={batches} at={ranAt} onMore={readMore} />}
     </>
   );
 }

@@ -9,6 +9,9 @@ import { readMap } from '../../values/draft';
 import { entityRow, type Row } from './grid';
 
 const ITEMS_PER_BATCH = 300;
+const ENOUGH_ITEMS = 50;
+// Each reads up to 1 MB.
+const REQUESTS_PER_BATCH = 100;
 
 export interface Batch {
   /** A function, since a row's link depends on the present address. */
@@ -58,21 +61,31 @@ export function isRead(statement: string): boolean {
   return /^\s*SELECT\b/i.test(statement);
 }
 
-export async function runPartiql(Statement: string, NextToken?: string): Promise<Batch> {
+export async function runPartiql(Statement: string, start?: string): Promise<Batch> {
   type Answer = {
     Items?: Item[];
     NextToken?: string;
     ConsumedCapacity?: { CapacityUnits: number };
   };
-  const answer = await dynamodb<Answer>('ExecuteStatement', {
-    Statement,
-    NextToken,
-    Limit: isRead(Statement) ? ITEMS_PER_BATCH : undefined,
-    ReturnConsumedCapacity: 'TOTAL',
-  });
+  let items: Item[] = [];
+  let units = 0;
+  let NextToken = start;
+  // The limit counts the items that are read, and not those that match.
+  for (let requests = 0; requests < REQUESTS_PER_BATCH; requests++) {
+    const answer: Answer = await dynamodb('ExecuteStatement', {
+      Statement,
+      NextToken,
+      Limit: isRead(Statement) ? ITEMS_PER_BATCH * (requests + 1) : undefined,
+      ReturnConsumedCapacity: 'TOTAL',
+    });
+    items = items.concat(answer.Items ?? []);
+    units += answer.ConsumedCapacity?.CapacityUnits ?? 0;
+    NextToken = answer.NextToken;
+    if (!NextToken || items.length >= ENOUGH_ITEMS) break;
+  }
   return {
-    rows: () => answer.Items?.map((item) => ({ values: readMap(DYNAMODB, item) })) ?? [],
-    cost: counted(answer.ConsumedCapacity?.CapacityUnits ?? 0, 'capacity unit'),
-    more: answer.NextToken ? () => runPartiql(Statement, answer.NextToken) : undefined,
+    rows: () => items.map((item) => ({ values: readMap(DYNAMODB, item) })),
+    cost: counted(units, 'capacity unit'),
+    more: NextToken ? () => runPartiql(Statement, NextToken) : undefined,
   };
 }

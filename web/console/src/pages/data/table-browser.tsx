@@ -1,24 +1,26 @@
 import {
   describeTable,
   dynamodb,
+  getItem,
   type Item,
   indexesOf,
   keyNames,
   pick,
   type Table,
 } from '../../api/dynamodb';
+import { useAction } from '../../lib/action';
 import { counted, number } from '../../lib/format';
-import { useAction, useLoad } from '../../lib/load';
-import { go, href, hrefWith } from '../../lib/route';
+import { useLoad } from '../../lib/load';
+import { go, href, hrefWith, type Params } from '../../lib/route';
 import { confirmed } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
 import { Select } from '../../ui/inputs';
-import { Await, Card, Outcome } from '../../ui/layout';
+import { Await, Card, Empty, Failure } from '../../ui/layout';
 import { DYNAMODB } from '../../values/dialects';
 import { readMap } from '../../values/draft';
-import { type BrowserProps, NewButton, Pager } from './browser';
+import { FIRST_PAGE, NewButton, Pager } from './browser';
 import { FilterBar, filtersFrom } from './filters';
-import { Grid, type Row } from './grid';
+import { Grid, type Row, withFresh } from './grid';
 import { ItemSheet, itemText } from './item-sheet';
 import { OPERATORS, readItems } from './table-reader';
 
@@ -28,11 +30,19 @@ function itemRow(item: Item, keys: string[]): Row {
   return { link, values: readMap(DYNAMODB, item) };
 }
 
-function Items({ table, params, changes }: BrowserProps & { table: Table }) {
-  const { index = '', where, after } = params;
-  const loaded = useLoad(() => readItems(table.TableName, params), [index, where, after, changes]);
+function Items({ table, params }: { table: Table; params: Params }) {
+  const { index = '', where, after, fresh } = params;
+  const loaded = useLoad(
+    async () => ({
+      ...(await readItems(table.TableName, params)),
+      created: fresh ? await getItem(table.TableName, JSON.parse(fresh)) : undefined,
+    }),
+    [index, where, after, fresh],
+    'live',
+  );
   const page = loaded.latest;
-  const rows = page?.items.map((item) => itemRow(item, page.keyNames)) ?? [];
+  const row = (item: Item) => itemRow(item, page?.keyNames ?? []);
+  const rows = withFresh(page?.items.map(row) ?? [], page?.created && row(page.created));
   const indexes = indexesOf(table).map(
     (one) => [one.IndexName, `${one.IndexName} (${keyNames(one).join(', ')})`] as const,
   );
@@ -60,7 +70,7 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
           label="Read from"
           value={index}
           choices={[['', 'The table'], ...indexes]}
-          onChange={(chosen) => go({ index: chosen, after: undefined })}
+          onChange={(chosen) => go({ ...FIRST_PAGE, index: chosen })}
         />
       )}
       <IconButton icon="refresh" label="Load again" onClick={loaded.reload} />
@@ -73,7 +83,7 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   const how = page && (where ? `, by a ${page.operation} that read ${number(page.read)}` : '');
   return (
     <Card title={table.TableName} tools={tools}>
-      <Outcome of={action} />
+      <Failure of={action} />
       <FilterBar
         dialect={DYNAMODB}
         operators={OPERATORS}
@@ -81,12 +91,25 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
         samples={rows.flatMap((row) => row.values)}
       />
       <Await of={{ ...loaded, data: page }}>
-        {({ keyNames: keys }) => (
-          <Grid key={after} rows={rows} keyTitle={keys.join(' / ')} omitted={keys} />
+        {({ keyNames: keys, read, next }) => (
+          <Grid
+            key={after}
+            rows={rows}
+            keyTitle={keys.join(' / ')}
+            omitted={keys}
+            empty={
+              next && (
+                <Empty
+                  title={`No match among these ${number(read)} items`}
+                  about="Next reads on."
+                />
+              )
+            }
+          />
         )}
       </Await>
       <Pager
-        after={after}
+        params={params}
         next={loaded.data?.next}
         note={counted(rows.length, 'item') + (how ?? '')}
       />
@@ -94,16 +117,15 @@ function Items({ table, params, changes }: BrowserProps & { table: Table }) {
   );
 }
 
-export function TableBrowser({ name, ...view }: BrowserProps & { name: string }) {
-  const { params, onChanged } = view;
-  const loaded = useLoad(() => describeTable(name), [name], true);
+export function TableBrowser({ name, params }: { name: string; params: Params }) {
+  const loaded = useLoad(() => describeTable(name), [name], 'live');
   return (
     <Await of={loaded}>
       {(table) => (
         <>
-          <Items table={table} {...view} />
+          <Items table={table} params={params} />
           {(params.item || params.new === 'item') && (
-            <ItemSheet key={params.item} table={table} params={params} onChanged={onChanged} />
+            <ItemSheet key={params.item} table={table} params={params} />
           )}
         </>
       )}

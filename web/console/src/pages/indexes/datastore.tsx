@@ -1,56 +1,27 @@
-import type { DeclaredIndex, IndexFile, KindEntry } from '../../api/control';
+import { useEffect } from 'preact/hooks';
+import type { IndexFile, KindEntry } from '../../api/control';
 import { indexServer, type Shape } from '../../api/shapes';
-import { counted, distinct, greatest, number } from '../../lib/format';
-import type { Params } from '../../lib/route';
-import { IndexName } from '../../ui/code';
+import { distinct } from '../../lib/format';
+import { selected } from '../../lib/listing';
+import { amend, type Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
 import { Select } from '../../ui/inputs';
-import { Badge, Card, Empty, Meter, Outcome, useFirst } from '../../ui/layout';
-import { DataTable, headers } from '../../ui/table';
+import { Card, Failure } from '../../ui/layout';
+import { type Tile, Tiles } from '../../ui/listing';
+import { keyFrom } from '../../values/keys';
 import { indexesHref } from './address';
+import { Coverage } from './coverage';
 import { EntityEntries } from './entries';
+import { IndexList } from './index-list';
+import { INDEXES, indexRows } from './listing';
 import { ServingMap } from './serving-map';
 
-const FIGURES = ['Line', 'Shapes', 'Calls served', 'Entries per write', 'Writes of its kind'];
-
-function DeclaredTable({ indexes }: { indexes: DeclaredIndex[] }) {
-  const [shown, more] = useFirst(indexes, 12);
-  const mostUses = greatest(indexes, (declared) => declared.uses);
-  const mostEntries = greatest(indexes, (declared) => declared.entries_per_write);
-  if (indexes.length === 0) {
-    return <Empty title="No composite index is declared" about="Built-in indexes need no entry." />;
-  }
-  return (
-    <DataTable head={[headers(['Index']), headers(FIGURES, 'figure')]} more={more}>
-      {shown.map((declared, position) => (
-        <tr key={position}>
-          <td>
-            <a class="chips" href={indexesHref('datastore', declared.index.kind)}>
-              <IndexName index={declared.index} />
-              {declared.exploding && <Badge tone="warning">explodes</Badge>}
-              {declared.shapes === 0 && <Badge>unused</Badge>}
-              {declared.kept && <Badge tone="note">kept</Badge>}
-            </a>
-          </td>
-          <td class="figure muted">{declared.line}</td>
-          <td class="figure">{number(declared.shapes)}</td>
-          <td class="figure">
-            {number(declared.uses)}
-            <Meter share={declared.uses / mostUses} />
-          </td>
-          <td class="figure">
-            {number(declared.entries_per_write)}
-            <Meter
-              share={declared.entries_per_write / mostEntries}
-              tone={declared.exploding ? 'warning' : 'neutral'}
-            />
-          </td>
-          <td class="figure">{number(declared.writes)}</td>
-        </tr>
-      ))}
-    </DataTable>
-  );
-}
+const TILES: Tile[] = [
+  ['Declared', { verdict: 'declared' }],
+  ['Missing', { verdict: 'missing' }, 'error'],
+  ['Explode', { verdict: 'exploding' }, 'warning'],
+  ['Not reached by the log', { verdict: 'unreached' }],
+];
 
 export function DatastoreIndexes(props: {
   file: IndexFile;
@@ -59,14 +30,18 @@ export function DatastoreIndexes(props: {
   params: Params;
 }) {
   const { file, shapes, kinds, params } = props;
-  const indexes = file.indexes.map((declared) => declared.index);
+  // Once a link has scrolled to its card, the filters must not scroll there again.
+  useEffect(() => {
+    if (params.show) amend({ show: undefined });
+  }, [params.show]);
+  const rows = indexRows(file.indexes, shapes);
   const names = distinct([
-    ...indexes.map((index) => index.kind),
+    ...[...selected(rows, INDEXES, params), ...rows].map((row) => row.index.kind),
     ...shapes.map((shape) => shape.subject),
     ...kinds.map((entry) => entry.kind),
   ]).filter(Boolean);
   const kind = params.kind ?? names[0];
-  const problem = <Outcome of={{ error: file.problem }} />;
+  const problem = <Failure of={{ error: file.problem }} />;
   if (kind === undefined) {
     return (
       <>
@@ -82,37 +57,43 @@ export function DatastoreIndexes(props: {
   const chooser = (
     <Select
       captioned
-      label="Kind"
+      label="Of the kind"
       value={kind}
       choices={distinct([...names, kind]).sort()}
-      onChange={(chosen) => location.assign(indexesHref('datastore', chosen))}
+      onChange={(chosen) => location.assign(indexesHref('datastore', chosen, { show: 'map' }))}
     />
   );
-  const ofKind = indexes.filter((index) => index.kind === kind);
+  const ofKind = file.indexes.filter(({ index }) => index.kind === kind);
+  // The address may still name an entity or a line of the kind that was chosen before.
+  const entityParams = {
+    ...params,
+    key: keyFrom(params)?.path?.at(-1)?.kind === kind ? params.key : undefined,
+    heaviest: ofKind.some(({ line }) => `${line}` === params.heaviest)
+      ? params.heaviest
+      : undefined,
+  };
   return (
     <>
       {problem}
-      <Card
-        title="Declared indexes"
-        about={`${counted(indexes.length, 'index', 'indexes')} in ${file.file}`}
-      >
-        <DeclaredTable indexes={file.indexes} />
-      </Card>
+      <Tiles listing={INDEXES} items={rows} params={params} tiles={TILES} />
+      <div class={rows.length > 0 ? 'with-aside' : undefined}>
+        <IndexList rows={rows} file={file.file} params={params} />
+        {rows.length > 0 && <Coverage rows={rows} shapes={shapes} chosen={params.kind} />}
+      </div>
       <Card
         title="Which index serves which query"
         about="A thicker line is more calls."
         tools={chooser}
+        sought={params.server ?? params.show === 'map'}
       >
         <ServingMap
+          key={kind}
           shapes={shapes.filter((shape) => shape.subject === kind)}
-          declared={ofKind.map((index) => indexServer(index, 'declared'))}
+          declared={ofKind.map(({ index }) => indexServer(index, 'declared'))}
+          chosen={params.server}
         />
       </Card>
-      <EntityEntries
-        home={kinds.find((entry) => entry.kind === kind)}
-        indexes={ofKind}
-        params={params}
-      />
+      <EntityEntries home={kinds.find((entry) => entry.kind === kind)} params={entityParams} />
     </>
   );
 }

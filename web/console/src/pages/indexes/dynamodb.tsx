@@ -12,16 +12,52 @@ import { indexesHref } from './address';
 import { ServingMap } from './serving-map';
 import { KeySpread } from './spread';
 
-function CostTable({ table, shapes }: { table: Table; shapes: Shape[] }) {
+/** The cells that describe an index, or with '' the table itself. */
+function Definition({ name, table, of }: { name: string; table: Table | null; of: string }) {
+  const own = table && { ...table, IndexSizeBytes: table.TableSizeBytes, Projection: null };
+  const index = name ? table && indexesOf(table).find((one) => one.IndexName === name) : own;
+  if (!index) {
+    return (
+      <td colSpan={5}>
+        <b>{name || of}</b> <Badge>deleted</Badge>
+      </td>
+    );
+  }
+  const local = table?.LocalSecondaryIndexes?.some((one) => one.IndexName === name);
+  return (
+    <>
+      <td>
+        <a class="chips" href={href('data', { table: of, index: name })}>
+          <b>{name || of}</b>
+          <Badge>{!name ? 'table' : local ? 'local' : 'global'}</Badge>
+        </a>
+      </td>
+      <td>
+        <code>{keyNames(index).join(', ')}</code>
+      </td>
+      <td class="muted">{index.Projection?.ProjectionType ?? '–'}</td>
+      <td class="figure">{number(index.ItemCount)}</td>
+      <td class="figure">{bytes(index.IndexSizeBytes)}</td>
+    </>
+  );
+}
+
+// The log outlasts the table and its indexes, which a test often deletes.
+function CostTable(props: { name: string; table: Table | null; shapes: Shape[]; chosen?: string }) {
+  const { name, table, shapes, chosen } = props;
   const reads = shapes.filter((shape) => !shape.write);
   const writes = shapes.filter((shape) => shape.write);
-  const own = { ...table, IndexName: '', IndexSizeBytes: table.TableSizeBytes, Projection: null };
+  const indexes = distinct([
+    '',
+    ...(table ? indexesOf(table) : []).map((index) => index.IndexName),
+    ...shapes.flatMap((shape) => [...shape.charges.keys()]),
+  ]);
   const units = (charged: Shape[], index: string) => {
     const amount = sum(charged, (shape) => shape.charges.get(index) ?? 0);
     return (
       <td class="figure">
         {number(amount)}
-        <Meter share={amount / sum(charged, (shape) => shape.cost)} />
+        <Meter share={amount / sum(charged, (shape) => shape.cost ?? 0)} />
       </td>
     );
   };
@@ -31,58 +67,14 @@ function CostTable({ table, shapes }: { table: Table; shapes: Shape[] }) {
   ];
   return (
     <DataTable head={head}>
-      {[own, ...indexesOf(table)].map((index) => {
-        const name = index.IndexName;
-        const local = table.LocalSecondaryIndexes?.some((one) => one.IndexName === name);
-        return (
-          <tr key={name}>
-            <td>
-              <a class="chips" href={href('data', { table: table.TableName, index: name })}>
-                <b>{name || table.TableName}</b>
-                <Badge>{!name ? 'table' : local ? 'local' : 'global'}</Badge>
-              </a>
-            </td>
-            <td>
-              <code>{keyNames(index).join(', ')}</code>
-            </td>
-            <td class="muted">{index.Projection?.ProjectionType ?? '–'}</td>
-            <td class="figure">{number(index.ItemCount)}</td>
-            <td class="figure">{bytes(index.IndexSizeBytes)}</td>
-            {units(reads, name)}
-            {units(writes, name)}
-          </tr>
-        );
-      })}
+      {indexes.map((index) => (
+        <tr key={index} class={index === chosen ? 'chosen' : undefined}>
+          <Definition name={index} table={table} of={name} />
+          {units(reads, index)}
+          {units(writes, index)}
+        </tr>
+      ))}
     </DataTable>
-  );
-}
-
-function OneTable(props: { name: string; names: string[]; shapes: Shape[]; index?: string }) {
-  const { name, names, shapes } = props;
-  const loaded = useLoad(() => describeTable(name), [name], true);
-  const indexes = loaded.data ? indexesOf(loaded.data).map((index) => index.IndexName) : [];
-  const chooser = (
-    <Select
-      captioned
-      label="Table"
-      value={name}
-      choices={distinct([...names, name])}
-      onChange={(table) => location.assign(indexesHref('dynamodb', table))}
-    />
-  );
-  return (
-    <>
-      <Card title="Cost per index" about="The capacity units of all logged calls." tools={chooser}>
-        <Await of={loaded}>{(table) => <CostTable table={table} shapes={shapes} />}</Await>
-      </Card>
-      {loaded.data && <KeySpread table={name} indexes={indexes} index={props.index} />}
-      <Card title="Which index serves which read" about="A thicker line is more calls.">
-        <ServingMap
-          shapes={shapes.filter((shape) => !shape.write)}
-          declared={indexes.map((index) => namedServer(index, 'declared'))}
-        />
-      </Card>
-    </>
   );
 }
 
@@ -91,8 +83,12 @@ export function TableIndexes(props: {
   tables: Catalogue['tables'];
   params: Params;
 }) {
-  const names = props.tables.map(({ table }) => table);
-  const name = props.params.table ?? names[0];
+  const { params } = props;
+  const present = props.tables.map(({ table }) => table);
+  const names = distinct([...present, ...props.shapes.map((shape) => shape.subject)]);
+  const name: string | undefined = params.table ?? names[0];
+  const exists = present.includes(name);
+  const loaded = useLoad(async () => (exists ? describeTable(name) : null), [name, exists], 'live');
   if (name === undefined) {
     return (
       <Connect
@@ -103,5 +99,37 @@ export function TableIndexes(props: {
     );
   }
   const shapes = props.shapes.filter((shape) => shape.subject === name);
-  return <OneTable name={name} names={names} shapes={shapes} index={props.params.index} />;
+  const indexes = loaded.data ? indexesOf(loaded.data).map((index) => index.IndexName) : [];
+  const chooser = (
+    <Select
+      captioned
+      label="Table"
+      value={name}
+      choices={distinct([...names, name]).map(
+        (one) => [one, present.includes(one) ? one : `${one} (deleted)`] as const,
+      )}
+      onChange={(table) => location.assign(indexesHref('dynamodb', table))}
+    />
+  );
+  return (
+    <>
+      <Card title="Cost per index" about="The capacity units of all logged calls." tools={chooser}>
+        <Await of={loaded}>
+          {(table) => <CostTable name={name} table={table} shapes={shapes} chosen={params.index} />}
+        </Await>
+      </Card>
+      {loaded.data && <KeySpread table={name} indexes={indexes} params={params} />}
+      <Card
+        title="Which index serves which read"
+        about="A thicker line is more calls."
+        sought={loaded.data !== undefined && params.server}
+      >
+        <ServingMap
+          shapes={shapes.filter((shape) => !shape.write)}
+          declared={indexes.map((index) => namedServer(index, 'declared'))}
+          chosen={params.server}
+        />
+      </Card>
+    </>
+  );
 }

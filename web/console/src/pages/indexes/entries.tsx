@@ -1,16 +1,16 @@
-import { useEffect, useRef } from 'preact/hooks';
 import {
   type CompositeEntries,
   type Entries,
   getEntries,
-  type Index,
+  getHeaviest,
   type KindEntry,
 } from '../../api/control';
-import { type Key, runQuery } from '../../api/datastore';
+import { type Key, keysOf } from '../../api/datastore';
+import { columnNames } from '../../api/shapes';
 import { bytes, counted, greatest, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
 import { go, type Params } from '../../lib/route';
-import { columnNames, IndexName } from '../../ui/code';
+import { IndexName } from '../../ui/code';
 import { Select } from '../../ui/inputs';
 import { Await, Card, Empty, Meter } from '../../ui/layout';
 import { DataTable, headers } from '../../ui/table';
@@ -53,12 +53,7 @@ function EntryList({ composite, entity }: { composite: CompositeEntries; entity:
   );
 }
 
-function EntryBars(props: { entries: Entries; entity: Key; sought: boolean }) {
-  const { entries, entity, sought } = props;
-  const element = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (sought) element.current?.scrollIntoView({ block: 'nearest' });
-  }, [sought]);
+function EntryBars({ entries, entity }: { entries: Entries; entity: Key }) {
   const { properties, composite, limit } = entries;
   const builtIn = sum(properties, (property) => property.values);
   const total = builtIn + sum(composite, (one) => one.entries);
@@ -67,7 +62,7 @@ function EntryBars(props: { entries: Entries; entity: Key; sought: boolean }) {
     greatest(composite, (one) => one.entries),
   );
   return (
-    <div class="entries" ref={element}>
+    <div class="entries">
       <p>
         <a href={entityHref(entity)}>{keyText(entity)}</a> has{' '}
         <b>{counted(total, 'entry', 'entries')}</b>. Production refuses an entity with more than{' '}
@@ -103,46 +98,58 @@ function EntryBars(props: { entries: Entries; entity: Key; sought: boolean }) {
   );
 }
 
-async function firstKeys(home?: KindEntry): Promise<Key[]> {
-  if (!home) return [];
-  const projection = [{ property: { name: '__key__' } }];
-  const query = { kind: [{ name: home.kind }], projection, limit: ENTITIES_OFFERED };
-  const { batch } = await runQuery(home, { query });
-  return batch?.entityResults?.map((result) => result.entity.key) ?? [];
-}
-
-/** `home` is where to find entities to offer; the address may name any other. */
-export function EntityEntries(props: { home?: KindEntry; indexes: Index[]; params: Params }) {
-  const { home, indexes, params } = props;
-  const keys = useLoad(() => firstKeys(home), [home && { ...home, count: 0 }]);
-  const entity = keyFrom(params) ?? keys.data?.[0];
-  const entries = useLoad(async () => entity && getEntries(entity), [entity, indexes]);
+/**
+ * `home` is where to find entities to offer. The address may name any other by its `key`, or ask
+ * for the `heaviest` in the index at a line.
+ */
+export function EntityEntries({ home, params }: { home?: KindEntry; params: Params }) {
+  const named = keyFrom(params);
+  const { heaviest: line } = params;
+  const heaviest = useLoad(async () => (line ? getHeaviest(line) : undefined), [line], 'on-write');
+  const loaded = useLoad(
+    async () => {
+      const keys = home ? (await keysOf(home, home.kind, { limit: ENTITIES_OFFERED })).keys : [];
+      const entity = named ?? (line ? heaviest.data : keys[0]);
+      return { keys, entity, entries: entity && (await getEntries(entity)) };
+    },
+    [home && { ...home, count: 0 }, named, line, heaviest.data],
+    'live',
+  );
+  const { keys = [], entity } = loaded.data ?? {};
 
   const idOf = (key: Key) => JSON.stringify(keyParams(key));
-  const offered = entity ? [...(keys.data ?? []), entity] : [];
-  const labels = new Map(offered.map((key) => [idOf(key), keyText(key)]));
+  const labels = new Map(keys.concat(entity ?? []).map((key) => [idOf(key), keyText(key)]));
   const chooser = entity && (
     <Select
       captioned
       label="Entity"
       value={idOf(entity)}
       choices={[...labels]}
-      onChange={(id) => go(JSON.parse(id))}
+      onChange={(id) => go({ ...JSON.parse(id), heaviest: '', server: '' })}
     />
+  );
+  const none = line ? (
+    heaviest.error && (
+      <Empty
+        title="No stored entity has an entry in that index"
+        about="The log remembers the sizes of entities that your tests have since deleted."
+      />
+    )
+  ) : (
+    <Empty title="This kind has no entities" />
   );
   return (
     <Card
       title="Entries of one entity"
       about="An index has an entry for each combination of its columns' values. Any entity in Data links here."
       tools={chooser}
+      sought={(named || line) && loaded.data && `${entity && keyText(entity)} ${line}`}
     >
-      {entity ? (
-        <Await of={entries}>
-          {(data) => data && <EntryBars entries={data} entity={entity} sought={!!params.key} />}
-        </Await>
-      ) : (
-        <Await of={keys}>{() => <Empty title="This kind has no entities" />}</Await>
-      )}
+      <Await of={loaded}>
+        {({ entries }) =>
+          entity && entries ? <EntryBars entries={entries} entity={entity} /> : none
+        }
+      </Await>
     </Card>
   );
 }

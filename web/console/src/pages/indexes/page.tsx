@@ -13,17 +13,18 @@ export function IndexesPage({ params }: { params: Params }) {
   const loaded = useLoad(
     () => Promise.all([getIndexFile(), getShapes(), getCatalogue()]),
     [],
-    true,
+    'live',
   );
-  const [file, , catalogue] = loaded.data ?? [];
-  const onlyTables =
-    !file?.indexes.length && !catalogue?.kinds.length && !!catalogue?.tables.length;
+  const [file, logged = [], catalogue] = loaded.data ?? [];
+  const isLogged = (api: string) => logged.some((shape) => shape.api === api);
+  const hasKinds = !!file?.indexes.length || !!catalogue?.kinds.length || isLogged('datastore');
+  const onlyTables = !hasKinds && (!!catalogue?.tables.length || isLogged('dynamodb'));
   const tables = params.api
     ? params.api === 'dynamodb'
     : !!params.table || (onlyTables && !params.kind);
   const tools = (
     <>
-      {tables && <AccountChooser keys={catalogue?.access_keys} address={indexesHref('dynamodb')} />}
+      {tables && <AccountChooser catalogue={catalogue} address={indexesHref('dynamodb')} />}
       <Tabs
         label="API"
         tabs={[

@@ -6,28 +6,42 @@ import { Empty, useFirst } from '../../ui/layout';
 
 // In pixels, as pages.css has it.
 const ROW_HEIGHT = 56;
+const UNREACHED_SHOWN = 4;
 
 function curve(fromRow: number, toRow: number): string {
   const [from, to] = [fromRow, toRow].map((row) => (row + 0.5) * ROW_HEIGHT);
   return `M0 ${from}C50 ${from} 50 ${to} 100 ${to}`;
 }
 
-/** Shapes on the left, and lines to what serves them. `declared` also has those that serve none. */
-export function ServingMap({ shapes: all, declared }: { shapes: Shape[]; declared: Server[] }) {
+/**
+ * Shapes on the left, and lines to what serves them. `declared` also has those that serve none.
+ * The server with the label `chosen` comes first.
+ */
+export function ServingMap(props: { shapes: Shape[]; declared: Server[]; chosen?: string }) {
+  const { shapes: all, declared, chosen } = props;
   const [focus, setFocus] = useState<string>();
-  const [busiest, more] = useFirst(
-    all.toSorted((a, b) => b.count - a.count),
-    30,
+  const rankOf = ({ label, state }: Server) => (label === chosen ? 2 : +(state === 'missing'));
+  const byRank = (a: Shape, b: Shape) =>
+    Math.max(...b.servers.map(rankOf)) - Math.max(...a.servers.map(rankOf));
+  const [first, more] = useFirst(
+    all.toSorted((a, b) => byRank(a, b) || b.count - a.count),
+    12,
   );
   // Shapes with the same server stand together, so that few lines cross.
-  const shapes = busiest.toSorted((a, b) => a.servers[0].id.localeCompare(b.servers[0].id));
+  const shapes = first.toSorted(
+    (a, b) => byRank(a, b) || a.servers[0].id.localeCompare(b.servers[0].id),
+  );
   const links = shapes.flatMap((shape, row) =>
     shape.servers.map((server) => ({ shape, row, server })),
   );
   const inUse = new Set(
     all.flatMap((shape) => shape.servers.flatMap(({ id, scanned }) => [id, scanned])),
   );
-  const listed = [...links.map((link) => link.server), ...declared.filter((s) => !inUse.has(s.id))];
+  const unreached = declared.filter(({ id }) => !inUse.has(id));
+  const idle = unreached.filter((server, at) => at < UNREACHED_SHOWN || server.label === chosen);
+  const listed = [...links.map((link) => link.server), ...idle].sort(
+    (a, b) => rankOf(b) - rankOf(a),
+  );
   const servers = [...new Map(listed.map((server) => [server.id, server])).values()];
   if (servers.length === 0) return <Empty title="No query has been logged for it" />;
 
@@ -80,14 +94,23 @@ export function ServingMap({ shapes: all, declared }: { shapes: Shape[]; declare
           {servers.map((server) => {
             const used = inUse.has(server.id);
             return (
-              <li key={server.id} {...node(server.id, used ? SERVER_TONES[server.state] : 'idle')}>
+              <li
+                key={server.id}
+                aria-current={server.label === chosen || undefined}
+                {...node(server.id, used ? SERVER_TONES[server.state] : 'idle')}
+              >
                 <ServerName server={server} />
-                <small>{used ? `${number(callsOf(server))}×` : 'unused'}</small>
+                <small>{used ? `${number(callsOf(server))}×` : 'not reached'}</small>
               </li>
             );
           })}
         </ul>
       </div>
+      {unreached.length > idle.length && (
+        <p class="more muted">
+          Not shown: {number(unreached.length - idle.length)} more that the log does not reach.
+        </p>
+      )}
       {more}
     </>
   );

@@ -1,8 +1,7 @@
 import { getSpread, type KeyCounts } from '../../api/control';
 import { counted, greatest, number, sum } from '../../lib/format';
 import { useLoad } from '../../lib/load';
-import { go } from '../../lib/route';
-import { IconButton } from '../../ui/icon';
+import { go, type Params } from '../../lib/route';
 import { Select } from '../../ui/inputs';
 import { Await, Card, Empty, Meter } from '../../ui/layout';
 
@@ -32,21 +31,18 @@ function Plot({ title, counts: { total, top } }: { title: string; counts: KeyCou
   );
 }
 
-// It reads the whole table, so it is not live.
-export function KeySpread(props: { table: string; indexes: string[]; index?: string }) {
-  const { table, indexes, index = '' } = props;
-  const loaded = useLoad(() => getSpread(table, index), [table, index]);
+export function KeySpread(props: { table: string; indexes: string[]; params: Params }) {
+  const { table, indexes, params } = props;
+  const index = indexes.find((name) => name === params.index) ?? '';
+  const loaded = useLoad(() => getSpread(table, index), [table, index], 'live');
   const tools = (
-    <>
-      <Select
-        captioned
-        label="Keys of"
-        value={index}
-        choices={[['', 'The table'], ...indexes]}
-        onChange={(chosen) => go({ table, index: chosen })}
-      />
-      <IconButton icon="refresh" label="Count again" onClick={loaded.reload} />
-    </>
+    <Select
+      captioned
+      label="Keys of"
+      value={index}
+      choices={[['', 'The table'], ...indexes]}
+      onChange={(chosen) => go({ table, index: chosen, server: undefined })}
+    />
   );
   const { items, keys = 0 } = loaded.data ?? {};
   return (
@@ -54,6 +50,7 @@ export function KeySpread(props: { table: string; indexes: string[]; index?: str
       title="Spread over partition keys"
       about={`${counted(items?.total ?? 0, 'item')} under ${counted(keys, 'key')}. One key takes at most 1,000 write units a second.`}
       tools={tools}
+      sought={params.show === 'spread' && !!loaded.latest}
     >
       <Await of={loaded}>
         {(spread) => (

@@ -1,30 +1,23 @@
 import { getShapes, type Shape } from '../../api/shapes';
 import { ago, counted, number, sum } from '../../lib/format';
+import { selected } from '../../lib/listing';
 import { useLoad } from '../../lib/load';
-import { amend, hrefWith, type Params } from '../../lib/route';
+import type { Params } from '../../lib/route';
 import { QueryText, ServerChip } from '../../ui/code';
 import { Connect } from '../../ui/connect';
-import { Tabs, TextInput } from '../../ui/inputs';
-import { Await, Badge, Card, Empty, Meter, Page, Stats, useFirst } from '../../ui/layout';
-import { DataTable, headers, SortHeader } from '../../ui/table';
-import { indexesHref } from '../indexes/address';
+import { Await, Badge, Card, Meter, Page, useFirst } from '../../ui/layout';
+import { ListTools, NoMatch, OrderHeader, type Tile, Tiles } from '../../ui/listing';
+import { Origins } from '../../ui/origins';
+import { DataTable, headers } from '../../ui/table';
+import { serverHref } from '../indexes/address';
+import { isWasteful, SHAPES } from './listing';
 
-const ORDERS: [name: string, label: string, amount: (shape: Shape) => number][] = [
-  ['count', 'Calls', (shape) => shape.count],
-  ['read', 'Returned of read', (shape) => shape.read - (shape.returned ?? shape.read)],
-  ['cost', 'Cost', (shape) => shape.cost],
-  ['seen', 'Last seen', (shape) => shape.lastSeen],
+const TILES: Tile[] = [
+  ['Shapes', {}],
+  ['Lack an index', { verdict: 'lacking' }, 'error'],
+  ['Discard most of what they read', { verdict: 'wasteful' }, 'warning'],
+  ['Scan', { verdict: 'scan' }, 'warning'],
 ];
-
-const APIS = [
-  ['All', undefined],
-  ['Datastore', 'datastore'],
-  ['DynamoDB', 'dynamodb'],
-] as const;
-
-function isWasteful({ read, returned }: Shape): boolean {
-  return returned !== undefined && read >= 10 && read > 4 * returned;
-}
 
 function Yield({ shape }: { shape: Shape }) {
   const { read, returned } = shape;
@@ -39,95 +32,88 @@ function Yield({ shape }: { shape: Shape }) {
   );
 }
 
+function Cost({ shape: { cost, unit } }: { shape: Shape }) {
+  if (cost === undefined) return <span class="muted">not logged</span>;
+  return (
+    <>
+      {number(cost)} <span class="muted">{cost === 1 ? unit.replace(/s$/, '') : unit}</span>
+    </>
+  );
+}
+
 function ShapeRow({ shape }: { shape: Shape }) {
   return (
     <tr>
       <td>
         <QueryText text={shape.text} />
+        <Origins origins={shape.origins} most={1} />
       </td>
       <td>
-        <a class="chips" href={indexesHref(shape.api, shape.subject)}>
+        <span class="chips">
           {shape.servers.map((server) => (
-            <ServerChip key={server.id} server={server} />
+            <a key={server.id} href={serverHref(shape, server)}>
+              <ServerChip server={server} />
+            </a>
           ))}
           {shape.verdict === 'disputed' && <Badge tone="warning">disputed</Badge>}
           {shape.refused > 0 && <Badge tone="error">{number(shape.refused)} refused</Badge>}
-        </a>
+        </span>
       </td>
       <td class="figure">{number(shape.count)}</td>
       <td class="figure">
         <Yield shape={shape} />
       </td>
       <td class="figure">
-        {number(shape.cost)}{' '}
-        <span class="muted">{shape.cost === 1 ? shape.unit.replace(/s$/, '') : shape.unit}</span>
+        <Cost shape={shape} />
       </td>
-      <td class="figure muted">{shape.lastSeen > 0 ? ago(shape.lastSeen) : 'never'}</td>
+      <td class="figure muted minor">{shape.lastSeen > 0 ? ago(shape.lastSeen) : 'never'}</td>
     </tr>
   );
 }
 
-function ShapeTable({ shapes, sort }: { shapes: Shape[]; sort?: string }) {
-  const [order, , amount] = ORDERS.find(([name]) => name === sort) ?? ORDERS[0];
-  const sorted = shapes.toSorted((a, b) => amount(b) - amount(a));
-  const [shown, more] = useFirst(sorted, 100);
-  if (shapes.length === 0) return <Empty title="No shape matches" />;
-  const figures = ORDERS.map(([name, label]) => (
-    <SortHeader
-      key={name}
-      class="figure"
-      label={label}
-      href={hrefWith({ sort: name })}
-      order={name === order ? 'descending' : undefined}
-    />
-  ));
-  return (
-    <DataTable class="shapes" head={[headers(['Query', 'Served by']), figures]} more={more}>
-      {shown.map((shape) => (
-        <ShapeRow key={shape.id} shape={shape} />
-      ))}
-    </DataTable>
-  );
-}
-
 function Shapes({ shapes, params }: { shapes: Shape[]; params: Params }) {
-  const { api, q = '' } = params;
-  const matching = shapes.filter(
-    (shape) => (!api || shape.api === api) && shape.text.toLowerCase().includes(q.toLowerCase()),
-  );
-  const tools = (
+  const view = { listing: SHAPES, items: shapes, params };
+  const matching = selected(shapes, SHAPES, params);
+  const [shown, more] = useFirst(matching, 40);
+  const head = (
     <>
-      <TextInput search label="Filter shapes" value={q} onChange={(text) => amend({ q: text })} />
-      <Tabs
-        label="API"
-        tabs={APIS.map(([label, name]) => [label, hrefWith({ api: name }), name === api])}
-      />
+      <OrderHeader {...view} name="query" />
+      {headers(['Served by'])}
+      {['count', 'read', 'cost'].map((name) => (
+        <OrderHeader key={name} {...view} name={name} class="figure" />
+      ))}
+      <OrderHeader {...view} name="seen" class="figure minor" />
     </>
   );
+  const calls = sum(matching, (shape) => shape.count);
   return (
     <>
-      <Stats
-        items={[
-          ['Shapes', shapes.length],
-          ['Calls', sum(shapes, (shape) => shape.count)],
-          ['Lack an index', sum(shapes, (shape) => +(shape.verdict !== 'served')), 'error'],
-          ['Discard most of what they read', sum(shapes, (shape) => +isWasteful(shape)), 'warning'],
-        ]}
-      />
-      <Card title={counted(matching.length, 'shape')} tools={tools}>
-        <ShapeTable shapes={matching} sort={params.sort} />
+      <Tiles {...view} tiles={TILES} />
+      <Card
+        title={counted(matching.length, 'shape')}
+        about={counted(calls, 'call')}
+        tools={<ListTools {...view} search="Filter shapes" />}
+      >
+        {matching.length === 0 ? (
+          <NoMatch listing={SHAPES} what="shape" />
+        ) : (
+          <DataTable class="shapes" head={head} more={more}>
+            {shown.map((shape) => (
+              <ShapeRow key={shape.id} shape={shape} />
+            ))}
+          </DataTable>
+        )}
       </Card>
     </>
   );
 }
 
 export function QueriesPage({ params }: { params: Params }) {
-  const loaded = useLoad(getShapes, [], true);
+  const loaded = useLoad(getShapes, [], 'live');
   return (
     <Page
       title="Queries"
       about="The shape of each query that your app has sent, and of each DynamoDB write."
-      tools={!loaded.error && <span class="live">Live</span>}
     >
       <Await of={loaded}>
         {(shapes) =>
