@@ -1,9 +1,61 @@
 #include "suggest/evidence.h"
 
+#include <algorithm>
+#include <array>
+#include <map>
+
 #include "suggest/datastore/review_findings.h"
 #include "suggest/dynamodb/table_advice.h"
+#include "suggest/dynamodb/table_review.h"
 
 namespace dowser {
+namespace {
+
+constexpr std::array kRulesOnWrites = {&datastore::kUnindexedFilter, &datastore::kMixedTypes,
+                                       &datastore::kSequentialHotspot,
+                                       &datastore::kUnqueriedProperty};
+
+// By subject, and by the text with which a finding lists the query.
+using OriginsOfQueries =
+    std::multimap<std::pair<std::string, std::string>, const std::vector<Origin>*>;
+
+OriginsOfQueries ListOriginsOfQueries(const Evidence& evidence) {
+  OriginsOfQueries known;
+  for (const auto& [shape, stats] : evidence.datastore.queries) {
+    if (!stats.origins.empty()) known.emplace(std::pair(shape.kind, ToGql(shape)), &stats.origins);
+  }
+  for (const auto& [name, table] : evidence.dynamodb) {
+    for (const auto& [pattern, stats] : table.patterns) {
+      if (!stats.origins.empty()) known.emplace(std::pair(name, Describe(pattern)), &stats.origins);
+    }
+  }
+  return known;
+}
+
+// A finding about a table that no request explains stands at the table's definition.
+void AddOrigins(const Evidence& evidence, std::vector<Finding>& findings) {
+  const OriginsOfQueries known = ListOriginsOfQueries(evidence);
+  for (Finding& finding : findings) {
+    for (const std::string& query : finding.queries) {
+      for (auto [at, end] = known.equal_range({finding.subject, query}); at != end; ++at)
+        finding.origins.insert(finding.origins.end(), at->second->begin(), at->second->end());
+    }
+    const auto kind = evidence.datastore.kinds.find(finding.subject);
+    if (std::ranges::count(kRulesOnWrites, finding.rule) > 0 &&
+        kind != evidence.datastore.kinds.end())
+      finding.origins.insert(finding.origins.end(), kind->second.origins.begin(),
+                             kind->second.origins.end());
+    const auto table = evidence.dynamodb.find(finding.subject);
+    const bool is_placed = std::ranges::any_of(finding.origins, &Origin::line);
+    if (!is_placed && finding.rule->api == "dynamodb" && table != evidence.dynamodb.end()) {
+      for (const Origin& origin : table->second.origins)
+        finding.origins.push_back({origin.file, origin.line});
+    }
+    KeepMostTelling(finding.origins);
+  }
+}
+
+}  // namespace
 
 void LeaveOutTestOnly(Evidence& evidence) {
   const AdviceSettings& settings = evidence.settings;
@@ -24,6 +76,7 @@ std::vector<Finding> CollectFindings(const Evidence& evidence,
     findings.push_back(std::move(advice.finding));
   }
   SiftFindings(evidence.settings, findings);
+  AddOrigins(evidence, findings);
   return findings;
 }
 

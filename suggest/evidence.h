@@ -16,10 +16,11 @@ struct Evidence {
   datastore::Workload datastore;
   dynamodb::Workload dynamodb;
 
-  bool IsOnlyDynamoDb() const {
-    return !dynamodb.empty() && datastore.queries.empty() && datastore.kinds.empty() &&
-           datastore.demanded.empty() && datastore.source.empty();
+  bool HasDatastore() const {
+    return !datastore.queries.empty() || !datastore.kinds.empty() || !datastore.demanded.empty() ||
+           !datastore.source.empty();
   }
+  bool IsOnlyDynamoDb() const { return !dynamodb.empty() && !HasDatastore(); }
 };
 
 // Drops all that is known of test-only kinds and tables. Call it once the evidence is complete.

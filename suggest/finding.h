@@ -9,8 +9,9 @@
 
 #include "base/json_text.h"
 #include "suggest/advice_settings.h"
-#include "suggest/location.h"
 #include "suggest/datastore/index.h"
+#include "suggest/location.h"
+#include "suggest/origin.h"
 #include "suggest/rules.h"
 
 namespace dowser {
@@ -43,7 +44,7 @@ struct Finding {
   std::string cost;  // Before and after the fix, in words; may be empty.
   // If it gathers several things: the topic that a finding about each alone would have.
   std::vector<std::string> subtopics;
-  std::vector<Location> origins;  // Where the app makes its queries.
+  std::vector<Origin> origins;  // CollectFindings() adds those that the log has for `queries`.
 };
 
 std::string_view Name(Severity severity);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json_text.h"
+#include "suggest/location.h"
 
 namespace dowser {
 
@@ -15,10 +16,18 @@ struct Origin {
   std::string file;
   int line = 0;
   std::string test;
+  bool from_root = false;  // As in Location.
 
   auto operator<=>(const Origin&) const = default;
   bool empty() const { return file.empty() && test.empty(); }
 };
+
+inline Origin OriginAt(const Location& place) {
+  return {place.file, place.line, "", place.from_root};
+}
+inline Location PlaceOf(const Origin& origin) {
+  return {.file = origin.file, .line = origin.line, .from_root = origin.from_root};
+}
 
 // From "FILE:LINE" or "FILE", and a test's name; either may be empty. The result is short, and
 // holds no control character.

@@ -30,6 +30,7 @@ struct IndexLedWrites {
   double read_units = 0;
   Names lookup;  // The attributes that the reads find items by.
   Names requests;
+  std::vector<Origin> origins;
 };
 
 // Deletes are left out, as tests clean up that way.
@@ -56,6 +57,7 @@ void AddIndexLedWrites(const TableReview& review, const AccessPattern& read,
   found.read_units += stats.units() * std::min(1.0, led.reads / stats.count);
   found.lookup.merge(lookup);
   found.requests.merge(led.requests);
+  found.origins.insert(found.origins.end(), stats.origins.begin(), stats.origins.end());
 }
 
 void ReportIndexLedWrites(TableReview& review, const IndexDefinition& index) {
@@ -71,6 +73,7 @@ void ReportIndexLedWrites(TableReview& review, const IndexDefinition& index) {
                       Times(found.reads, "read", "reads"), index.name),
       found.unguarded_reads);
   advice.finding.queries.assign(found.requests.begin(), found.requests.end());
+  advice.finding.origins = found.origins;
   advice.finding.evidence.emplace_back("index", index.name);
   advice.finding.fix.advice = absl::StrFormat(
       "key the table by what its writers know, %s, and index the present key instead; until then, "
@@ -94,6 +97,7 @@ void ReportMoves(TableReview& review, const Moves& moves) {
                           ? "; a failure between the two loses or doubles the item"
                           : ""),
       occurrences);
+  advice.finding.origins = moves.origins;
   advice.finding.evidence.emplace_back("attributes", JsonText::Array(changed));
   advice.finding.fix.advice = absl::StrFormat(
       "key a new table by something that never changes, and keep the changing part of %s in an "
@@ -162,6 +166,7 @@ void ReportHotPartition(TableReview& review, const IndexDefinition* index) {
   }
   Finding& finding = review.Report(kHotPartition, found->first, message, stats.items).finding;
   if (index != nullptr) finding.evidence.emplace_back("index", index->name);
+  finding.origins = stats.origins;
   finding.evidence.emplace_back("share", share);
   finding.evidence.emplace_back("throttles_at_writes_per_second", limit);
 

@@ -13,7 +13,8 @@ namespace dowser {
 
 struct ReportStyle {
   bool colour = false;
-  // Where SARIF puts a finding that is about no file, as code scanners show none without one.
+  // Where SARIF puts a Datastore finding that is about no file, as code scanners show none without
+  // one.
   std::string_view home_file;
   // Makes a path from the working folder into one from the repository's root, for SARIF.
   std::string (*path_from_root)(const std::string&) = nullptr;

@@ -115,6 +115,8 @@ std::string HtmlFinding(const Finding& finding, int number) {
       Name(finding.severity), number, finding.rule->name, HtmlLine(finding.subject),
       HtmlPlace(finding.location), HtmlProse(finding.message));
   absl::StrAppend(&html, HtmlBlock(finding.queries), HtmlFacts(finding.evidence));
+  for (const Origin& origin : finding.origins)
+    absl::StrAppend(&html, "<p><b>From:</b> <code>", HtmlLine(Describe(origin)), "</code></p>\n");
   if (!finding.cost.empty()) {
     absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlProse(finding.cost), "</p>\n");
   }

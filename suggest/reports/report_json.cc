@@ -3,10 +3,6 @@
 namespace dowser {
 namespace {
 
-JsonText OriginJson(const Location& origin) {
-  return JsonText::Object({{"file", origin.file}, {"line", origin.line}});
-}
-
 JsonText FindingJson(const Finding& finding) {
   JsonText::Members members = {{"rule", finding.rule->name}, {"severity", Name(finding.severity)},
                                {"api", finding.rule->api},   {"subject", finding.subject},
@@ -14,7 +10,7 @@ JsonText FindingJson(const Finding& finding) {
   if (!finding.location.file.empty()) members.emplace_back("file", finding.location.file);
   if (finding.location.line > 0) members.emplace_back("line", finding.location.line);
   if (!finding.origins.empty()) {
-    members.emplace_back("origins", JsonText::Array(finding.origins, OriginJson));
+    members.emplace_back("origins", OriginsJson(finding.origins));
   }
   members.emplace_back("evidence", EvidenceJson(finding));
   members.emplace_back("fix", FixJson(finding.fix));

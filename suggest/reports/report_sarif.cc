@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/crc.hpp>
 #include <map>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -60,9 +61,16 @@ JsonText PhysicalLocation(const Location& place, const ReportStyle& style) {
                                     {"endColumn", place.indent + place.text.size() + 1}})}});
 }
 
+// A finding stands at its own line, or else at the first line that asked.
+Location SarifPlace(const Finding& finding, const ReportStyle& style) {
+  if (finding.location.line == 0 && !finding.origins.empty() && !finding.origins[0].file.empty())
+    return PlaceOf(finding.origins[0]);
+  const bool is_homeless = finding.location.file.empty() && finding.rule->api == "datastore";
+  return is_homeless ? Location{std::string(style.home_file)} : finding.location;
+}
+
 JsonText SarifLocation(const Finding& finding, const ReportStyle& style) {
-  const Location place =
-      finding.location.file.empty() ? Location{std::string(style.home_file)} : finding.location;
+  const Location place = SarifPlace(finding, style);
   JsonText::Members location = {
       {"logicalLocations", JsonText::Array({JsonText::Object({{"name", finding.subject}})})}};
   if (!place.file.empty())
@@ -83,6 +91,8 @@ std::string LineHash(const Finding& finding, std::map<std::string, int>& seen) {
 std::string SarifMessage(const Finding& finding) {
   std::string text = finding.message + ".";
   if (!finding.queries.empty()) absl::StrAppend(&text, "\nQuery: ", finding.queries[0]);
+  if (!finding.origins.empty() && !finding.origins[0].test.empty())
+    absl::StrAppend(&text, "\nTest: ", finding.origins[0].test);
   if (!finding.cost.empty()) absl::StrAppend(&text, "\nCost: ", finding.cost);
   absl::StrAppend(&text, "\nFix: ", finding.fix.advice, "\n", finding.fix.snippet);
   return absl::StrReplaceAll(
@@ -100,12 +110,18 @@ JsonText SarifResult(const Finding& finding, const ReportStyle& style,
       {"locations", JsonText::Array({SarifLocation(finding, style)})},
       {"partialFingerprints",
        JsonText::Object({{"primaryLocationLineHash", line_hash}, {"dowser/v1", IdOf(finding)}})},
-      {"properties",
-       JsonText::Object({{"evidence", EvidenceJson(finding)}, {"fix", FixJson(finding.fix)}})}};
-  if (finding.origins.size() > 1) {
+      {"properties", JsonText::Object({{"origins", OriginsJson(finding.origins)},
+                                       {"evidence", EvidenceJson(finding)},
+                                       {"fix", FixJson(finding.fix)}})}};
+  std::set<Origin> lines;
+  for (const Origin& origin : finding.origins) {
+    if (!origin.file.empty()) lines.insert(OriginAt(PlaceOf(origin)));
+  }
+  lines.erase(OriginAt(SarifPlace(finding, style)));
+  if (!lines.empty()) {
     result.emplace_back(
-        "relatedLocations", JsonText::Array(finding.origins, [&](const Location& origin) {
-          return JsonText::Object({{"physicalLocation", PhysicalLocation(origin, style)}});
+        "relatedLocations", JsonText::Array(lines, [&](const Origin& line) {
+          return JsonText::Object({{"physicalLocation", PhysicalLocation(PlaceOf(line), style)}});
         }));
   }
   return JsonText::Object(result);

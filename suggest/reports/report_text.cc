@@ -25,7 +25,7 @@ class FindingPrinter {
     if (finding.queries.size() > shown) {
       PrintPart("", absl::StrFormat("and %d more", finding.queries.size() - shown));
     }
-    PrintOtherOrigins(finding);
+    PrintOrigins(finding);
     if (!finding.cost.empty()) PrintPart("cost:", finding.cost);
     PrintPart("fix:", finding.fix.advice);
     for (const TextLine& line : SplitLines(finding.fix.snippet)) PrintIndented(line);
@@ -51,11 +51,11 @@ class FindingPrinter {
         Painted("1", Printable(finding.message)), finding.rule->name);
   }
 
-  // The headline has the first.
-  void PrintOtherOrigins(const Finding& finding) {
-    for (size_t i = 1; i < std::min(finding.origins.size(), kQueriesShown + 1); ++i) {
-      PrintPart("also at:",
-                absl::StrFormat("%s:%d", finding.origins[i].file, finding.origins[i].line));
+  void PrintOrigins(const Finding& finding) {
+    size_t shown = 0;
+    for (const Origin& origin : finding.origins) {
+      if (origin == OriginAt(finding.location) || shown++ >= kQueriesShown) continue;
+      PrintPart(origin.from_root ? "also at:" : "from:", Describe(origin));
     }
   }
 

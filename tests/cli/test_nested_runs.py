@@ -89,3 +89,11 @@ def test_a_shard_without_requests_does_not_fail_the_merged_check(tmp_path):
     assert (
         run(tmp_path, "check", "--shape-log", "1.jsonl", "--shape-log", "3.jsonl").returncode == 2
     )
+
+
+def test_a_check_with_nothing_to_check_is_exit_2(tmp_path):
+    assert run(tmp_path, "check").returncode == 2
+    run(tmp_path, "exec", "--", "true")
+    result = run(tmp_path, "check")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "nothing to check" in result.stderr

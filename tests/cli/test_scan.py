@@ -102,7 +102,7 @@ def test_an_untested_query_is_a_warning_and_only_a_certain_one_is_added(tmp_path
         for one in findings(tmp_path, "missing-index")
     ] == [("warning", "app.py", line, [{"file": "app.py", "line": line}]) for line in (6, 8)]
     assert run(tmp_path, "check").returncode == 0
-    assert findings(tmp_path, "missing-index", "--no-source") == []
+    assert "nothing to check" in run(tmp_path, "check", "--no-source").stderr
     assert run(tmp_path, "suggest", "--write").returncode == 0
     assert run(tmp_path, "indexes").stdout.split(": ")[1:] == ["Task(owner, -due)\n"]
 

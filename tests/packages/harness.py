@@ -5,7 +5,7 @@ import urllib.request
 import pytest
 import yaml
 
-from tests.support.program import copy_example, offline_environment
+from tests.support.program import Server, copy_example, offline_environment
 
 
 def call(folder, *command, status=0, **extra):
@@ -55,3 +55,19 @@ def assert_server_ends_with_killed_parent(folder, *command):
         for _ in range(1000):
             urllib.request.urlopen(url).close()
             time.sleep(0.01)
+
+
+def assert_origins(app, source, tests):
+    """Each shape is from the line of `source` that ends in its name, in the test given for that."""
+    lines = (app / source).read_text().splitlines()
+    with Server(app) as server:
+        shapes = server.control("GET", "shapes")["shapes"]
+    assert len(shapes) == len(tests)
+    for name, test in tests.items():
+        (shape,) = [shape for shape in shapes if name in shape["query"]]
+        (line,) = [number for number, text in enumerate(lines, 1) if text.endswith(f" {name}")]
+        assert shape["origins"] == [{"test": test, "file": source, "line": line}]
+
+
+def rewrite(path, old, new):
+    path.write_text(path.read_text().replace(old, new))

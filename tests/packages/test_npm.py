@@ -5,10 +5,12 @@ import pytest
 
 from tests.packages.harness import (
     assert_has_notices,
+    assert_origins,
     assert_server_ends_with_killed_parent,
     assert_writes_the_examples_indexes,
     call,
     indexed_kinds,
+    rewrite,
 )
 from tests.support.program import ROOT
 
@@ -110,3 +112,25 @@ def test_a_server_ends_with_its_parent(app):
         setTimeout(() => {}, 60000);
     """
     assert_server_ends_with_killed_parent(app, "node", "-e", script)
+
+
+@pytest.mark.parametrize(("runner", "between"), [("jest", " "), ("vitest", " > ")])
+def test_each_shape_has_its_test_and_line_until_the_test_stops_asking(app, runner, between):
+    command = set_up(runner, app)
+    for other in [*app.glob("*.test.mjs"), app / "dowser.yaml"]:
+        other.unlink()
+    shutil.copytree(HERE / "origins", app, dirs_exist_ok=True)
+    (app / "checks.mjs").rename(app / "app.test.mjs")
+    (app / "node_modules").mkdir()
+    for scope in "@aws-sdk", "@google-cloud":
+        (app / "node_modules" / scope).symlink_to(ROOT / "tests/clients/node_modules" / scope)
+    asks = {"Awaited": "awaited", "Streamed": "streamed", "Called": "transacted", "sdk": "scanned"}
+    tests = {name: f"app.test.mjs > the app{between}{ask}" for name, ask in asks.items()}
+    call(app, *command)
+    assert_origins(app, "app.mjs", tests)
+
+    rewrite(app / "app.mjs", "return documents.scan", "return () => documents.scan")
+    rewrite(app / "app.test.mjs", "assert.equal(", "// assert.equal(")
+    call(app, *command)
+    del tests["sdk"]
+    assert_origins(app, "app.mjs", tests)

@@ -6,10 +6,12 @@ import pytest
 
 from tests.packages.harness import (
     assert_has_notices,
+    assert_origins,
     assert_server_ends_with_killed_parent,
     assert_writes_the_examples_indexes,
     call,
     indexed_kinds,
+    rewrite,
 )
 from tests.support.program import ROOT, Server, copy_example, wait_until
 
@@ -104,3 +106,21 @@ def test_runs_on_a_server_with_a_data_directory_leave_nothing_behind(python, app
         wait_until(lambda: server.control("GET", "workers")["workers"] == [])
         assert len(server.control("GET", "catalogue")["kinds"]) == 1
         assert server.control("GET", "checkpoints")["checkpoints"] == []
+
+
+def test_each_shape_has_its_test_and_line_until_the_test_stops_asking(python, tmp_path):
+    app = shutil.copytree(ROOT / "tests" / "packages" / "origins", tmp_path / "app")
+    command = [python, "-B", "-m", "pytest", "--dowser", "-n", "2", "checks.py"]
+    asks = {"Grpc": "over_grpc", "Http": "over_http", "boto": "through_boto"}
+    tests = {name: f"checks.py::test_asks[{ask}]" for name, ask in asks.items()}
+    assert f"from app.py:10, in {tests['Grpc']}" in call(app, *command)
+    assert_origins(app, "app.py", tests)
+
+    rewrite(app / "app.py", "return list(datastore", "return lambda: list(datastore")
+    rewrite(app / "checks.py", 'assert app.table.scan()["Items"] == []', "")
+    call(app, *command)
+    del tests["Grpc"]
+    assert_origins(app, "app.py", tests)
+
+    call(app, *command, DOWSER_NO_ORIGINS="true", DOWSER_SHAPE_LOG="plain.jsonl")
+    assert "app.py" not in (app / "plain.jsonl").read_text()

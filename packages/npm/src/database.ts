@@ -32,6 +32,7 @@ export interface Finding {
   api: 'datastore' | 'dynamodb';
   subject: string;
   message: string;
+  origins: { test?: string; file?: string; line?: number }[];
   evidence: Record<string, unknown>;
   fix: Record<string, unknown>;
 }

@@ -20,12 +20,19 @@ FaultName = Literal[
 ]
 
 
+class Origin(TypedDict, total=False):
+    test: str
+    file: str
+    line: int
+
+
 class Finding(TypedDict):
     rule: str
     severity: Literal["error", "warning", "note"]
     api: Api
     subject: str
     message: str
+    origins: list[Origin]
     evidence: dict[str, Any]
     fix: dict[str, Any]
 

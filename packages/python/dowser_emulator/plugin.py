@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pytest
 
 from .database import Database, DowserError, connect, send
+from .origins import Origins
 from .server import Server
 
 _UNDO_POINT = "dowser-plugin-undo"  # Not a name that a test would give its own checkpoint.
@@ -47,6 +48,9 @@ def _start_worker(config: pytest.Config, url: str) -> Database:
     config.add_cleanup(patch.undo)
     for name, value in worker["environment"].items():
         patch.setenv(name, value)
+    if os.getenv("DOWSER_NO_ORIGINS") != "true":
+        Origins(url, config.rootpath).hook_clients(patch)
+        config.pluginmanager.register(_PassedTests(url))
     return Database(url, worker["worker"])
 
 
@@ -54,6 +58,25 @@ def _clients_have_server() -> bool:
     """True under `dowser exec` and in pytest-xdist's workers. DOWSER_URL alone is not enough."""
     datastore = f"http://{os.getenv('DATASTORE_EMULATOR_HOST')}"
     return os.getenv("DOWSER_URL") == datastore == os.getenv("AWS_ENDPOINT_URL_DYNAMODB")
+
+
+class _PassedTests:
+    """Names the tests that passed, since one that has lost its last query sends nothing."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._names: list[str] = []
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" and report.passed:
+            self._names.append(report.nodeid)
+
+    def pytest_sessionfinish(self) -> None:
+        with (
+            contextlib.suppress(DowserError, OSError),
+            contextlib.closing(connect(self._url)) as to,
+        ):
+            send(to, "POST", "/_dowser/api/tests-run", {"tests": "\n".join(self._names)})
 
 
 class _OwnServer:

@@ -32,7 +32,7 @@ void ReportLine(Reporter& reporter, const LineInWant& line) {
                         line.certain ? kAddIndexAdvice : "if the app sends those forms, add this:",
                         line.missing),
                     .severity = Severity::kWarning,
-                    .origins = {line.first->place}});
+                    .origins = {OriginAt(line.first->place)}});
   for (const Index& index : line.missing) finding.subtopics.push_back(Describe(index));
   finding.message = absl::StrFormat(
       "production %s refuse %s, which no test runs, for want of %s", disputed ? "may" : "would",

@@ -23,10 +23,7 @@ void Reporter::AddQuery(const QueryShape& query, Finding& finding) const {
   finding.queries.push_back(ToGql(query));
   for (const SourceQuery* origin : origins_.Find(query)) {
     const Location& place = origin->place;
-    const auto is_same = [&](const Location& other) {
-      return other.file == place.file && other.line == place.line;
-    };
-    if (std::ranges::none_of(finding.origins, is_same)) finding.origins.push_back(place);
+    finding.origins.push_back(OriginAt(place));
     if (finding.location.line == 0) finding.location = place;
   }
 }

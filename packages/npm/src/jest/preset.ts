@@ -2,4 +2,5 @@ export = {
   globalSetup: require.resolve('./setup.js'),
   globalTeardown: require.resolve('./teardown.js'),
   setupFiles: [require.resolve('./file.js')],
+  setupFilesAfterEnv: [require.resolve('./tests.js')],
 };

@@ -1,0 +1,1 @@
+tables: notes.json
