@@ -18,8 +18,10 @@ void Tidy(std::vector<SourceQuery>& queries) {
     return std::tie(query.place.file, query.place.line, query.gql);
   };
   std::ranges::sort(queries, {}, key);
-  const auto repeats = std::ranges::unique(queries, {}, key);
-  queries.erase(repeats.begin(), repeats.end());
+  const auto are_same = [&](const SourceQuery& a, const SourceQuery& b) {
+    return key(a) == key(b);
+  };
+  queries.erase(std::unique(queries.begin(), queries.end(), are_same), queries.end());
 }
 
 // One entry for each line and kind, which says least about its forms.

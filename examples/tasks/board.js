@@ -80,6 +80,16 @@ export class Board {
     return tasks;
   }
 
+  /**
+   * The finished tasks, the latest first. No test calls this, but `dowser check` sees its query.
+   * @returns {Promise<Task[]>}
+   */
+  async archive() {
+    const done = new PropertyFilter('done', '=', true);
+    const [tasks] = await this.#tasks().filter(done).order('due', { descending: true }).run();
+    return tasks;
+  }
+
   #tasks() {
     return this.datastore.createQuery('Task').hasAncestor(this.datastore.key(['Team', this.team]));
   }

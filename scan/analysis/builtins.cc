@@ -14,9 +14,12 @@ constexpr std::string_view kListOfArguments =
 constexpr std::string_view kListTypes = "List Set ImmutableList ImmutableSet Stream";
 constexpr std::string_view kCopyOfList =
     "list tuple set frozenset iter sorted ArrayList LinkedList HashSet copyOf";
-constexpr std::string_view kConsumers =
-    "next zip map filter sum min max any all reversed islice chain from_iterable";
-constexpr std::string_view kNewRecord = "dict HashMap LinkedHashMap newHashMap";
+constexpr std::string_view kConsumers = "next zip map filter sum min max any all reversed";
+// All their functions only go through what they are given.
+constexpr std::string_view kConsumerOwners =
+    "itertools more_itertools chain Iterables Iterators Streams StreamSupport FluentIterable Maps "
+    "Sets";
+constexpr std::string_view kNewRecord = "dict fromEntries HashMap LinkedHashMap newHashMap";
 constexpr std::string_view kConversions = "str string String valueOf cast freeze";
 constexpr std::string_view kOthers =
     "len enumerate callable isinstance getattr type Sprintf format";
@@ -41,7 +44,7 @@ std::optional<Value> Interpreter::CallBuiltin(const External& function, const In
   const std::string_view owner = LastPiece(WithoutLastPiece(function.path, '/'), '/');
   const std::vector<Value>& arguments = call.positional;
   const bool lists = IsOneOf(name, kListOfArguments) ||
-                     (IsOneOf(name, "of builder") && IsOneOf(owner, kListTypes));
+                     (IsOneOf(name, "of builder Builder") && IsOneOf(owner, kListTypes));
   const bool has_list = arguments.size() == 1 && Pointee<List>(arguments[0][0].atom);
   if (IsOneOf(name, kCopyOfList) || (lists && has_list)) {
     const bool is_empty = arguments.empty() || As<int64_t>(arguments[0][0].atom);
@@ -55,11 +58,11 @@ std::optional<Value> Interpreter::CallBuiltin(const External& function, const In
   }
   if (IsOneOf(name, kNewRecord)) {
     Object* record = NewRecord(state_);
-    for (const Value& argument : arguments) SetFields(state_, *record, argument);
+    for (const Value& argument : arguments) FillRecord(*record, argument);
     for (const auto& [key, value] : call.named) SetField(state_, *record, Text{key}, value);
     return Only(record);
   }
-  if (IsOneOf(name, kConsumers)) {
+  if (IsOneOf(name, kConsumers) || IsOneOf(owner, kConsumerOwners)) {
     for (const Value& argument : arguments) {
       ForEachQuery(state_, argument, [&](Query& query) { queries_.Run(query, *call.node); });
     }
@@ -94,6 +97,20 @@ std::optional<Value> Interpreter::CallBuiltin(const External& function, const In
     return As<Unknown>(first) ? state_.UnknownMember(first, name, DoubtOf(first))
                               : CallMember(first, method);
   });
+}
+
+// From another record, or from a list of pairs.
+void Interpreter::FillRecord(Object& record, const Value& from) {
+  const List* pairs = from.size() == 1 ? Pointee<List>(from[0].atom) : nullptr;
+  if (pairs == nullptr) return SetFields(state_, record, from);
+  for (const Item& item : pairs->items) {
+    const List* pair = item.value.size() == 1 ? Pointee<List>(item.value[0].atom) : nullptr;
+    state_.When(item.presence.guard, [&] {
+      if (pair == nullptr || pair->items.size() != 2)
+        return SetFields(state_, record, state_.NewUnknown(DoubtOf(item.value)));
+      SetIndex(&record, pair->items[0].value, pair->items[1].value);
+    });
+  }
 }
 
 Value Interpreter::IsInstance(const Value& value, const Value& type) {

@@ -1,8 +1,7 @@
-// Which code a call reaches, and what becomes of its arguments if that is unknown.
+// Which code a call reaches, and whether it is worth following.
 
 #include <algorithm>
 
-#include "absl/strings/str_format.h"
 #include "scan/analysis/interpreter.h"
 #include "scan/values/collections.h"
 #include "scan/words.h"
@@ -11,37 +10,6 @@ namespace dowser::scan {
 namespace {
 
 constexpr int kDeepestQueryPart = 3;
-
-// Calls that only look at their arguments.
-constexpr std::string_view kOnlookers =
-    "print println printf Print Printf Println log debug info warn warning error exception fine "
-    "severe trace Debugf Infof Warningf Errorf Fatalf repr hasattr stringify "
-    "checkNotNull requireNonNull";
-
-// Whether a method so named, as `find_recent` or `NewQuery` is, can hardly be a library's too.
-bool IsDistinctive(std::string_view name) {
-  return name.size() > 1 && std::any_of(name.begin() + 1, name.end(),
-                                        [](char c) { return c == '_' || absl::ascii_isupper(c); });
-}
-
-template <typename Matches>
-bool HasArgument(const Invocation& call, Matches matches) {
-  bool found = false;
-  call.ForEachValue([&](const Value& value) {
-    for (const Choice& choice : value) found = found || matches(choice.atom);
-  });
-  return found;
-}
-
-// Of a member of an unknown value, or of a class from another package.
-bool MayBeModel(const Atom& atom) {
-  const External* member = As<External>(atom);
-  if (member == nullptr) return As<Unknown>(atom) != nullptr;
-  const std::string_view owner = LastPiece(WithoutLastPiece(member->path, '/'), '/');
-  return member->library == nullptr && !owner.empty() && absl::ascii_isupper(owner[0]);
-}
-
-bool IsQuery(const Atom& atom) { return Pointee<Query>(atom) != nullptr; }
 
 }  // namespace
 
@@ -98,7 +66,7 @@ bool Interpreter::Matters(const Invocation& call) {
   return guidance_.helpers.contains(call.name) || guidance_.needed.contains(call.node) ||
          program_.IsLibraryCall(call.name) || IsBuiltin(call.name) ||
          call.name.ends_with("Property") || call.name == kConstructor ||
-         HasArgument(call, [&](const Atom& atom) { return HoldsQueryPart(atom); });
+         call.HasArgument([&](const Atom& atom) { return HoldsQueryPart(atom); });
 }
 
 bool Interpreter::HoldsQueryPart(const Atom& atom, int depth) {
@@ -143,7 +111,7 @@ Value Interpreter::Call(const Value& function, const Invocation& call) {
       if (!As<Imported>(exported[0].atom)) return Call(exported, call);
     }
     if (As<Null>(atom) && function.size() > 1) state_.path = kNever;
-    if (HasArgument(call, IsQuery)) Need(DoubtOf(atom));
+    if (call.HasArgument(IsQuery)) Need(DoubtOf(atom));
     return Escape(call, DoubtOf(atom));
   });
 }
@@ -238,98 +206,6 @@ Value Interpreter::CallLibrary(const Library& library, const Verb& verb, const A
   Trail trail = trail_;
   trail.push_back({frame_->module, call.node});
   return queries_.Call(library, verb, receiver, call, trail);
-}
-
-Value Interpreter::CallUnknownMember(const Atom& receiver, const Invocation& call) {
-  const Doubt doubt = DoubtOf(receiver);
-  const bool may_matter = guidance_.helpers.contains(call.name) ||
-                          HasArgument(call, [&](const Atom& atom) { return HoldsQueryPart(atom); });
-  if (std::optional<Value> result = CallClient(receiver, call)) return *result;
-  if (may_matter) Need(doubt);
-  const bool wanted =
-      may_matter || program_.StartsQuery((*call.node)[0]) || guidance_.needed.contains(call.node);
-  const Routine* method =
-      wanted && IsDistinctive(call.name)
-          ? program_.SoleRoutine(call.name, call.arity() + std::ssize(call.named))
-          : nullptr;
-  if (method != nullptr) {
-    Closure closure{method->module, method->owner, method->name, method->code};
-    const Definition* type = FindClass(*method->module, method->owner);
-    if (type != nullptr && HeirsOf(*type).empty()) {
-      closure.self = Class{type};
-      if (method->code->form != Form::kFunction) closure.self = TypicalInstance({type}, doubt);
-    }
-    if (type == nullptr || closure.self) return Invoke(closure, call);
-  }
-  trace_.skipped.emplace(call.name);
-  trace_.unfollowed.emplace(call.name);
-  return Escape(call, doubt);
-}
-
-// A call on something unknown that shows, by its name, what that is.
-std::optional<Value> Interpreter::CallClient(const Atom& receiver, const Invocation& call) {
-  if (!program_.IsLibraryCall(call.name)) return std::nullopt;
-  const auto find = [&](On on, auto accept) -> std::optional<Value> {
-    for (const Library* library : program_.libraries()) {
-      const Verb* verb = library->Find(on, call.name, call.positional.size());
-      if (verb && accept(*library, *verb)) return CallLibrary(*library, *verb, &receiver, call);
-    }
-    return std::nullopt;
-  };
-  const auto is_plain = [&](const Library& library, const Verb& verb) {
-    if (verb.does == Does::kRun) return HasArgument(call, IsQuery);
-    return !call.positional.empty() || verb.does == Does::kEnter ||
-           std::ranges::any_of(call.named, [&](const auto& argument) {
-             return library.MeaningOf(argument.first) == Arg::kKind;
-           });
-  };
-  // Other libraries have a `query` too, but pass it SQL or a table's class.
-  const auto may_be_model = [&](const Library&, const Verb& verb) {
-    if (call.positional.empty() || verb.arguments[0] != Arg::kFilters) return true;
-    const Atom& first = call.positional[0][0].atom;
-    return !As<Text>(first) && !As<Class>(first) && !Pointee<Object>(first);
-  };
-  if (std::optional<Value> result = find(On::kAnything, is_plain)) return result;
-  if (std::optional<Value> result =
-          MayBeModel(receiver) ? find(On::kModel, may_be_model) : std::nullopt) {
-    return result;
-  }
-  return find(On::kAnything,
-              [](const Library&, const Verb& verb) { return verb.does == Does::kStart; });
-}
-
-Value Interpreter::Escape(const Invocation& call, Doubt doubt) {
-  if (IsOneOf(call.name, kOnlookers) || call.node == nullptr) return state_.NewUnknown(doubt);
-  call.ForEachValue([&](const Value& value) {
-    ForEachQuery(state_, value, [&](Query& query) {
-      queries_.LoseSightOf(
-          query, *call.node,
-          absl::StrFormat("the query is passed to `%s`, which the scan cannot follow", call.name),
-          doubt);
-    });
-    for (const Choice& choice : value) Escape(choice.atom, doubt);
-  });
-  return state_.NewUnknown(doubt);
-}
-
-// Unknown code may call a function, and fill in a list or an object.
-void Interpreter::Escape(const Atom& argument, Doubt doubt) {
-  if (Closure* closure = Pointee<Closure>(argument)) {
-    if (closure->scope != nullptr) {
-      state_.Repeat([&] { InvokeBlindly(*closure, doubt); });
-    } else {
-      trace_.unfollowed.emplace(closure->name);
-    }
-  }
-  const bool was_skipped = doubt.skipped != nullptr;
-  if (List* list = Pointee<List>(argument); list && (was_skipped || list->items.empty())) {
-    Append(state_, *list, UnknownItems(state_, doubt));
-  }
-  Object* object = Pointee<Object>(argument);
-  if (object == nullptr || object->typical || !(was_skipped || object->fields.empty())) return;
-  object->other_fields = doubt;
-  if (!object->type) return;
-  for (auto& [name, field] : object->fields) state_.Store(field, state_.NewUnknown(doubt));
 }
 
 }  // namespace dowser::scan

@@ -242,7 +242,7 @@ Object* Interpreter::TypicalInstance(const Class& type, Doubt doubt) {
   }
   std::erase_if(object->fields, [&](const std::pair<Atom, Value>& field) {
     const Atom& held = field.second[0].atom;
-    if (As<Null>(held) || As<bool>(held)) return true;
+    if (As<Null>(held) || As<bool>(held) || !As<Text>(field.first)) return true;
     return std::ranges::any_of(Lineage(definition), [&](const Atom& base) {
       return As<Class>(base) &&
              As<Class>(base)->definition->module->ChangesMember(As<Text>(field.first)->text);

@@ -11,6 +11,8 @@ namespace dowser::scan {
 Interpreter::Interpreter(Program& program, Guidance& guidance)
     : program_(program),
       guidance_(guidance),
+      state_(guidance.condition_steps < limits::kManyConditionSteps ? limits::kConditionSteps
+                                                                    : limits::kFewerConditionSteps),
       queries_(state_, [this](const Class& type) { return FindModel(type); }) {}
 
 Trace Interpreter::Run(const Routine& routine, std::optional<Class> self) {
@@ -37,6 +39,7 @@ Trace Interpreter::Run(const Routine& routine, std::optional<Class> self) {
     trace_.needed.insert(trace_.needed.end(), outcome.skipped.begin(), outcome.skipped.end());
   }
 
+  guidance_.condition_steps += state_.steps();
   frame_ = nullptr;
   return std::move(trace_);
 }
@@ -133,14 +136,18 @@ Value Interpreter::EvaluateForm(const Node& node, Use use) {
     case Form::kNull:
       return {};
     case Form::kName:
+      mention_ = {frame_->module, &node};
       return EvaluateName(node.text);
     case Form::kSelf:
     case Form::kSuper:
       return frame_->self ? Only(*frame_->self) : state_.NewUnknown({.from_caller = true});
     case Form::kImport:
       return Import(node.text);
-    case Form::kMember:
-      return Member(Evaluate(node[0]), node.text);
+    case Form::kMember: {
+      const Value owner = Evaluate(node[0]);
+      mention_ = {frame_->module, &node};
+      return Member(owner, node.text);
+    }
     case Form::kIndex:
       return EvaluateIndex(node);
     case Form::kCall:

@@ -28,6 +28,7 @@ struct Guidance {
   Names helpers;                            // Functions that leave a query to their callers.
   absl::flat_hash_set<const Node*> needed;  // Calls whose results a query turned out to need.
   absl::node_hash_map<const Definition*, std::vector<const Definition*>> heirs;
+  size_t condition_steps = 0;  // So far.
 };
 
 // What an analysis found.
@@ -172,6 +173,8 @@ class Interpreter {
   Value CallExternal(const External& function, const Invocation& call);
   Value CallLibrary(const Library& library, const Verb& verb, const Atom* receiver,
                     const Invocation& call);
+
+  // unknown_calls.cc
   Value CallUnknownMember(const Atom& receiver, const Invocation& call);
   std::optional<Value> CallClient(const Atom& receiver, const Invocation& call);
   Value Escape(const Invocation& call, Doubt doubt);
@@ -187,6 +190,7 @@ class Interpreter {
   // builtins.cc
   static bool IsBuiltin(std::string_view name);
   std::optional<Value> CallBuiltin(const External& function, const Invocation& call);
+  void FillRecord(Object& record, const Value& from);
   Value IsInstance(const Value& value, const Value& type);
   Value GetAttribute(const Value& owner, const Value& names);
   Value CallListMethod(List& list, const Invocation& call);
@@ -202,6 +206,7 @@ class Interpreter {
   Frame* frame_ = nullptr;
   Trail trail_;                       // Of the calls that are running.
   std::vector<const Node*> running_;  // Their functions.
+  Place mention_;                     // The name or member that is being looked up.
   int steps_ = 0;
   int nesting_ = 0;
   absl::flat_hash_set<const Node*> reached_;  // What has been called, among the library's names.
@@ -209,7 +214,7 @@ class Interpreter {
   absl::flat_hash_map<const Definition*, Value> globals_;
   absl::node_hash_map<const Definition*, std::vector<Atom>> lineages_;
   std::deque<Definition> local_classes_;          // Only their bases and fields are known.
-  absl::flat_hash_set<const Module*> searching_;  // Wildcard imports may form a cycle.
+  absl::flat_hash_set<const Module*> searching_;  // Modules may pass on each other's names.
 };
 
 }  // namespace dowser::scan

@@ -96,12 +96,10 @@ std::optional<Value> Interpreter::FindInModule(const Imported& module, std::stri
   if (file == nullptr) return std::nullopt;
   if (std::optional<Value> found = FindGlobal(*file, name, arity)) return found;
   const std::vector<Definition>& exported = file->Find(kDefaultExport);
-  if (exported.empty()) return std::nullopt;
-  return state_.Map(ValueOf(exported), [&](const Atom& whole) {
-    return As<Imported>(whole) && As<Imported>(whole)->path == module.path
-               ? state_.NewUnknown()
-               : Member(whole, name, arity);
-  });
+  if (exported.empty() || !searching_.insert(file).second) return std::nullopt;
+  const absl::Cleanup done = [&] { searching_.erase(file); };
+  return state_.Map(ValueOf(exported),
+                    [&](const Atom& whole) { return Member(whole, name, arity); });
 }
 
 Value Interpreter::Import(std::string_view path) {
@@ -137,11 +135,13 @@ Value Interpreter::ValueOf(const Definition& definition) {
   const auto [known, is_new] = globals_.try_emplace(&definition, state_.NewUnknown());
   if (!is_new) return known->second;
 
-  Trail outer_trail = std::exchange(trail_, {});
+  // A query in a global belongs to each routine that uses it, as if that had called a helper.
+  const Trail outer_trail = trail_;
+  if (mention_.node != nullptr) trail_.push_back(mention_);
   const Guard outer_path = std::exchange(state_.path, kAlways);
   Value value = EvaluateDefinition(definition, std::nullopt);
   state_.path = outer_path;
-  trail_ = std::move(outer_trail);
+  trail_ = outer_trail;
 
   const bool is_member = !definition.owner().empty();
   const bool changes = is_member ? module.ChangesMember(definition.own_name())

@@ -65,7 +65,7 @@ class Searcher {
     Interpreter classes(program_, guidance_);
     const std::optional<Class> self = classes.ClassOf(routine);
     analysis.trace = AnalyseFor(routine, self);
-    if (!self) return;
+    if (!self || analysis.trace.exhausted) return;
     const std::vector<Class> heirs = classes.HeirsThatDiffer(*self, analysis.trace.members);
     if (!heirs.empty()) LeaveToHeirs(analysis.trace);
     for (const Class& heir : heirs) {
@@ -96,7 +96,7 @@ class Searcher {
       result_.unfollowed.emplace(name);
       return;
     }
-    if (!name.empty() && guidance_.helpers.emplace(name).second) QueueCallers(name);
+    QueueCallers(name);
     for (const std::string_view holder : holders) {
       if (!holder.starts_with('.')) QueueMentions(holder);
       QueueRoutines(*routine.module, [&](const Node& mention, bool) {
@@ -106,6 +106,7 @@ class Searcher {
   }
 
   void QueueCallers(std::string_view name) {
+ if (name.empty() || !guidance_.helpers.emplace(name).second) return;
     for (size_t position = 0; position < result_.analyses.size(); ++position) {
       const bool is_stale = result_.analyses[position].trace.skipped.contains(name);
       if (is_stale && std::ranges::count(queue_, position) == 0) queue_.push_back(position);
@@ -121,7 +122,10 @@ class Searcher {
     for (const Module* module : program_.LoadFilesWith(name, Anywhere)) {
       if (module->error_line() != 0) result_.unfollowed.emplace(name);
       QueueRoutines(*module, [&](const Node& mention, bool) { return mention.text == name; });
-    }
+ for (const std::string_view alias : module->AliasesOf(name)) {
+ QueueCallers(alias == kDefaultExport ? Routine{module, alias}.CalledAs() : alias);
+ }
+ }
   }
 
   Program& program_;

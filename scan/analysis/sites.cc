@@ -14,6 +14,15 @@ namespace {
 
 Location LocationOf(const Place& place) { return place.module->At(place.node->line); }
 
+std::vector<datastore::QueryShape> ValidForms(const std::vector<datastore::QueryShape>& forms) {
+  std::vector<datastore::QueryShape> valid;
+  for (const datastore::QueryShape& form : forms) {
+    absl::StatusOr<datastore::QueryShape> checked = datastore::ShapeOfGql(ToGql(form));
+    if (checked.ok()) valid.push_back(*std::move(checked));
+  }
+  return valid;
+}
+
 class SiteLister {
  public:
   SiteLister(const SearchResult& search, datastore::SourceSurvey& survey)
@@ -55,7 +64,10 @@ class SiteLister {
       }
     }
     const bool is_superseded = outcome.provisional && IsKnownToOthers(routine, outcome);
-    if (!is_superseded) AddForms(outcome);
+    if (!is_superseded) {
+      AddForms(outcome);
+      for (const Sample& sample : outcome.samples) AddSample(outcome, sample);
+    }
     if (is_superseded && !has_unseen_callers) return;
     for (const Gap& gap : outcome.gaps) AddGap(outcome, gap);
   }
@@ -81,7 +93,7 @@ class SiteLister {
   bool IsKnownToOthers(const Routine& routine, const Outcome& outcome) const {
     const bool seen = seen_by_callers_.contains(outcome.trail);
     if (outcome.end != nullptr) return seen && followed_.contains(routine.code);
-    // A query in a global or a field has the same trail wherever it is used.
+    // A query that a constructor makes has the same trail wherever it is used.
     return seen || std::ranges::any_of(Deeper(outcome, 0), [&](const Outcome* other) {
              return other->end != nullptr && other->routine != outcome.routine;
            });
@@ -108,14 +120,9 @@ class SiteLister {
     if (outcome.forms.empty()) return;
     const Location place =
         Home(outcome, [&](const Outcome* inner) { return inner->forms == outcome.forms; });
-    std::vector<datastore::QueryShape> valid;
-    absl::Status refusal;
-    for (const datastore::QueryShape& form : outcome.forms) {
-      absl::StatusOr<datastore::QueryShape> checked = datastore::ShapeOfGql(ToGql(form));
-      refusal.Update(checked.status());
-      if (checked.ok()) valid.push_back(*std::move(checked));
-    }
+    const std::vector<datastore::QueryShape> valid = ValidForms(outcome.forms);
     if (valid.empty()) {
+      const absl::Status refusal = datastore::ShapeOfGql(ToGql(outcome.forms[0])).status();
       survey_.unresolved.push_back(
           {place, outcome.forms[0].kind,
            absl::StrCat("production would refuse it: ", refusal.message())});
@@ -123,6 +130,21 @@ class SiteLister {
     for (Pattern& pattern : PatternsOf(valid)) {
       survey_.queries.push_back({place, std::move(pattern.gql), std::move(pattern.forms)});
     }
+  }
+
+  void AddSample(const Outcome& outcome, const Sample& sample) {
+    datastore::OptionalParts optional;
+    datastore::QueryShape widest = sample.required;
+    for (const datastore::FilterShape& filter : sample.optional) {
+      optional.filters.push_back({filter});
+      widest.branches[0].push_back(filter);
+    }
+    std::vector<datastore::QueryShape> valid = ValidForms(sample.forms);
+    if (valid.empty()) return;
+    survey_.queries.push_back({.place = LocationOf(outcome.trail[0]),
+                               .gql = ToGql(sample.required, optional),
+                               .forms = std::move(valid),
+                               .bounds = {{sample.required, std::move(widest)}}});
   }
 
   const SearchResult& search_;

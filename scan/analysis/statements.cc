@@ -33,17 +33,18 @@ Value Interpreter::EvaluateScope(const Node& node, Use use) {
 
 Value Interpreter::EvaluateIf(const Node& node, Use use) {
   Value choices;
-  Guard after = kNever;
-  for (size_t i = 0; i < node.children.size(); i += 2) {
+  Guard untaken = kAlways;
+  for (size_t i = 0; i < node.children.size() && untaken != kNever; i += 2) {
     const bool is_else = i + 1 == node.children.size();
-    const Guard truth = is_else ? kAlways : state_.Truth(Evaluate(node[i]));
-    const Guard otherwise = state_.Without(state_.path, truth);
-    state_.path = state_.And(state_.path, truth);
-    const Value value = Evaluate(node[is_else ? i : i + 1], use);
-    if (use == Use::kValue) state_.Include(choices, value, state_.path);
-    after = state_.Or(after, std::exchange(state_.path, otherwise));
+    Guard truth = is_else ? kAlways : kNever;
+    if (!is_else) state_.When(untaken, [&] { truth = state_.Truth(Evaluate(node[i])); });
+    const Guard taken = state_.And(untaken, truth);
+    state_.When(taken, [&] {
+      const Value value = Evaluate(node[is_else ? i : i + 1], use);
+      if (use == Use::kValue && state_.path != kNever) state_.Include(choices, value, taken);
+    });
+    untaken = state_.Without(untaken, truth);
   }
-  state_.path = state_.Or(state_.path, after);
   return state_.Join(choices);
 }
 

@@ -105,14 +105,14 @@ Node Expressions(Syntax syntax) {
 }
 
 // `type` is absent where an element of another literal leaves it out and it cannot be told.
-Node Literal(Syntax type, Syntax body, int depth) {
+Node Literal(Syntax type, Syntax body, size_t depth) {
   const bool is_map = type.type() == "map_type";
   const bool is_list = type.type() == "slice_type" || type.type().ends_with("array_type");
   const bool is_named = IsOneOf(type.type(), "type_identifier qualified_type");
   const Syntax element_type = BareType(type[is_map ? "value" : "element"]);
   const auto lower = [&](Syntax element) {
     const Syntax value = element.FirstChild();
-    const bool nested = value.type() == "literal_value" && depth < limits::kSyntaxNesting;
+    const bool nested = value.type() == "literal_value" && depth < limits::kInnerNesting;
     return nested ? Literal(element_type, value, depth + 1) : value.Lower();
   };
   const std::vector<Syntax> fields = type.FirstChild().Children();

@@ -187,10 +187,13 @@ Node While(Syntax syntax) {
 }
 
 Node Comprehension(Syntax syntax) {
-  Node node = syntax["body"].Lower();
   const std::vector<Syntax> clauses = syntax.Children();
+  if (clauses.size() > limits::kInnerNesting) return syntax.LowerChildren(Form::kOpaque);
+  Node node = syntax["body"].Lower();
+  const bool is_dictionary = node.form == Form::kEntry;
+  if (is_dictionary) node.form = Form::kList;
   int loops = 0;
-  for (size_t i = std::min<size_t>(clauses.size(), limits::kSyntaxNesting); i-- > 1;) {
+  for (size_t i = clauses.size(); i-- > 1;) {
     if (clauses[i].type() == "if_clause") {
       node = NewNode(Form::kIf, clauses[i].FirstChild().Lower(), std::move(node),
                      NewNode(Form::kContinue));
@@ -200,9 +203,9 @@ Node Comprehension(Syntax syntax) {
       ++loops;
     }
   }
-  const bool flat_list = loops == 1 && syntax.type() != "dictionary_comprehension";
-  return NewNode(Form::kScope,
-                 flat_list ? std::move(node) : NewNode(Form::kOpaque, std::move(node)));
+  if (loops > 1) node = NewNode(Form::kOpaque, std::move(node));
+  if (is_dictionary) node = NewNode(Form::kCall, NewName("dict"), std::move(node));
+  return NewNode(Form::kScope, std::move(node));
 }
 
 // An ndb tasklet returns by raising.

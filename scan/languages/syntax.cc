@@ -122,6 +122,7 @@ Node Syntax::Apply(const Lowering& lowering) const {
   ForEachPiece(lowering.fields, ' ',
                [&](std::string_view field) { node.children.push_back((*this)[field].Lower()); });
   if (!lowering.text_field.empty()) node.text = (*this)[lowering.text_field].text();
+  if (node.form == Form::kSpread) node.children.resize(1);
   if (node.form == Form::kJoin) return FoldText(std::move(node));
   if (node.form == Form::kSequence && node.children.size() == 1) return std::move(node.children[0]);
   return node;
@@ -137,7 +138,8 @@ void Syntax::FindErrors() const {
     if (ts_node_is_error(next.node_) || ts_node_is_missing(next.node_)) {
       next.NoteError();
     } else if (ts_node_has_error(next.node_)) {
-      next.ForEachChild([&](Syntax child, const TSTreeCursor& /*cursor*/) { pending.push_back(child); });
+      next.ForEachChild(
+          [&](Syntax child, const TSTreeCursor& /*cursor*/) { pending.push_back(child); });
     }
   }
 }

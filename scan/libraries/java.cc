@@ -83,7 +83,10 @@ constexpr Verb kObjectifyVerbs[] = {
     {On::kQuery, "distinct", Does::kSet, {kDistinct}},
     {On::kQuery, "keys", Does::kAdd, {kKeysOnly}},
     {On::kQuery, "limit offset startAt endAt chunk chunkAll hybrid", Does::kAdd, {kIgnored}},
-    {On::kQuery, "list first count iterator iterable stream forEach", Does::kRun, {kIgnored}},
+    {On::kQuery,
+     "list first count iterator iterable spliterator stream forEach",
+     Does::kRun,
+     {kIgnored}},
     {On::kAnything, "keys entities", Does::kRun, {kQuery}},
     {On::kQuery, "id ids parent", Does::kLookUp, {kIgnored, kMore}},
 };

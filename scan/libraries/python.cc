@@ -14,6 +14,8 @@ constexpr Verb kNdbVerbs[] = {
     {On::kLibrary, "Query", Does::kStart, {kKind}},
     {On::kLibrary, "AND ConjunctionNode QueryOptions", Does::kAllOf, {kFilters, kMore}},
     {On::kLibrary, "OR DisjunctionNode", Does::kAnyOf, {kFilters, kMore}},
+    {On::kLibrary, "PropertyOrder", Does::kAllOf, {kSorts, kDescending}},
+    {On::kLibrary, "delete_multi delete_multi_async", Does::kRun, {kQuery}},
     {On::kLibrary, "FilterNode", Does::kAllOf, {kProperty, kOperator, kIgnored}},
     {On::kProperty,
      "IN _IN NOT_IN _NOT_IN __eq__ __ne__ __lt__ __le__ __gt__ __ge__",
@@ -36,6 +38,7 @@ constexpr Keyword kNdbKeywords[] = {
     {"order_by orders", kSorts},
     {"projection", kProjection},
     {"distinct_on group_by", kDistinctOn},
+    {"reverse direction", kDescending},
     {"distinct", kDistinct},
     {"keys_only", kKeysOnly},
     {"server_op", kOnServer},
@@ -93,11 +96,12 @@ constexpr Keyword kClientKeywords[] = {
     {"projection", kProjection},
     {"distinct_on", kDistinctOn},
     {"property_ref", kAggregated},
-    {"query", kQuery},
+
 };
 
 constexpr Library kLibraries[] = {
-    {.imports = "google/cloud/ndb google/appengine/ext/ndb",
+    {.imports =
+         "google/cloud/ndb google/appengine/ext/ndb google/appengine/datastore/datastore_query",
      .immutable = true,
      .splits = true,
      .verbs = kNdbVerbs,

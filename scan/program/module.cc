@@ -31,7 +31,11 @@ bool Definition::IsImport() const {
 }
 
 std::string_view Routine::CalledAs() const {
-  return name == kConstructor ? LastPiece(owner, '.') : name;
+  if (name == kConstructor) return LastPiece(owner, '.');
+  if (name != kDefaultExport) return name;
+  const std::string_view path = WithoutLastPiece(module->path(), '.');
+  const bool is_folder = LastPiece(path, '/') == module->language().folder_module;
+  return LastPiece(is_folder ? WithoutLastPiece(path, '/') : path, '/');
 }
 
 Module::Module(const SourceFile& file, const Language& language)
@@ -54,6 +58,13 @@ const std::vector<Definition>& Module::Find(std::string_view name) const {
   static const std::vector<Definition> kNone;
   const auto found = definitions_.find(Absl(name));
   return found == definitions_.end() ? kNone : found->second;
+}
+
+std::vector<std::string_view> Module::AliasesOf(std::string_view name) const {
+  std::vector<std::string_view> aliases;
+  const auto [begin, end] = aliases_.equal_range(name);
+  for (auto entry = begin; entry != end; ++entry) aliases.push_back(entry->second);
+  return aliases;
 }
 
 bool Module::ChangesVariable(std::string_view name) const {
@@ -83,7 +94,8 @@ void Module::IndexDeclaration(const Node& declaration, const std::string& owner)
     const std::string qualified = Qualified(owner, name);
     definitions_[qualified].push_back({this, qualified, &declaration});
   });
-  const Node& value = declaration[1];
+  NoteAliases(declaration);
+ const Node& value = declaration[1];
   const std::string_view name = LastPiece(declaration[0].text, '.');
   const std::string qualified = Qualified(owner, declaration[0].text);
   if (value.form == Form::kClass) {
@@ -95,6 +107,20 @@ void Module::IndexDeclaration(const Node& declaration, const std::string& owner)
     routines_.push_back({this, name, owner, &declaration});
   }
   Index(value, std::string(WithoutLastPiece(qualified, '.')), name);
+}
+
+// Of `import {a as b}`, `const {a: b} = require(...)`, `b = a` and their like.
+void Module::NoteAliases(const Node& declaration) {
+  const Node& target = declaration[0];
+  const Node* value = &declaration[1];
+  if (value->form == Form::kMember && value->text == kDefaultExport) value = &(*value)[0];
+  if (value->form == Form::kImport || value->form == Form::kMember || value->form == Form::kName) {
+    if (target.form == Form::kName) aliases_.emplace(LastPiece(value->text, '/'), target.text);
+  }
+  if (target.form != Form::kRecord) return;
+  for (const Node& entry : target.children) {
+    if (entry.form == Form::kEntry) aliases_.emplace(entry[0].text, entry[1].text);
+  }
 }
 
 void Module::NoteChanges(const Node& node) {

@@ -2,6 +2,7 @@
 
 // A parsed file, with an index of what it defines.
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,7 @@ struct Routine {
   std::string owner;      // Its class, or nothing.
   const Node* code;
 
-  // A constructor goes by the name of its class.
+  // A constructor goes by the name of its class, and a default export by that of its module.
   std::string_view CalledAs() const;
 
   // Whether it has a name or member for which `matches(node, is_called)` holds.
@@ -61,6 +62,9 @@ class Module {
   // In the order of the source.
   const std::vector<Definition>& Find(std::string_view name) const;
 
+  // The other names under which this file imports something called `name`.
+  std::vector<std::string_view> AliasesOf(std::string_view name) const;
+
   // Whether code other than a constructor gives a new value or new contents to a variable, or to a
   // member, of this name.
   bool ChangesVariable(std::string_view name) const;
@@ -69,6 +73,7 @@ class Module {
  private:
   void Index(const Node& node, const std::string& owner, std::string_view name);
   void IndexDeclaration(const Node& declaration, const std::string& owner);
+  void NoteAliases(const Node& declaration);
   void NoteChanges(const Node& node);
   void NoteChange(const Node& target);
 
@@ -78,6 +83,7 @@ class Module {
   absl::node_hash_map<std::string, std::vector<Definition>> definitions_;
   std::vector<Routine> routines_;
   std::vector<std::string> classes_;
+  std::multimap<std::string_view, std::string_view> aliases_;
   absl::flat_hash_set<std::string> changed_variables_;
   absl::flat_hash_set<std::string> changed_members_;
 };

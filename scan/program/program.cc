@@ -1,8 +1,10 @@
 #include "scan/program/program.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "base/views.h"
 #include "scan/parallel.h"
 
@@ -28,7 +30,9 @@ bool MayBeDeclared(std::string_view before, std::string_view /*after*/) {
 }  // namespace
 
 bool Program::File::Has(std::string_view word, Context context) const {
-  return words.MayHave(word) && HasWord(source->text, word, context);
+  if (word.starts_with('#')) word.remove_prefix(1);  // As JavaScript's private names do.
+ const std::string_view first_word(word.begin(), std::ranges::find_if_not(word, IsWordCharacter));
+ return words.MayHave(first_word) && HasWord(source->text, word, context);
 }
 
 Program::Program(const Language& language, std::vector<const SourceFile*> files)
@@ -51,15 +55,23 @@ Program::Program(const Language& language, std::vector<const SourceFile*> files)
   }
 }
 
-// Each language spells a path in its own way, so this looks for its last two words.
+// Python may write the last name of a path apart from the rest, as in `from a.b import (x, c)`.
 bool Program::IsImported(const Library& library) const {
+  constexpr size_t kImportBytes = 200;
   bool imported = false;
   ForEachPiece(library.imports, ' ', [&](std::string_view import) {
-    const std::string_view parent = LastPiece(WithoutLastPiece(import, '/'), '/');
-    imported = imported || std::ranges::any_of(files_, [&](const File& file) {
-                 return file.Has(LastPiece(import, '/'), Anywhere) &&
-                        file.source->text.find(parent) != std::string::npos;
-               });
+    const std::string_view name = LastPiece(import, '/');
+    const std::string_view parent = WithoutLastPiece(import, '/');
+    const std::string dotted = absl::StrReplaceAll(Absl(parent), {{"/", "."}});
+    const auto follows_parent = [&](std::string_view before, std::string_view /*after*/) {
+      before.remove_prefix(before.size() - std::min(before.size(), kImportBytes));
+      return before.find(parent) != std::string_view::npos ||
+             before.find(dotted) != std::string_view::npos;
+    };
+    imported =
+        imported || std::ranges::any_of(files_, [&](const File& file) {
+          return file.words.MayHave(name) && HasWord(file.source->text, name, follows_parent);
+        });
   });
   return imported;
 }
@@ -156,19 +168,21 @@ std::optional<std::string> Program::Resolve(const Module& from, std::string_view
   const auto candidates = paths_by_last_piece_.find(Absl(LastPiece(import, '/')));
   if (candidates == paths_by_last_piece_.end()) return std::nullopt;
 
-  // Where imports start is a matter of settings. The path that has most of the import wins, and
-  // then the one nearest to the importer.
+  // Where imports start is a matter of settings. The path that has most of the import wins, then
+  // one with a file, and then the one nearest to the importer.
   const std::string whole = absl::StrFormat("/%s", import);
   std::optional<std::string> best;
-  std::pair<ptrdiff_t, ptrdiff_t> best_fit;
+  std::tuple<ptrdiff_t, bool, ptrdiff_t> best_fit;
   for (const std::string& path : candidates->second) {
     const std::string rooted = "/" + path;
     if (!language_.imports_have_prefix && !rooted.ends_with(whole)) continue;
-    const std::pair fit(
-        std::mismatch(rooted.rbegin(), rooted.rend(), whole.rbegin(), whole.rend()).first -
-            rooted.rbegin(),
-        std::ranges::mismatch(path, from.path()).in1 - path.begin());
-    const bool is_importer = path == WithoutLastPiece(from.path(), '.');
+    const auto differs =
+        std::mismatch(rooted.rbegin(), rooted.rend(), whole.rbegin(), whole.rend());
+    const std::tuple fit(differs.first - rooted.rbegin(),
+                         language_.packaging == Packaging::kFiles && modules_.at(path) != nullptr,
+                         std::ranges::mismatch(path, from.path()).in1 - path.begin());
+    const bool is_importer =
+        language_.packaging == Packaging::kFiles && path == WithoutLastPiece(from.path(), '.');
     if (is_importer || (best && fit <= best_fit)) continue;
     best = path;
     best_fit = fit;

@@ -25,6 +25,7 @@ std::string_view WordOf(const Atom& atom) {
 // Empty if it is unknown.
 std::string_view NameOf(const Atom& atom) {
   if (const Property* property = As<Property>(atom)) return property->name;
+  if (As<External>(atom) && WordOf(atom) == "KEY_RESERVED_PROPERTY") return datastore::kKeyProperty;
   return As<Text>(atom) ? WordOf(atom) : "";
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scan/queries/samples.h"
 #include "scan/values/state.h"
 #include "suggest/datastore/query_shape.h"
 
@@ -24,6 +25,7 @@ struct Outcome {
   Trail trail;                // To where it was started.
   const Node* end = nullptr;  // Where it was run or lost sight of; null if it was left to others.
   std::vector<datastore::QueryShape> forms;
+  std::vector<Sample> samples;  // In place of too many forms.
   std::vector<Gap> gaps;
   bool provisional = false;          // The routine's callers know more about it.
   std::vector<const Node*> skipped;  // Calls that may fill its gaps.

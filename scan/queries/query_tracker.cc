@@ -118,6 +118,7 @@ void QueryTracker::Leave(const Query& query, bool for_others) {
   outcome.provisional |= for_others;
   if (!query.origin->tentative) return;
   outcome.forms.clear();
+  outcome.samples.clear();
   outcome.gaps.clear();
 }
 

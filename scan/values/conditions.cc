@@ -3,20 +3,28 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
 #include "scan/limits.h"
 
 namespace dowser::scan {
+namespace {
+
+uint64_t Both(Guard a, Guard b) { return uint64_t{a} << 32 | b; }
+
+}  // namespace
 
 bool Conditions::exhausted() const {
-  return chosen_.size() > limits::kConditionSteps || variables_ > limits::kConditions;
+  return steps_ > most_steps_ || variables_ > limits::kConditions;
 }
 
 Guard Conditions::Choose(Guard test, Guard if_true, Guard if_false) {
   if (test == kAlways || if_true == if_false) return if_true;
   if (test == kNever) return if_false;
   if (if_true == kAlways && if_false == kNever) return test;
-  const std::array key = {test, if_true, if_false};
-  if (const auto known = chosen_.find(key); known != chosen_.end()) return known->second;
+  const size_t hash = absl::HashOf(Both(if_true, if_false), test);
+  const std::array<Guard, 4> known = recent_[hash & (recent_.size() - 1)];
+  if (known[0] == test && known[1] == if_true && known[2] == if_false) return known[3];
+  ++steps_;
   if (exhausted()) return kNever;
 
   const uint32_t top = std::min(
@@ -29,7 +37,8 @@ Guard Conditions::Choose(Guard test, Guard if_true, Guard if_false) {
   };
   const Guard high = given(&Branch::if_true);
   const Guard result = Decision(top, high, given(&Branch::if_false));
-  chosen_.emplace(key, result);
+  if (recent_.size() < branches_.size()) recent_.resize(recent_.size() * 2);
+  recent_[hash & (recent_.size() - 1)] = {test, if_true, if_false, result};
   return result;
 }
 
@@ -65,7 +74,7 @@ std::optional<std::set<std::vector<bool>>> Conditions::Combinations(Guard given,
 Guard Conditions::Decision(uint32_t variable, Guard if_true, Guard if_false) {
   if (if_true == if_false) return if_true;
   const auto [entry, is_new] =
-      numbers_.try_emplace({variable, if_true, if_false}, branches_.size());
+      numbers_.try_emplace({Both(if_true, if_false), variable}, branches_.size());
   if (is_new) branches_.push_back({variable, if_true, if_false});
   return entry->second;
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -19,6 +20,8 @@ inline constexpr Guard kAlways = 1;
 
 class Conditions {
  public:
+  explicit Conditions(size_t most_steps) : most_steps_(most_steps) {}
+
   // A condition that has nothing to do with any other.
   Guard Fresh() { return Decision(++variables_, kAlways, kNever); }
 
@@ -34,6 +37,7 @@ class Conditions {
 
   // Past the limit of their work, the results mean nothing.
   bool exhausted() const;
+  size_t steps() const { return steps_; }
 
  private:
   struct Branch {
@@ -48,8 +52,11 @@ class Conditions {
 
   uint32_t variables_ = 0;
   std::vector<Branch> branches_{2};
-  absl::flat_hash_map<std::array<uint32_t, 3>, Guard> numbers_;
-  absl::flat_hash_map<std::array<Guard, 3>, Guard> chosen_;
+  absl::flat_hash_map<std::pair<uint64_t, uint32_t>, Guard> numbers_;  // Of the branches.
+  // Recent results of Choose(), each after its arguments, at their hash.
+  std::vector<std::array<Guard, 4>> recent_{64};
+  size_t steps_ = 0;
+  size_t most_steps_;
 };
 
 }  // namespace dowser::scan

@@ -17,6 +17,8 @@ namespace dowser::scan {
 
 class State : public Conditions {
  public:
+  using Conditions::Conditions;
+
   Guard path = kAlways;
 
   bool CanHold(Guard guard) { return And(path, guard) != kNever; }
@@ -95,10 +97,10 @@ class State : public Conditions {
 
 template <typename Action>
 void State::When(Guard guard, Action action) {
-  const Guard otherwise = Without(path, guard);
-  path = And(path, guard);
-  if (path != kNever) action();
-  path = Or(path, otherwise);
+  const Guard before = path;
+  const Guard narrowed = path = And(before, guard);
+  if (narrowed != kNever) action();
+  path = path == narrowed ? before : Or(path, Without(before, guard));
 }
 
 template <typename Function>

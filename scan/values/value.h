@@ -2,6 +2,7 @@
 
 // What the analysis knows of a value: a few choices, each under the condition that it is the one.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -109,6 +110,8 @@ T* Pointee(const Atom& atom) {
   return pointer == nullptr ? nullptr : *pointer;
 }
 
+inline bool IsQuery(const Atom& atom) { return Pointee<Query>(atom) != nullptr; }
+
 inline Doubt DoubtOf(const Atom& atom) {
   if (const Unknown* unknown = As<Unknown>(atom)) return unknown->doubt;
   if (const Text* text = As<Text>(atom)) return text->doubt;
@@ -197,6 +200,15 @@ struct Invocation : Arguments {
   void ForEachValue(Visit visit) const {
     for (const Value& value : positional) visit(value);
     for (const auto& [keyword, value] : named) visit(value);
+  }
+
+  template <typename Matches>
+  bool HasArgument(Matches matches) const {
+    bool found = false;
+    ForEachValue([&](const Value& value) {
+      found = found || std::ranges::any_of(value, matches, &Choice::atom);
+    });
+    return found;
   }
 
   const Value* Named(std::string_view keyword) const {

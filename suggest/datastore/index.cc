@@ -99,4 +99,14 @@ std::string Describe(const std::vector<Index>& indexes) {
                        [](std::string* out, const Index& index) { *out += Describe(index); });
 }
 
+std::string DescribeFirstFew(const std::vector<Index>& indexes) {
+  constexpr size_t kNamed = 3;
+  const size_t named = std::min(indexes.size(), kNamed);
+  std::string text;
+  for (size_t i = 0; i < named; ++i)
+    absl::StrAppend(&text, i == 0 ? "" : ", ", Describe(indexes[i]));
+  if (named < indexes.size()) absl::StrAppend(&text, " and ", indexes.size() - named, " more");
+  return text;
+}
+
 }  // namespace dowser::datastore

@@ -64,5 +64,7 @@ std::string ToYamlItem(const Index& index);
 // One line for messages, such as `Task(ancestor, done, -priority)`.
 std::string Describe(const Index& index);
 std::string Describe(const std::vector<Index>& indexes);
+// Such as `A(a, b), B(a, b), C(a, b) and 2 more`.
+std::string DescribeFirstFew(const std::vector<Index>& indexes);
 
 }  // namespace dowser::datastore

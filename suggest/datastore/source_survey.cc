@@ -27,10 +27,21 @@ std::vector<QueryShape> SignaturesOf(QueryShape shape) {
   return signatures;
 }
 
+bool IsWithinBounds(const QueryShape& signature, const std::pair<QueryShape, QueryShape>& bounds) {
+  QueryShape least = SignaturesOf(bounds.first)[0];
+  if (!std::ranges::includes(signature.branches[0], least.branches[0]) ||
+      !std::ranges::includes(SignaturesOf(bounds.second)[0].branches[0], signature.branches[0])) {
+    return false;
+  }
+  least.branches = signature.branches;
+  return least == signature;
+}
+
 }  // namespace
 
 OriginFinder::OriginFinder(const SourceSurvey& survey) {
   for (const SourceQuery& query : survey.queries) {
+    if (query.bounds) sampled_.push_back(&query);
     for (const QueryShape& form : query.forms) {
       for (QueryShape& signature : SignaturesOf(form)) {
         by_signature_.emplace(std::move(signature), &query);
@@ -44,6 +55,9 @@ std::vector<const SourceQuery*> OriginFinder::Find(const QueryShape& logged) con
   for (const QueryShape& signature : SignaturesOf(logged)) {
     const auto [begin, end] = by_signature_.equal_range(signature);
     for (auto entry = begin; entry != end; ++entry) origins.push_back(entry->second);
+    for (const SourceQuery* query : sampled_) {
+      if (IsWithinBounds(signature, *query->bounds)) origins.push_back(query);
+    }
   }
   SortUnique(origins);
   // Another app's query is the origin only for want of one's own.

@@ -3,7 +3,9 @@
 // What a scan has found in an app's source.
 
 #include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "suggest/datastore/query_shape.h"
@@ -17,8 +19,11 @@ struct SourceQuery {
   std::vector<QueryShape> forms;  // One for each choice among those; the last has all.
   bool foreign = false;           // It is another app's.
 
+  // Set if `forms` are only a sample: the query without its optional parts, and with them all.
+  std::optional<std::pair<QueryShape, QueryShape>> bounds;
+
   const std::string& kind() const { return forms[0].kind; }
-  bool certain() const { return forms.size() == 1; }
+  bool certain() const { return forms.size() == 1 && !bounds; }
 };
 
 struct UnresolvedQuery {
@@ -45,6 +50,7 @@ class OriginFinder {
 
  private:
   std::multimap<QueryShape, const SourceQuery*> by_signature_;
+  std::vector<const SourceQuery*> sampled_;
 };
 
 }  // namespace dowser::datastore

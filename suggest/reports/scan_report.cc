@@ -29,9 +29,10 @@ std::string VerdictAsText(const SourceQuery& query, const Planner& planner) {
            (plan.used.empty() ? "built-in indexes" : Describe(IndexesUsed(plan, planner)));
   }
   const std::string forms =
-      absl::StrFormat(" in %d of %d forms", plan.unserved.size(), query.forms.size());
+      absl::StrFormat(" in %d of %d %s", plan.unserved.size(), query.forms.size(),
+                      query.bounds ? "sampled forms" : "forms");
   return absl::StrFormat("unserved%s, for want of %s", query.certain() ? "" : forms,
-                         Describe(plan.missing));
+                         DescribeFirstFew(plan.missing));
 }
 
 std::string CoverageTable(const Workload& workload) {

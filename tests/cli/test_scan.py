@@ -188,3 +188,17 @@ def test_a_listed_query_may_have_optional_parts(tmp_path):
     repository(tmp_path, {"page.gql": line})
     missing = findings(tmp_path, "missing-index", "--queries", "page.gql")
     assert sum(len(one["evidence"]["queries"]) for one in missing) == 4
+
+
+def test_a_page_with_too_many_forms_is_checked_by_a_sample(tmp_path, serve):
+    names = [f"p{number}" for number in range(20)]
+    page = "def page(r):\n    q = Task.query()\n"
+    page += "".join(f"    if r.{n}: q = q.filter(ndb.GenericProperty('{n}') == 1)\n" for n in names)
+    declared = index_file(*(f"Task {name} due" for name in names[1:]))
+    source = MODEL + page + "    q.order(Task.due).fetch()\n"
+    repository(tmp_path, {"app.py": source, "index.yaml": declared})
+    [missing] = findings(tmp_path, "missing-index")
+    assert (missing["severity"], missing["line"]) == ("warning", 7)
+    assert missing["message"].endswith("for want of Task(p0, due)")
+    log_queries(serve, ("Task", "p1= p5= p9= due"))
+    assert report(tmp_path, "scan")["coverage"][0]["run"] == 1

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const auto kTarget = [] {
     Targets targets = RequestTargets();
     targets.merge(FileTargets());
-    return targets[cli::FirstSet({"FUZZ_TARGET"})];
+    return targets[os::FirstSet({"FUZZ_TARGET"})];
   }();
   Require(kTarget != nullptr, "FUZZ_TARGET names no target");
   kTarget({reinterpret_cast<const char*>(data), size});

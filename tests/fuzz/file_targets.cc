@@ -11,6 +11,7 @@
 #include "persistence/templates/table_files.h"
 #include "persistence/transfer/leveldb_log.h"
 #include "persistence/transfer/managed_entities.h"
+#include "scan/scan.h"
 #include "suggest/index_file/index_document.h"
 #include "suggest/reports/report.h"
 #include "tests/fuzz/targets.h"
@@ -80,14 +81,19 @@ void Templates(std::string_view input) {
   persistence::ReadTableFile("template.yml", none, [](std::string_view) {}).IgnoreError();
 }
 
+// In every language, since most of a seed is an error in the others.
+void Source(std::string_view input) {
+  const std::string text(input);
+  const scan::SourceFile files[] = {
+      {"a.go", text}, {"a.java", text}, {"a.py", text}, {"a.ts", text}};
+  scan::Scan(files);
+}
+
 }  // namespace
 
 Targets FileTargets() {
-  return {{"index_files", IndexFiles},
-          {"data_files", DataFiles},
-          {"shape_logs", ShapeLogs},
-          {"exports", Exports},
-          {"templates", Templates}};
+  return {{"index_files", IndexFiles}, {"data_files", DataFiles}, {"shape_logs", ShapeLogs},
+          {"exports", Exports},        {"templates", Templates},  {"source", Source}};
 }
 
 }  // namespace dowser::fuzz

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "absl/strings/str_format.h"
 #include "tests/scan/harness.h"
 
 namespace dowser::scan {
@@ -132,6 +133,14 @@ def plain():
       (Found{"lib/models.py:7 Task WHERE a = ?", "main.py:3 Task WHERE a = ? ORDER BY t DESC"}));
 }
 
+TEST(Flow, AGlobalQueryIsFinishedByItsUsers) {
+  EXPECT_EQ(
+      ScanFilesWithPlaces(
+          {{"a.js",
+            "const all = datastore.createQuery('T');\nconst f = () => all.order('t').run();\n"}}),
+      Found{"a.js:2 T ORDER BY t"});
+}
+
 TEST(Flow, CallersFillInAHelpersParameters) {
   EXPECT_EQ(ScanPython(R"(
 def by(model, **equal):
@@ -143,6 +152,15 @@ def one():
   by(Task, a=1, b=2)
 )"),
             Found{"Task WHERE a = ? AND b = ? ORDER BY t"});
+}
+
+TEST(Flow, FollowsADictionaryOfFilters) {
+  EXPECT_EQ(ScanPython(R"(
+def page(b):
+  given = {name: value for name, value in {'a': 1, 'b': b}.items() if value is not None}
+  Task.query(*[getattr(Task, name) == value for name, value in given.items()]).fetch()
+)"),
+            Found{"Task WHERE a = ? [AND b = ?]"});
 }
 
 TEST(Flow, FollowsACallWhoseResultTurnsOutToMatter) {
@@ -213,6 +231,19 @@ def report(session, bigquery, sql):
             Found{});
 }
 
+TEST(Unresolved, AnAppWithoutALibraryHasNoQueries) {
+  EXPECT_EQ(
+      ScanFiles({{"app.py", "from django import db, text\nfor row in Row.objects.all(): pass\n"}}),
+      Found{});
+}
+
+TEST(Unresolved, ModulesMayExportEachOther) {
+  EXPECT_EQ(ScanFiles({{"a.js", "module.exports = require('./b');"},
+                       {"b.js", "module.exports = require('./a');"},
+                       {"c.js", "datastore.createQuery(require('./a').KIND).run();"}}),
+            Found{"unresolved"});
+}
+
 TEST(Unresolved, ASyntaxErrorCostsItsFunction) {
   EXPECT_EQ(ScanPython(R"(
 def good():
@@ -223,16 +254,22 @@ def bad():
             (Found{"Task WHERE a = ?", "unresolved"}));
 }
 
-TEST(Unresolved, CodePastALimitIsListed) {
-  std::string filters;
-  for (int i = 0; i < 20; ++i) {
-    const std::string name = "p" + std::to_string(i);
-    filters += "  if r." + name + ": q = q.filter(ndb.GenericProperty('" + name + "') == 1)\n";
+TEST(Unresolved, AQueryWithTooManyFormsIsSampled) {
+  std::string code = "def wide(r):\n  q = Task.query(Task.a == 1)\n";
+  std::string gql = "Task WHERE a = ?";
+  for (char letter = 'f'; letter <= 'z'; ++letter) {
+    absl::StrAppendFormat(&code, "  if r.%1$c: q = q.filter(ndb.GenericProperty('p%1$c') == 1)\n",
+                          letter);
+    absl::StrAppendFormat(&gql, " [AND p%c = ?]", letter);
   }
-  EXPECT_EQ(ScanPython("def wide(r):\n  q = Task.query()\n" + filters + "  q.fetch()\n"),
-            Found{"unresolved Task"});
+  EXPECT_EQ(ScanPython(code + "  q.order(Task.t).fetch()\n"),
+            (Found{gql + " ORDER BY t", "unresolved Task"}));
+}
+
+TEST(Unresolved, CodePastALimitIsListed) {
   EXPECT_EQ(ScanPython("x = Task.query(" + std::string(5000, '[') + std::string(5000, ']') + ")\n")
-                .front(), "unresolved");
+                .front(),
+            "unresolved");
   EXPECT_EQ(ScanPython("def again(q): return again(q)\nagain(Task.query())\n"),
             Found{"unresolved Task"});
 }

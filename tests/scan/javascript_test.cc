@@ -57,6 +57,22 @@ class Orders extends Repository {
             Found{"`Order` ORDER BY made DESC"});
 }
 
+TEST(Node, FindsAHelpersCallersUnderAnyName) {
+  EXPECT_EQ(ScanFiles({{"all-posts.js", "export default () => datastore.createQuery('Post');"},
+                       {"notes.js", "export function notes() { return datastore.createQuery('Note'); }"},
+                       {"page.js", R"(
+import posts from './all-posts';
+import {notes as n} from './notes';
+const first = () => posts().order('a').run();
+const second = () => n().order('b').run();
+class Board {
+  #tasks() { return datastore.createQuery('Task'); }
+  third() { return this.#tasks().order('c').run(); }
+}
+)"}}),
+            (Found{"Post ORDER BY a", "Note ORDER BY b", "Task ORDER BY c"}));
+}
+
 TEST(Node, CasesFallThrough) {
   EXPECT_EQ(ScanTypeScript(R"(
 function page(view) {

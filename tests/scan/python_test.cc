@@ -60,6 +60,16 @@ ndb.gql(f'SELECT * FROM Task ORDER BY {name}').get()
                    "Task WHERE __key__ HAS ANCESTOR ? AND b = ?", "unresolved Task"}));
 }
 
+TEST(Ndb, AModelsBaseMayBeInAnotherPackage) {
+  EXPECT_EQ(ScanPython(R"(
+import itertools, webutil
+class Post(webutil.Model):
+  date = ndb.DateProperty()
+itertools.islice(Post.query().order(-Post.date), 9)
+)"),
+            Found{"Post ORDER BY date DESC"});
+}
+
 TEST(Db, ChangesAQueryInPlace) {
   EXPECT_EQ(ScanFiles({{"app.py", R"(
 from google.appengine.ext import db

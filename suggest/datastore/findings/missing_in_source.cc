@@ -36,7 +36,7 @@ void ReportLine(Reporter& reporter, const LineInWant& line) {
   for (const Index& index : line.missing) finding.subtopics.push_back(Describe(index));
   finding.message = absl::StrFormat(
       "production %s refuse %s, which no test runs, for want of %s", disputed ? "may" : "would",
-      line.certain ? "this query" : "some forms of this query", NameFirstFew(finding.subtopics));
+      line.certain ? "this query" : "some forms of this query", DescribeFirstFew(line.missing));
 }
 
 }  // namespace

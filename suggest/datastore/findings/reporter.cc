@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/json_forms.h"
 
@@ -45,14 +43,6 @@ Fix Reporter::IndexFix(std::string advice, const std::vector<Index>& add,
 std::string Reporter::CostOfEntries(int64_t entries) {
   return Counted(entries, "index entry", "index entries") +
          " per write, paid in storage and write latency, not in billed writes";
-}
-
-std::string NameFirstFew(const std::vector<std::string>& names) {
-  constexpr size_t kNamed = 3;
-  const size_t named = std::min(names.size(), kNamed);
-  std::string text = absl::StrJoin(names.begin(), names.begin() + named, ", ");
-  if (named < names.size()) absl::StrAppend(&text, " and ", names.size() - named, " more");
-  return text;
 }
 
 }  // namespace dowser::datastore

@@ -53,7 +53,4 @@ class Reporter {
   std::vector<Finding> findings_;
 };
 
-// "a, b, c and 2 more".
-std::string NameFirstFew(const std::vector<std::string>& names);
-
 }  // namespace dowser::datastore

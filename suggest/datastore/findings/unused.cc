@@ -34,7 +34,7 @@ void ReportUnused(Reporter& reporter, const std::string& kind, const KindReach& 
   finding.message = absl::StrFormat(
       "%s reached %d of the %s of %s, with %s; not reached: %s", witness, reach.reached,
       Counted(reach.declared, "index", "indexes"), kind,
-      Counted(reach.shapes, "query shape", "query shapes"), NameFirstFew(finding.subtopics));
+      Counted(reach.shapes, "query shape", "query shapes"), DescribeFirstFew(indexes));
   finding.evidence = {{"indexes", ToJson(indexes)},
                       {"declared", reach.declared},
                       {"reached", reach.reached},

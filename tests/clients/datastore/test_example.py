@@ -17,6 +17,8 @@ def test_the_index_file_writes_itself_and_then_gates(tmp_path):
         ["tags", "due"],
     ]
     assert run(app, "exec", "--require-indexes", "--", "npm", "test").returncode == 0
+    untested = "this query, which no test runs, for want of Task(ancestor, done, -due)"
+    assert untested in run(app, "check").stdout
 
     index_file.write_text(yaml.safe_dump({"indexes": indexes[:1]}))
     gated = run(app, "exec", "--require-indexes", "--", "npm", "test")
