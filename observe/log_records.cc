@@ -25,6 +25,8 @@ void LogRecords::Tidy(const TestsRun& run) {
       } else if constexpr (requires { tally.writers; }) {
         tally.writers.ForgetEarlier(run);
         tally.writers.Trim();
+      } else if constexpr (requires { tally.Trim(); }) {
+        tally.Trim();
       }
       at = is_gone ? table.erase(at) : std::next(at);
     }

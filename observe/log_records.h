@@ -77,8 +77,8 @@ class LogRecords {
   using Tables = std::tuple<RecordTable<Records>...>;
 
   Tables<ArraysRecord, KindRecord, PropertyRecord, QueryRecord, AccessRecord, AttributeRecord,
-         CreationRecord, MoveRecord, PartitionRecord, ResourceRecord, SequenceRecord, TableRecord,
-         WriteRecord, RunRecord, UnknownRecord>
+         CreationRecord, KeyRecord, MoveRecord, PartitionRecord, ResourceRecord, SequenceRecord,
+         TableRecord, WriteRecord, RunRecord, UnknownRecord>
       tables_;
 };
 

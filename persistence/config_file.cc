@@ -78,9 +78,9 @@ class ConfigReader {
   }
 
   absl::Status ReadAmounts(const YamlNode& node, std::string_view what,
-                           const std::vector<std::pair<std::string_view, double*>>& amounts) const {
-    std::vector<std::string_view> names(amounts.size());
-    std::ranges::transform(amounts, names.begin(), [](const auto& amount) { return amount.first; });
+                           const std::vector<std::pair<std::string_view, double*>>& amounts,
+                           std::vector<std::string_view> names = {}) const {
+    for (const auto& [name, amount] : amounts) names.push_back(name);
     RETURN_IF_ERROR(tree_.CheckMap(node, what, names));
     for (const auto& [name, amount] : amounts) {
       const YamlNode::Member* member = node.Find(name);
@@ -108,14 +108,39 @@ class ConfigReader {
       return tree_.Error(*tables->key, "expected tables by name, such as `orders: {items: 5000}`");
     }
     for (const YamlNode::Member& table : tables->value->members) {
-      TableScale& scale = config_.advice.tables[table.key->text];
+      TableScale scale;
       RETURN_IF_ERROR(ReadAmounts(*table.value, "a table",
                                   {{"items", &scale.items},
+                                   {"bytes", &scale.bytes},
                                    {"collection-items", &scale.collection_items},
                                    {"reads-per-second", &scale.reads_per_second},
-                                   {"writes-per-second", &scale.writes_per_second}}));
+                                   {"writes-per-second", &scale.writes_per_second}},
+                                  {"type-attribute", "types"}));
+      RETURN_IF_ERROR(ReadEntityTypes(table));
       if ((scale.reads_per_second > 0) != (scale.writes_per_second > 0)) {
         return tree_.Error(*table.key, "give both `reads-per-second` and `writes-per-second`");
+      }
+      if (scale != TableScale()) config_.advice.tables[table.key->text] = scale;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadEntityTypes(const YamlNode::Member& table) {
+    const YamlNode::Member* attribute = table.value->Find("type-attribute");
+    const YamlNode::Member* types = table.value->Find("types");
+    if (attribute == nullptr && types == nullptr) return absl::OkStatus();
+    StatedTypes& stated = config_.advice.entity_types[table.key->text];
+    if (attribute != nullptr) {
+      ASSIGN_OR_RETURN(stated.attribute, tree_.Text(*attribute));
+    }
+    if (types == nullptr) return absl::OkStatus();
+    constexpr char kExpected[] = "expected types by name, such as `Order: {SK: \"order-*\"}`";
+    if (types->value->members.empty()) return tree_.Error(*types->key, kExpected);
+    for (const YamlNode::Member& type : types->value->members) {
+      if (type.value->members.empty()) return tree_.Error(*type.key, kExpected);
+      StatedType& made = stated.types.emplace_back(StatedType{type.key->text});
+      for (const YamlNode::Member& pattern : type.value->members) {
+        ASSIGN_OR_RETURN(made.patterns[pattern.key->text], tree_.Text(pattern));
       }
     }
     return absl::OkStatus();

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "emulator/dynamodb/errors.h"
 #include "observe/dynamodb/recorder.h"
+#include "persistence/config_file.h"
 #include "persistence/templates/table_files.h"
 
 namespace dowser::server {
@@ -56,11 +57,16 @@ absl::StatusOr<std::vector<persistence::TableSetup>> ReadTables(const DynamoDbOp
   return by_name;
 }
 
+// The commands that take options from dowser.yaml have already reported any fault in it.
+AdviceSettings NearestAdviceSettings() {
+  return persistence::LoadNearestConfig().value_or(persistence::Config()).advice;
+}
+
 }  // namespace
 
 DynamoDbRuntime::DynamoDbRuntime(const DynamoDbOptions& options,
                                  const dynamodb::Surroundings& around, observe::Tallies& tallies)
-    : recorder_(tallies),
+    : recorder_(tallies, NearestAdviceSettings()),
       service_({around.store, around.clock, around.waiting_room, &key_writes_, around.faults,
                 around.tests},
                {options.enforce_throughput, options.log_requests}) {}

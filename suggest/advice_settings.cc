@@ -2,8 +2,23 @@
 
 #include <algorithm>
 
+#include "suggest/dynamodb/table_family.h"
+
 namespace dowser {
 namespace {
+
+template <typename Setting>
+Setting SettingOfTable(const std::map<std::string, Setting>& settings, std::string_view table) {
+  const std::pair<const std::string, Setting>* best = nullptr;
+  for (const auto& entry : settings) {
+    if (entry.first == table) return entry.second;
+    if (!NamesTable(entry.first, table)) continue;
+    if (best == nullptr || entry.first.size() > best->first.size()) best = &entry;
+  }
+  return best == nullptr ? Setting() : best->second;
+}
+
+}  // namespace
 
 // Not fnmatch(), since `?`, `[` and `\` are plain characters in a kind's name.
 bool MatchesWildcards(std::string_view pattern, std::string_view name) {
@@ -21,7 +36,18 @@ bool MatchesWildcards(std::string_view pattern, std::string_view name) {
   return name.ends_with(pattern);
 }
 
-}  // namespace
+bool NamesTable(std::string_view given, std::string_view table) {
+  table = dynamodb::WithoutKeyNames(table);
+  return MatchesWildcards(given, table) || dynamodb::WithoutRandomParts(given) == table;
+}
+
+TableScale AdviceSettings::ScaleOf(std::string_view table) const {
+  return SettingOfTable(tables, table);
+}
+
+StatedTypes AdviceSettings::TypesOf(std::string_view table) const {
+  return SettingOfTable(entity_types, table);
+}
 
 bool AdviceSettings::IsTestOnly(std::string_view name) const {
   return std::ranges::any_of(

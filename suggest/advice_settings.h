@@ -22,10 +22,32 @@ struct Silence {
 // What a DynamoDB table is like in production. Zero is for not known.
 struct TableScale {
   double items = 0;
+  double bytes = 0;
   double collection_items = 0;  // Under one partition key.
   double reads_per_second = 0;
   double writes_per_second = 0;
+
+  bool operator==(const TableScale&) const = default;
 };
+
+// An entity type, as the items whose attributes match all these patterns.
+struct StatedType {
+  std::string name;
+  std::map<std::string, std::string> patterns;  // By attribute.
+};
+
+// How the user tells the entity types of a table apart.
+struct StatedTypes {
+  std::string attribute;  // The one that names an item's type.
+  std::vector<StatedType> types;
+};
+
+// `*` stands for any text.
+bool MatchesWildcards(std::string_view pattern, std::string_view name);
+
+// Whether a name that a user gave means this table. Either may have wildcards, as the tables that
+// tests make for themselves go by a name such as orders-*.
+bool NamesTable(std::string_view given, std::string_view table);
 
 // In dollars for a million capacity units: on demand, in us-east-1.
 struct Prices {
@@ -40,14 +62,20 @@ struct AdviceSettings {
   int64_t exploding_entries = 4;  // The least there can be: two arrays of two.
   int64_t sequential_writes = 20;
   int64_t pattern_occurrences = 20;
-  int64_t rare_percent = 5;
+  int64_t rare_percent = 34;
   int64_t large_collection_kb = 100;
   int64_t filter_combinations = 8;
   Prices prices;
+  // These two are by names that may have wildcards.
   std::map<std::string, TableScale> tables;
+  std::map<std::string, StatedTypes> entity_types;
   std::vector<std::string> test_only;  // Kinds and tables, in which `*` stands for any text.
 
   bool IsTestOnly(std::string_view name) const;
+
+  // An exact name counts before one with wildcards, and a longer one before a shorter.
+  TableScale ScaleOf(std::string_view table) const;
+  StatedTypes TypesOf(std::string_view table) const;
 };
 
 struct Threshold {

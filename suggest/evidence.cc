@@ -6,7 +6,6 @@
 
 #include "suggest/datastore/review_findings.h"
 #include "suggest/dynamodb/table_advice.h"
-#include "suggest/dynamodb/table_review.h"
 
 namespace dowser {
 namespace {
@@ -23,11 +22,6 @@ OriginsOfQueries ListOriginsOfQueries(const Evidence& evidence) {
   OriginsOfQueries known;
   for (const auto& [shape, stats] : evidence.datastore.queries) {
     if (!stats.origins.empty()) known.emplace(std::pair(shape.kind, ToGql(shape)), &stats.origins);
-  }
-  for (const auto& [name, table] : evidence.dynamodb) {
-    for (const auto& [pattern, stats] : table.patterns) {
-      if (!stats.origins.empty()) known.emplace(std::pair(name, Describe(pattern)), &stats.origins);
-    }
   }
   return known;
 }

@@ -37,7 +37,8 @@ bool IsSilenced(const AdviceSettings& settings, const Finding& finding) {
   if (settings.IsTestOnly(finding.subject)) return true;
   return std::ranges::any_of(settings.silences, [&](const Silence& silence) {
     return silence.rule == finding.rule->name &&
-           (silence.subject.empty() || silence.subject == finding.subject) &&
+           (silence.subject.empty() || silence.subject == finding.subject ||
+            (finding.rule->api == "dynamodb" && NamesTable(silence.subject, finding.subject))) &&
            (silence.id.empty() || silence.id == IdOf(finding));
   });
 }

@@ -51,7 +51,12 @@ inline constexpr Rule kSequentialHotspot{"datastore", "sequential-hotspot", Seve
 namespace dynamodb {
 
 inline constexpr Rule kNeedsIndex{"dynamodb", "needs-index", Severity::kWarning,
-                                  "A filter discards most of what a Scan or a large Query reads"};
+                                  "A filter does the work that a key should do"};
+inline constexpr Rule kFullScan{"dynamodb", "full-scan", Severity::kWarning,
+                                "The app reads a whole table or index"};
+inline constexpr Rule kLimitBeforeFilter{
+    "dynamodb", "limit-before-filter", Severity::kWarning,
+    "A limit cuts a read short before its filter, and matches are lost"};
 inline constexpr Rule kSparseIndex{"dynamodb", "sparse-index", Severity::kWarning,
                                    "A filter keeps asking for the same rare value"};
 inline constexpr Rule kUnusedIndex{"dynamodb", "unused-index", Severity::kNote,
@@ -66,7 +71,7 @@ inline constexpr Rule kReadIndexThenWrite{
 inline constexpr Rule kMutableKey{"dynamodb", "mutable-key", Severity::kWarning,
                                   "A delete and a put only move an item to a new key"};
 inline constexpr Rule kHotPartition{"dynamodb", "hot-partition", Severity::kWarning,
-                                    "Most writes have the same partition key"};
+                                    "All items of a type have the same few partition keys"};
 inline constexpr Rule kIndexNotWorthIt{
     "dynamodb", "index-not-worth-it", Severity::kWarning,
     "A filter on a small item collection would cost less than an index"};
@@ -84,6 +89,7 @@ inline constexpr std::array kRules = {
     &dynamodb::kSparseIndex,        &dynamodb::kUnusedIndex,        &dynamodb::kWideProjection,
     &dynamodb::kNarrowProjection,   &dynamodb::kReadIndexThenWrite, &dynamodb::kMutableKey,
     &dynamodb::kHotPartition,       &dynamodb::kIndexNotWorthIt,    &dynamodb::kNeedsSearchEngine,
+    &dynamodb::kFullScan,           &dynamodb::kLimitBeforeFilter,
 };
 
 }  // namespace dowser

@@ -114,6 +114,15 @@ void AddExplain(CLI::App& app, int& exit_status) {
   AddChoice(command, "--format", options.format, "How to print the answer", {"text", "json"});
 }
 
+void AddPatterns(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand(
+      "patterns", "Chart DynamoDB's entity types, their keys, and the requests that use them");
+  PatternsOptions& options = RunWith(command, RunPatterns, exit_status);
+  AddShapeLogOption(command, options.shape_logs);
+  AddChoice(command, "--format", options.format, "How to print the chart",
+            {"text", "json", "html"});
+}
+
 void AddIndexes(CLI::App& app, int& exit_status) {
   CLI::App& command = *app.add_subcommand("indexes", "List the declared indexes");
   IndexesOptions& options = RunWith(command, RunIndexes, exit_status);
@@ -131,6 +140,7 @@ void AddAdviceCommands(CLI::App& app, int& exit_status) {
   AddScan(app, exit_status);
   AddExplain(app, exit_status);
   AddIndexes(app, exit_status);
+  AddPatterns(app, exit_status);
 }
 
 }  // namespace dowser::cli

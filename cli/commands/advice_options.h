@@ -53,10 +53,16 @@ struct IndexesOptions {
   std::string format = "text";
 };
 
+struct PatternsOptions {
+  std::vector<std::string> shape_logs;
+  std::string format = "text";
+};
+
 absl::StatusOr<int> RunCheck(const CheckOptions& options);
 absl::StatusOr<int> RunSuggest(const SuggestOptions& options);
 absl::StatusOr<int> RunScan(const ScanOptions& options);
 absl::StatusOr<int> RunExplain(const ExplainOptions& options);
+absl::StatusOr<int> RunPatterns(const PatternsOptions& options);
 absl::StatusOr<int> RunIndexes(const IndexesOptions& options);
 
 }  // namespace dowser::cli

@@ -44,6 +44,8 @@ struct Access {
   size_t items_read = 0;
   size_t bytes = 0;  // Read, or of the larger of `before` and `after`.
   bool condition_failed = false;
+  bool resumes = false;   // A read went on from an earlier page.
+  bool has_more = false;  // It ended with a key to go on from.
   Capacity capacity;
 };
 

@@ -6,6 +6,7 @@
 #include "emulator/dynamodb/tables/rows.h"
 #include "observe/dynamodb/records.h"
 #include "suggest/dynamodb/index_limits.h"
+#include "suggest/dynamodb/naming.h"
 #include "suggest/dynamodb/workload.h"
 
 namespace dowser::observe {
@@ -55,7 +56,7 @@ int WriteClass(const store::Record* row) {
 
 }  // namespace
 
-int64_t ItemWatch::Written(const dynamodb::Access& access) {
+int64_t ItemWatch::Written(const dynamodb::Access& access, const Origin& origin, EntityName type) {
   const auto growth = static_cast<int64_t>(SizeOfRow(access.after) - SizeOfRow(access.before));
   if (growth != 0) {
     const uint32_t collection = CollectionOf(access.after ? *access.after : *access.before);
@@ -72,7 +73,7 @@ int64_t ItemWatch::Written(const dynamodb::Access& access) {
   }
   const int64_t weight = sampling ? kSampleInterval : 1;
   ListChanges(access);
-  CountShape(access, weight);
+  CountShape(access, origin, type, weight);
   if (std::ranges::all_of(changes_, &AttributeChange::kept)) return weight;
   const int64_t before = EntryHalfUnits(access.before);
   const int64_t after = EntryHalfUnits(access.after);
@@ -169,8 +170,9 @@ void ItemWatch::ListChanges(const dynamodb::Access& access) {
   changes_.resize(count);
 }
 
-ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access) {
+ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access, EntityName type) {
   dynamodb::Fingerprint shape;
+  shape.Add(reinterpret_cast<uintptr_t>(type));
   shape.Add(static_cast<uint64_t>(WriteClass(access.before)) << 32 | WriteClass(access.after));
   for (const AttributeChange& change : changes_) {
     const int fate = (change.before ? 4 : 0) | (change.after ? 2 : 0) | (change.kept ? 1 : 0);
@@ -188,6 +190,7 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
   shaped_attributes_ += changes_.size();
 
   WriteRecord::Shape logged{table_, WriteClass(access.before), WriteClass(access.after)};
+  logged.type = *type;
   const auto list_for = [&](const AttributeChange& change) -> std::vector<std::string>& {
     if (change.before && change.after) return change.kept ? logged.kept : logged.changed;
     return change.after ? logged.added : logged.removed;
@@ -201,11 +204,16 @@ ItemWatch::WriteTally* ItemWatch::FindWriteTally(const dynamodb::Access& access)
   return &(write_shapes_[shape.value()] = std::move(made));
 }
 
-void ItemWatch::CountShape(const dynamodb::Access& access, int64_t weight) {
-  const WriteTally* tally = FindWriteTally(access);
+void ItemWatch::CountShape(const dynamodb::Access& access, const Origin& origin, EntityName type,
+                           int64_t weight) {
+  WriteTally* tally = FindWriteTally(access, type);
   if (tally == nullptr) {
     tallies_.Track<WriteRecord>({table_}).count += weight;
     return;
+  }
+  if (tally->noted_origins < kNotedOrigins) {
+    ++tally->noted_origins;
+    tally->counts->askers.Note(origin);
   }
   tally->counts->count += weight;
   tally->counts->bytes_before += weight * static_cast<int64_t>(SizeOfRow(access.before));
@@ -233,7 +241,12 @@ inline int64_t ItemWatch::KnownAttribute::BytesOf(Value value) {
 
 void ItemWatch::CountValue(KnownAttribute& attribute, Value value, int64_t half_units,
                            int64_t weight) {
-  KnownValue& known = attribute.values[HashOfValue(value)];
+  const auto [entry, is_new] = attribute.values.try_emplace(HashOfValue(value));
+  KnownValue& known = entry->second;
+  if (is_new && value.Is(dynamodb::Type::kString) &&
+      dynamodb::LooksConstant(value.payload(), table_)) {
+    attribute.tally->max_constant = 1;
+  }
   Raise(attribute.tally->max_distinct, std::ssize(attribute.values));
   const ValueCost cost =
       known.asked.writes ? known.asked : ValueCost{&known.writes, &known.half_units};

@@ -13,6 +13,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "emulator/dynamodb/observer.h"
+#include "observe/dynamodb/type_finder.h"
 #include "observe/tallies.h"
 
 namespace dowser::observe {
@@ -31,7 +32,10 @@ class ItemWatch {
 
   // For every write that changes something. Returns how many writes this one stands for in the
   // costlier counts: 1 at first, and later mostly 0, as they are sampled.
-  int64_t Written(const dynamodb::Access& access);
+  int64_t Written(const dynamodb::Access& access, const Origin& origin, EntityName type);
+
+  // A table of this name has been made anew.
+  void ForgetCollections() { collection_bytes_.clear(); }
 
   // Counts the types in an item, which no sampling may miss.
   void NoteTypes(dynamodb::Value item);
@@ -49,6 +53,7 @@ class ItemWatch {
   static constexpr size_t kMaxShapedAttributes = 10'000;  // In all write shapes together.
   static constexpr size_t kMaxCollections = 4096;
   static constexpr size_t kMaxLayouts = 4096;
+  static constexpr int kNotedOrigins = 16;  // Of each write shape.
 
  private:
   struct KnownValue {
@@ -78,16 +83,18 @@ class ItemWatch {
   struct WriteTally {
     Tally<WriteRecord>* counts;
     std::vector<int64_t*> attribute_bytes;  // Before and after, for each of `changes_`.
+    int noted_origins = 0;
   };
 
   // Null past the limits.
   KnownAttribute* Find(std::string_view name);
   KnownAttribute* Track(std::string_view name);
   void ListChanges(const dynamodb::Access& access);
-  WriteTally* FindWriteTally(const dynamodb::Access& access);
-  void CountShape(const dynamodb::Access& access, int64_t weight);
-  static void CountValue(KnownAttribute& attribute, dynamodb::Value value, int64_t half_units,
-                         int64_t weight);
+  WriteTally* FindWriteTally(const dynamodb::Access& access, EntityName type);
+  void CountShape(const dynamodb::Access& access, const Origin& origin, EntityName type,
+                  int64_t weight);
+  void CountValue(KnownAttribute& attribute, dynamodb::Value value, int64_t half_units,
+                  int64_t weight);
 
   Tallies& tallies_;
   const std::string table_;

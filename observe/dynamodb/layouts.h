@@ -92,6 +92,7 @@ struct Layout<dynamodb::AccessPattern> {
     member.Optional("count_only", pattern.count_only);
     member.Optional("fetches", pattern.fetches);
     member.Optional("names_withheld", pattern.names_withheld);
+    member.Optional("types", pattern.types);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "emulator/dynamodb/observer.h"
+#include "observe/dynamodb/type_finder.h"
 #include "observe/tallies.h"
 
 namespace dowser::observe {
@@ -12,19 +13,21 @@ namespace dowser::observe {
 // the records "dynamodb.move". It holds on to the last few rows that came or went.
 class MoveWatch {
  public:
-  explicit MoveWatch(Tallies& tallies) : tallies_(tallies) {}
+  // `table` bears the name that the log has for it. It and `types` must outlive this.
+  MoveWatch(Tallies& tallies, const dynamodb::TableDefinition& table, const TypeFinder& types)
+      : tallies_(tallies), table_(table), types_(types) {}
 
-  // For every write that changes something. Each delete beside a put of another item, whether or
-  // not it is a move, adds one to `exchanges`.
-  void Add(const dynamodb::Access& access, const Origin& origin, int64_t& exchanges);
+  // For every write that changes something.
+  void Add(const dynamodb::Access& access, const Origin& origin, EntityName type);
 
-  // To be called when a table is defined, as it may take the address of an earlier one.
+  // To be called when the table is made anew.
   void Forget() { recent_ = {}; }
 
  private:
   struct Half {
     store::RecordPtr row;
-    const dynamodb::TableDefinition* table = nullptr;
+    EntityName type = nullptr;
+    uint64_t test = 0;  // A hash of its name.
     bool deleted = false;
     bool transactional = false;
     double units = 0;
@@ -33,9 +36,10 @@ class MoveWatch {
   bool CountIfMove(const Half& gone, const Half& come, const Origin& origin);
 
   Tallies& tallies_;
+  const dynamodb::TableDefinition& table_;
+  const TypeFinder& types_;
   std::array<Half, 3> recent_;
   size_t writes_ = 0;
-  uint64_t last_content_ = 0;
 };
 
 }  // namespace dowser::observe

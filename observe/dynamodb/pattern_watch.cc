@@ -19,7 +19,8 @@ using dynamodb::Op;
 PatternWatch::PatternWatch(Tallies& tallies, const dynamodb::AccessPattern& pattern)
     : pattern_(pattern),
       is_filtered_(!pattern.filter.empty()),
-      is_followed_(is_filtered_ || !pattern.index.empty()),
+      is_followed_(is_filtered_ || !pattern.index.empty() ||
+                   pattern.kind == dynamodb::AccessKind::kScan),
       is_projected_(!pattern.projection.empty()),
       tally_(tallies.Track<AccessRecord>(pattern)) {}
 
@@ -32,6 +33,7 @@ void PatternWatch::Add(const dynamodb::Access& access, const Origin& origin, Ite
   tally_.items_returned += std::ssize(access.returned);
   tally_.bytes += static_cast<int64_t>(access.bytes);
   if (access.condition_failed) ++tally_.failed_conditions;
+  if (access.before != nullptr && !access.condition_failed) ++tally_.overwrites;
   tally_.half_units += HalfUnits(access.capacity.table);
   for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
     if (i == index_half_units_.size()) {
@@ -40,6 +42,8 @@ void PatternWatch::Add(const dynamodb::Access& access, const Origin& origin, Ite
     *index_half_units_[i] += HalfUnits(access.capacity.indexes[i]);
   }
   if (!IsRead(access.kind) || !is_followed_) return;
+  if (access.resumes) ++tally_.later_pages;
+  if (access.has_more && access.returned.size() < access.items_read) ++tally_.short_pages;
   CountResults(access, items);
   if (!is_filtered_) return;
   CountQuestions(*access.filter, items);

@@ -19,12 +19,9 @@ class PatternWatch {
   void Add(const dynamodb::Access& access, const Origin& origin, ItemWatch& items);
 
   // `items` of a read's results are watched for what happens to them next.
-  void CountWatched(int64_t items, bool read_back) {
-    tally_.watched_items += items;
-    if (read_back) ++tally_.read_backs;
-  }
+  void CountWatched(int64_t items) { tally_.watched_items += items; }
 
-  // Whether a read's results matter to advice: it has a filter or an index.
+  // Whether a read's results matter to advice: it is a Scan, or has a filter or an index.
   bool is_followed() const { return is_followed_; }
 
   const dynamodb::AccessPattern& pattern() const { return pattern_; }

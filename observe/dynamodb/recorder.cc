@@ -1,28 +1,24 @@
 #include "observe/dynamodb/recorder.h"
 
-#include <ctime>
-
 #include "absl/time/clock.h"
+#include "suggest/dynamodb/table_family.h"
 
 namespace dowser::observe {
 
 void DynamoDbRecorder::TableDefined(const dynamodb::Table& defined) {
   last_address_ = nullptr;
-  moves_.Forget();
-  if (const TableWatch* table = Watch(defined.definition)) {
-    table->tally->last_seen = std::time(nullptr);
-    table->tally->last_defined = absl::ToUnixMicros(absl::Now());
-    Raise(table->tally->max_read_capacity, defined.throughput.provisioned.read);
-    Raise(table->tally->max_write_capacity, defined.throughput.provisioned.write);
-  }
-  if (const auto resource = resources_.find(defined.name()); resource != resources_.end()) {
-    tallies_.Track<ResourceRecord>(resource->second).last_defined = absl::ToUnixMicros(absl::Now());
+  if (TableWatch* table = Watch(defined.definition)) table->Defined(defined);
+  if (const auto found = resources_.find(defined.name()); found != resources_.end()) {
+    ResourceRecord::Shape resource = found->second;
+    resource.table = Logged(defined.definition).name;
+    tallies_.Track<ResourceRecord>(resource).last_defined = absl::ToUnixMicros(absl::Now());
   }
 }
 
 void DynamoDbRecorder::TableCreated(const std::string& name, const Origin& origin) {
   if (origin.file.empty()) return;
-  tallies_.Track<CreationRecord>(name).writers.Note({origin.file, origin.line});
+  tallies_.Track<CreationRecord>(dynamodb::WithoutRandomParts(name))
+      .writers.Note({origin.file, origin.line});
 }
 
 void DynamoDbRecorder::Accessed(const dynamodb::Access& access, const Origin& origin) {
@@ -33,59 +29,33 @@ void DynamoDbRecorder::Accessed(const dynamodb::Access& access, const Origin& or
     last_table_ = found == by_address_.end() ? Watch(*access.table) : found->second;
     last_address_ = access.table;
   }
-  if (last_table_ == nullptr) return;
-  TableWatch& table = *last_table_;
-
-  // A test's own requests show what items are like, and nothing of what the app does with them.
-  if (IsInTestFile(origin)) {
-    if (access.before != access.after) table.items->Written(access);
-    return;
-  }
-  sequences_.Add(access, origin, CountPattern(access, origin, table), ++table.accesses);
-  if (access.before == access.after) return;
-  moves_.Add(access, origin, table.tally->exchanges);
-  if (const int64_t weight = table.items->Written(access); weight > 0) {
-    for (PartitionWatch& partition : table.partitions)
-      partition.Add(access, origin, weight, key_owners_);
-  }
+  if (last_table_ != nullptr) last_table_->Accessed(access, origin);
 }
 
-DynamoDbRecorder::TableWatch* DynamoDbRecorder::Watch(const dynamodb::TableDefinition& definition) {
+dynamodb::TableDefinition DynamoDbRecorder::Logged(
+    const dynamodb::TableDefinition& definition) const {
+  dynamodb::TableDefinition logged = definition;
+  const std::string family = dynamodb::WithoutRandomParts(definition.name);
+  if (dynamodb::IsFamilyName(family)) {
+    logged.name = WithKeyNames(family, definition.key);
+    return logged;
+  }
+  // Now and then a random ending looks like a word.
+  logged.name = WithKeyNames(dynamodb::WithoutLastPart(definition.name), definition.key);
+  return tables_.contains(logged) ? logged : definition;
+}
+
+TableWatch* DynamoDbRecorder::Watch(const dynamodb::TableDefinition& definition) {
   if (by_address_.size() >= 2 * kMaxTables) by_address_.clear();
   TableWatch*& table = by_address_[&definition];
-  const bool has_room = tables_.size() < kMaxTables || tables_.contains(definition);
-  table = has_room ? &tables_[definition] : nullptr;
-  if (table == nullptr || table->tally != nullptr) return table;
-
-  table->tally = &tallies_.Track<TableRecord>(definition);
-  table->items = &items_.try_emplace(definition.name, tallies_, definition.name).first->second;
-  table->partitions.emplace_back(tallies_, definition, nullptr);
-  for (const dynamodb::IndexDefinition& index : definition.indexes) {
-    if (index.global) table->partitions.emplace_back(tallies_, definition, &index);
+  const dynamodb::TableDefinition logged = Logged(definition);
+  if (tables_.size() >= kMaxTables && !tables_.contains(logged)) return table = nullptr;
+  auto& [kept, watch] = *tables_.try_emplace(logged).first;
+  if (!watch) {
+    ItemWatch& items = items_.try_emplace(kept.name, tallies_, kept.name).first->second;
+    watch.emplace(tallies_, kept, settings_.TypesOf(definition.name), items, sequences_);
   }
-  return table;
-}
-
-PatternWatch& DynamoDbRecorder::CountPattern(const dynamodb::Access& access, const Origin& origin,
-                                             TableWatch& table) {
-  const uint64_t fingerprint = FingerprintOf(access);
-  if (const auto known = table.by_fingerprint.find(fingerprint);
-      known != table.by_fingerprint.end()) {
-    known->second->Add(access, origin, *table.items);
-    return *known->second;
-  }
-  dynamodb::AccessPattern pattern = PatternOf(access);
-  if (table.patterns.size() >= kMaxPatterns && !table.patterns.contains(pattern)) {
-    pattern.WithholdNames();
-  }
-  if (table.patterns.empty()) tallies_.Publish<TableRecord>(*access.table);
-  const auto [entry, is_new] = table.patterns.try_emplace(pattern, tallies_, pattern);
-  PatternWatch& watch = entry->second;
-  if (table.by_fingerprint.size() >= 4 * kMaxPatterns) table.by_fingerprint.clear();
-  table.by_fingerprint[fingerprint] = &watch;
-  watch.Add(access, origin, *table.items);
-  if (is_new) tallies_.Publish<AccessRecord>(pattern);
-  return watch;
+  return table = &*watch;
 }
 
 }  // namespace dowser::observe

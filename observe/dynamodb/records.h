@@ -2,6 +2,7 @@
 
 // DynamoDB's records in the shape log. record.h says how to read these declarations.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -37,9 +38,16 @@ struct TableRecord {
   struct Counts {
     int64_t last_seen = 0;
     int64_t last_defined = 0;  // In microseconds.
-    int64_t exchanges = 0;     // Deletes beside a put of another item.
     int64_t max_read_capacity = 0;
     int64_t max_write_capacity = 0;
+    CounterFamily names;  // Of a family's tables, with when each was defined.
+
+    // Two names are enough to show that there are several.
+    void Trim() {
+      while (names.size() > 2) {
+        names.erase(std::ranges::min_element(names, {}, &CounterFamily::value_type::second));
+      }
+    }
   };
 
   static void Members(auto& member, auto& shape) {
@@ -52,7 +60,7 @@ struct TableRecord {
   static void Counters(auto&& counter, auto&... c) {
     counter("last_seen", c.last_seen...);
     counter("last_defined", c.last_defined...);
-    counter("exchanges", c.exchanges...);
+    counter("last_named:", c.names...);
     counter("max_read_capacity", c.max_read_capacity...);
     counter("max_write_capacity", c.max_write_capacity...);
   }
@@ -104,12 +112,14 @@ struct AccessRecord {
     int64_t items_returned = 0;
     int64_t bytes = 0;
     int64_t failed_conditions = 0;
+    int64_t overwrites = 0;   // Writes to an item that was there.
+    int64_t short_pages = 0;  // With more to come, and with items that the filter took out.
+    int64_t later_pages = 0;
     int64_t half_units = 0;
     CounterFamily index_half_units;  // By index.
     Histogram results;
     Histogram selections;
     int64_t watched_items = 0;
-    int64_t read_backs = 0;
     int64_t collections = 0;
     int64_t collection_bytes = 0;
     int64_t collection_half_units = 0;
@@ -129,6 +139,9 @@ struct AccessRecord {
     counter("items_returned", c.items_returned...);
     counter("bytes", c.bytes...);
     counter("failed_conditions", c.failed_conditions...);
+    counter("overwrites", c.overwrites...);
+    counter("short_pages", c.short_pages...);
+    counter("later_pages", c.later_pages...);
     counter("half_units", c.half_units...);
     counter("half_units:", c.index_half_units...);
     counter("results:", c.results.reads...);
@@ -138,7 +151,6 @@ struct AccessRecord {
     counter("selection_items:", c.selections.items...);
     counter("selection_bytes:", c.selections.bytes...);
     counter("watched_items", c.watched_items...);
-    counter("read_backs", c.read_backs...);
     counter("collections", c.collections...);
     counter("collection_bytes", c.collection_bytes...);
     counter("collection_half_units", c.collection_half_units...);
@@ -160,7 +172,8 @@ struct SequenceRecord {
   };
   struct Counts {
     int64_t reads = 0;
-    int64_t read_backs = 0;
+    int64_t results = 0;  // Of those reads.
+    int64_t rereads = 0;  // The write changed the index, which was then read again.
     int64_t items = 0;
     int64_t half_units = 0;
     Askers askers;
@@ -173,7 +186,8 @@ struct SequenceRecord {
 
   static void Counters(auto&& counter, auto&... c) {
     counter("reads", c.reads...);
-    counter("read_backs", c.read_backs...);
+    counter("results", c.results...);
+    counter("rereads", c.rereads...);
     counter("items", c.items...);
     counter("half_units", c.half_units...);
     Askers::Counters(counter, c.askers...);
@@ -191,6 +205,7 @@ struct AttributeRecord {
   struct Counts {
     CounterFamily types;  // 1 for each that was seen.
     int64_t max_empty = 0;
+    int64_t max_constant = 0;  // 1 if a value looked like one that code spells out.
     int64_t max_kilobytes = 0;
     int64_t max_distinct = 0;
   };
@@ -203,6 +218,7 @@ struct AttributeRecord {
   static void Counters(auto&& counter, auto&... c) {
     counter("max_type:", c.types...);
     counter("max_empty", c.max_empty...);
+    counter("max_constant", c.max_constant...);
     counter("max_kilobytes", c.max_kilobytes...);
     counter("max_distinct", c.max_distinct...);
   }
@@ -219,6 +235,7 @@ struct WriteRecord {
     std::vector<std::string> changed;
     std::vector<std::string> kept;
     std::vector<std::string> removed;
+    std::string type;
 
     auto operator<=>(const Shape&) const = default;
   };
@@ -228,6 +245,7 @@ struct WriteRecord {
     int64_t bytes_after = 0;
     CounterFamily attribute_bytes_before;
     CounterFamily attribute_bytes_after;
+    Askers askers;
   };
 
   static void Members(auto& member, auto& shape) {
@@ -238,6 +256,7 @@ struct WriteRecord {
     member.Optional("changed", shape.changed);
     member.Optional("kept", shape.kept);
     member.Optional("removed", shape.removed);
+    member.Optional("entity_type", shape.type);
   }
 
   static void Counters(auto&& counter, auto&... c) {
@@ -246,15 +265,51 @@ struct WriteRecord {
     counter("after", c.bytes_after...);
     counter("before:", c.attribute_bytes_before...);
     counter("after:", c.attribute_bytes_after...);
+    Askers::Counters(counter, c.askers...);
   }
 };
 
-// How writes spread over partition keys.
+// How the items of one type build an overloaded key.
+struct KeyRecord {
+  static constexpr std::string_view kType = "dynamodb.key";
+  struct Shape {
+    std::string table;
+    std::string type;
+    std::string attribute;
+    std::string text;  // See suggest/dynamodb/key_template.h.
+
+    auto operator<=>(const Shape&) const = default;
+  };
+  struct Counts {
+    int64_t items = 0;
+    int64_t like_partition = 0;  // Those in which it has the values of the table's partition key.
+    Askers askers;
+  };
+
+  static void Members(auto& member, auto& shape) {
+    member("table", shape.table);
+    member.Optional("entity_type", shape.type);
+    member("attribute", shape.attribute);
+    member("template", shape.text);
+  }
+
+  static void Counters(auto&& counter, auto&... c) {
+    counter("items", c.items...);
+    counter("like_partition", c.like_partition...);
+    Askers::Counters(counter, c.askers...);
+  }
+};
+
+// How the writes of one type spread over partition keys.
 struct PartitionRecord {
   static constexpr std::string_view kType = "dynamodb.partition";
   struct Shape {
     std::string table;
     std::string index;  // Empty for the table itself.
+    std::string type;
+    // The KeyLook of a run's first key. A key that has been mended thus gets a record of its own,
+    // and the old one can leave the log.
+    int look = 0;
 
     auto operator<=>(const Shape&) const = default;
   };
@@ -272,6 +327,8 @@ struct PartitionRecord {
   static void Members(auto& member, auto& shape) {
     member("table", shape.table);
     member("index", shape.index);
+    member.Optional("entity_type", shape.type);
+    member.Optional("look", shape.look);
   }
 
   static void Counters(auto&& counter, auto&... c) {
@@ -292,12 +349,13 @@ struct MoveRecord {
   struct Shape {
     std::string table;
     std::vector<std::string> changed;
+    std::string type;
 
     auto operator<=>(const Shape&) const = default;
   };
   struct Counts {
     int64_t count = 0;
-    int64_t repeats = 0;
+    int64_t certain = 0;  // Those that changed a state or a score, and no id.
     int64_t transactions = 0;
     int64_t half_units = 0;
     int64_t bytes = 0;
@@ -307,11 +365,12 @@ struct MoveRecord {
   static void Members(auto& member, auto& shape) {
     member("table", shape.table);
     member("changed", shape.changed);
+    member.Optional("entity_type", shape.type);
   }
 
   static void Counters(auto&& counter, auto&... c) {
     counter("count", c.count...);
-    counter("repeats", c.repeats...);
+    counter("certain", c.certain...);
     counter("transactions", c.transactions...);
     counter("half_units", c.half_units...);
     counter("bytes", c.bytes...);

@@ -11,7 +11,7 @@ constexpr int kSlotBits = 11;
 constexpr size_t kWatchedResults = 100;  // Of one read.
 
 // Accesses that may come between two that belong together, beyond those the results explain.
-constexpr int32_t kInterruptions = 4;
+constexpr int32_t kInterruptions = 2;
 
 std::span<const store::Record* const> WatchedRows(const dynamodb::Access& access) {
   return access.returned.first(std::min(access.returned.size(), kWatchedResults));
@@ -29,18 +29,17 @@ void SequenceWatch::Add(const dynamodb::Access& access, const Origin& origin, Pa
       Count(*slot, access, origin, pattern);
   } else if (IsRead(access.kind)) {
     if (pattern.is_followed()) return Watch(access, pattern, now);
-    // The client now has these keys from the table, as when a test empties it.
+    // The client now has these keys from the table.
     for (const store::Record* row : WatchedRows(access)) {
-      if (Slot& slot = SlotOf(row); slot.row == row) slot.read = nullptr;
+      if (Slot& slot = SlotOf(row); slot.row == row) slot = {};
     }
   } else if (access.kind != AccessKind::kCheck && !access.condition_failed) {
-    Slot* slot = RecentlyRead(access, access.before, now);
-    if (slot != nullptr) {
-      Count(*slot, access, origin, pattern);
+    if (Slot* slot = RecentlyRead(access, access.before, now)) {
+      NoteWrite(*slot, access, Count(*slot, access, origin, pattern), now);
       *slot = {};
     }
-    if (access.after != nullptr)
-      SlotOf(access.after) = {access.after, access.table, slot ? 0 : now};
+    // The new row may lie where one that was read has lain.
+    if (Slot& slot = SlotOf(access.after); slot.row == access.after) slot = {};
   }
 }
 
@@ -53,37 +52,38 @@ SequenceWatch::Slot* SequenceWatch::RecentlyRead(const dynamodb::Access& access,
                                                  const store::Record* row, int64_t now) {
   Slot& slot = SlotOf(row);
   const bool recent = slot.row == row && slot.read != nullptr && slot.table == access.table &&
-                      now - slot.read_at <= slot.patience;
+                      now - slot.read_at <= 2 * slot.results + kInterruptions;
   return recent ? &slot : nullptr;
 }
 
 void SequenceWatch::Watch(const dynamodb::Access& access, PatternWatch& pattern, int64_t now) {
+  if (access.index != nullptr && access.index == last_change_.index &&
+      now - last_change_.at <= kInterruptions) {
+    last_change_.tally->rereads += last_change_.items;
+    last_change_ = {};
+  }
   if (access.returned.empty() || access.count_only) return;
-  const auto results = static_cast<int32_t>(access.returned.size());
   const auto rows = WatchedRows(access);
-  const bool read_back = std::ranges::all_of(rows, [&](const store::Record* row) {
-    const Slot& slot = SlotOf(row);
-    return slot.row == row && slot.written_at > 0 &&
-           now - slot.written_at <= results + kInterruptions;
-  });
-  pattern.CountWatched(std::ssize(rows), read_back);
-  Slot watched{.table = access.table,
-               .read = &pattern,
-               .read_at = now,
-               .patience = 2 * results + kInterruptions,
-               .read_back = read_back};
+  pattern.CountWatched(std::ssize(rows));
   for (const store::Record* row : rows) {
-    Slot& slot = SlotOf(row);
-    watched.row = row;
-    watched.written_at = read_back ? slot.written_at : 0;
-    slot = watched;
+    SlotOf(row) = {row, access.table, &pattern, now, static_cast<int32_t>(access.returned.size())};
   }
 }
 
-void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, const Origin& origin,
-                          PatternWatch& pattern) {
+void SequenceWatch::NoteWrite(const Slot& slot, const dynamodb::Access& access,
+                              Tally<SequenceRecord>* tally, int64_t now) {
+  const dynamodb::IndexDefinition* index = access.table->FindIndex(slot.read->pattern().index);
+  if (tally == nullptr || index == nullptr) return;
+  const dynamodb::EntryChange& entry = access.entries[access.table->PositionOf(*index)];
+  if (!entry.key_changed && entry.bytes_after > 0) return;
+  const bool continues = last_change_.tally == tally && last_change_.at > slot.read_at;
+  last_change_ = {tally, index, now, continues ? last_change_.items + 1 : 1};
+}
+
+Tally<SequenceRecord>* SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access,
+                                            const Origin& origin, PatternWatch& pattern) {
   const std::pair key(slot.read, &pattern);
-  if (sequences_.size() >= kMaxSequences && !sequences_.contains(key)) return;
+  if (sequences_.size() >= kMaxSequences && !sequences_.contains(key)) return nullptr;
   Sequence& sequence = sequences_[key];
   if (sequence.tally == nullptr) {
     sequence.tally = &tallies_.Track<SequenceRecord>({slot.read->pattern(), pattern.pattern()});
@@ -92,13 +92,11 @@ void SequenceWatch::Count(const Slot& slot, const dynamodb::Access& access, cons
   ++tally.items;
   tally.askers.Note(origin);
   tally.half_units += HalfUnits(access.capacity.total());
-  if (slot.read_at <= sequence.last_read_at) return;
+  if (slot.read_at <= sequence.last_read_at) return &tally;
   sequence.last_read_at = slot.read_at;
-  if (slot.read_back) {
-    ++tally.read_backs;
-  } else {
-    ++tally.reads;
-  }
+  ++tally.reads;
+  tally.results += std::min<int64_t>(slot.results, kWatchedResults);
+  return &tally;
 }
 
 }  // namespace dowser::observe

@@ -12,7 +12,7 @@
 
 namespace dowser::observe {
 
-// Sees what happens to an item just after an index or a filter returned it: the records
+// Sees what happens to an item just after a Scan, an index or a filter returned it: the records
 // "dynamodb.sequence". A row is immutable, so its address stands for one version of one item.
 // Rows share a fixed number of slots, so a few are forgotten early.
 class SequenceWatch {
@@ -29,11 +29,9 @@ class SequenceWatch {
   struct Slot {
     const store::Record* row = nullptr;
     const dynamodb::TableDefinition* table = nullptr;
-    int64_t written_at = 0;  // 0 if long ago, or by a write that an index read led to.
     PatternWatch* read = nullptr;
     int64_t read_at = 0;
-    int32_t patience = 0;  // For how many accesses something still counts as following the read.
-    bool read_back = false;
+    int32_t results = 0;
     bool fetched = false;
   };
 
@@ -42,15 +40,27 @@ class SequenceWatch {
     int64_t last_read_at = 0;
   };
 
+  // A write that followed a read of an index, and changed its item's key there.
+  struct IndexChange {
+    Tally<SequenceRecord>* tally = nullptr;
+    const dynamodb::IndexDefinition* index = nullptr;
+    int64_t at = 0;
+    int64_t items = 0;
+  };
+
   Slot& SlotOf(const store::Record* row);
   // Null unless a recent read returned the row.
   Slot* RecentlyRead(const dynamodb::Access& access, const store::Record* row, int64_t now);
   void Watch(const dynamodb::Access& access, PatternWatch& pattern, int64_t now);
-  void Count(const Slot& slot, const dynamodb::Access& access, const Origin& origin,
-             PatternWatch& pattern);
+  void NoteWrite(const Slot& slot, const dynamodb::Access& access, Tally<SequenceRecord>* tally,
+                 int64_t now);
+  // Null past the limit.
+  Tally<SequenceRecord>* Count(const Slot& slot, const dynamodb::Access& access,
+                               const Origin& origin, PatternWatch& pattern);
 
   Tallies& tallies_;
   std::vector<Slot> slots_;
+  IndexChange last_change_;
   absl::flat_hash_map<std::pair<PatternWatch*, PatternWatch*>, Sequence> sequences_;
 };
 

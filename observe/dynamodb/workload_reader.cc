@@ -4,6 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "observe/dynamodb/folding.h"
+#include "suggest/dynamodb/key_template.h"
+#include "suggest/dynamodb/table_family.h"
+
 namespace dowser::observe {
 namespace {
 
@@ -26,7 +30,6 @@ std::vector<dynamodb::ResultClass> ClassesOf(const Histogram& histogram) {
 
 void AddTable(const dynamodb::TableDefinition& definition, const TableRecord::Counts& counts,
               TableWorkload& table) {
-  table.exchanges += Real(counts.exchanges);
   if (Real(counts.last_defined) < table.defined_at) return;
   table.defined_at = Real(counts.last_defined);
   table.definition = definition;
@@ -56,7 +59,9 @@ dynamodb::PatternStats StatsOf(const AccessRecord::Counts& counts) {
                                .table_units = Units(counts.half_units),
                                .last_seen = counts.last_seen,
                                .origins = counts.askers.List(),
-                               .read_backs = Real(counts.read_backs),
+                               .overwrites = Real(counts.overwrites),
+                               .short_pages = Real(counts.short_pages),
+                               .later_pages = Real(counts.later_pages),
                                .watched_items = Real(counts.watched_items),
                                .results = ClassesOf(counts.results),
                                .selections = ClassesOf(counts.selections),
@@ -77,7 +82,8 @@ dynamodb::PatternStats StatsOf(const AccessRecord::Counts& counts) {
 dynamodb::AttributeStats StatsOf(const AttributeRecord::Counts& counts) {
   dynamodb::AttributeStats stats{.empty = counts.max_empty > 0,
                                  .max_kilobytes = Real(counts.max_kilobytes),
-                                 .distinct = Real(counts.max_distinct)};
+                                 .distinct = Real(counts.max_distinct),
+                                 .constant = counts.max_constant > 0};
   for (const auto& [type, seen] : counts.types) {
     if (seen > 0) stats.types.push_back(type);
   }
@@ -90,6 +96,7 @@ void AddWrites(const WriteRecord::Shape& shape, const WriteRecord::Counts& count
   const auto mean = [&](int64_t sum) { return Real(sum) / Real(counts.count); };
   dynamodb::WriteShape write{Real(counts.count), mean(counts.bytes_before),
                              mean(counts.bytes_after)};
+  write.type = shape.type;
   for (const auto* names : {&shape.added, &shape.removed, &shape.changed, &shape.kept}) {
     for (const std::string& name : *names) {
       write.attributes[name] = {mean(CounterIn(counts.attribute_bytes_before, name)),
@@ -104,6 +111,21 @@ void AddWrites(const WriteRecord::Shape& shape, const WriteRecord::Counts& count
   }
 }
 
+// Of several templates the commonest stands, and of equally common ones the one that names most.
+void AddTemplates(const RecordTable<KeyRecord>& keys, dynamodb::Workload& workload) {
+  std::map<const dynamodb::KeyTemplate*, int64_t> most_items;
+  for (const auto& [key, counts] : keys) {
+    const auto [entry, is_new] = workload[key.table].templates.try_emplace(
+        {key.type, key.attribute}, dynamodb::KeyTemplate{.text = key.text, .like_partition = true});
+    dynamodb::KeyTemplate& known = entry->second;
+    known.varies |= dynamodb::LabelsOf(known.text) != dynamodb::LabelsOf(key.text);
+    known.like_partition &= counts.like_partition == counts.items;
+    if (counts.items < most_items[&known]) continue;
+    most_items[&known] = counts.items;
+    known.text = key.text;
+  }
+}
+
 bool FitsDefinition(const AccessPattern& pattern, const dynamodb::TableDefinition& table) {
   const dynamodb::IndexDefinition* index = table.FindIndex(pattern.index);
   if (index == nullptr && !pattern.index.empty()) return false;
@@ -115,7 +137,8 @@ bool FitsDefinition(const AccessPattern& pattern, const dynamodb::TableDefinitio
 
 }  // namespace
 
-dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records) {
+dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& logged) {
+  const LogRecords records = FoldDynamoDbRecords(logged);
   dynamodb::Workload workload;
   for (const auto& [shape, c] : records.Of<TableRecord>()) AddTable(shape, c, workload[shape.name]);
   AddResources(records.Of<ResourceRecord>(), workload);
@@ -123,8 +146,10 @@ dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records) {
     workload[shape.table].patterns[shape] = StatsOf(c);
   }
   for (const auto& [shape, c] : records.Of<SequenceRecord>()) {
+    if (c.reads == 0) continue;
     workload[shape.read.table].patterns[shape.read].follow_ups.push_back(
-        {shape.then, Real(c.reads), Real(c.read_backs), Real(c.items), Units(c.half_units)});
+        {shape.then, Real(c.reads), Real(c.results), Real(c.items), Real(c.rereads),
+         Units(c.half_units), c.askers.List()});
   }
   for (const auto& [shape, c] : records.Of<AttributeRecord>()) {
     workload[shape.table].attributes[shape.name] = StatsOf(c);
@@ -132,20 +157,23 @@ dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records) {
   for (const auto& [shape, c] : records.Of<WriteRecord>())
     AddWrites(shape, c, workload[shape.table]);
   for (const auto& [shape, c] : records.Of<PartitionRecord>()) {
-    workload[shape.table].partitions[shape.index] = {
+    workload[shape.table].partitions[{shape.index, shape.type}] = {
         Real(c.writes),        Units(c.half_units),  Real(c.max_distinct),       Real(c.max_items),
         Real(c.hottest_label), Real(c.hottest_word), Real(c.hottest_identifier), c.askers.List()};
   }
   for (const auto& [shape, c] : records.Of<MoveRecord>()) {
-    workload[shape.table].moves.push_back({shape.changed, Real(c.count), Real(c.repeats),
-                                           Real(c.transactions), Units(c.half_units), Real(c.bytes),
-                                           c.askers.List()});
+    workload[shape.table].moves.push_back({shape.changed, shape.type, Real(c.count),
+                                           Real(c.certain), Real(c.transactions),
+                                           Units(c.half_units), Real(c.bytes), c.askers.List()});
   }
-  for (const auto& [name, c] : records.Of<CreationRecord>())
-    workload[name].origins = c.writers.List();
+  AddTemplates(records.Of<KeyRecord>(), workload);
   std::erase_if(workload, [](const auto& entry) { return entry.second.definition.name.empty(); });
   for (auto& named : workload) {
     TableWorkload& table = named.second;
+    const auto& creations = records.Of<CreationRecord>();
+    const auto creation =
+        creations.find(dynamodb::WithoutRandomParts(dynamodb::WithoutKeyNames(named.first)));
+    if (creation != creations.end()) table.origins = creation->second.writers.List();
     std::erase_if(table.patterns, [&](const auto& entry) {
       return entry.second.count == 0 || !FitsDefinition(entry.first, table.definition);
     });

@@ -6,7 +6,7 @@
 namespace dowser::observe {
 
 // What the log says of DynamoDB. Each table has its latest definition, and only the accesses that
-// fit it. An error reads "FILE:LINE: cause".
-dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& records);
+// fit it.
+dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& logged);
 
 }  // namespace dowser::observe

@@ -12,6 +12,7 @@
 #include "suggest/datastore/json_forms.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/index_file/terraform.h"
+#include "suggest/reports/chart_report.h"
 #include "suggest/reports/report.h"
 
 namespace dowser::server::calls {
@@ -95,6 +96,13 @@ Answer Shapes(ControlCall& call) {
   return ReplyWithAdvice(call, [declared](const Basis& basis) -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
     return ListShapes(evidence, *declared);
+  });
+}
+
+Answer Patterns(ControlCall& call) {
+  return ReplyWithAdvice(call, [](const Basis& basis) -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    return ChartAsJson(ChartOf(evidence.dynamodb, evidence.settings.prices));
   });
 }
 

@@ -21,7 +21,7 @@ Handler ListFaults, AddFault, RemoveFault, ClearFaults;
 // transfer_calls.cc
 Handler Import, Export, ImportAsFirestore, ExportAsFirestore;
 // advice_calls.cc
-Handler Report, Shapes, Indexes, Explain, Suggestion, ApplySuggestion, AddSilence;
+Handler Report, Shapes, Patterns, Indexes, Explain, Suggestion, ApplySuggestion, AddSilence;
 // catalogue_calls.cc
 Handler Catalogue;
 // entity_calls.cc

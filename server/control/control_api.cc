@@ -45,6 +45,7 @@ constexpr ControlRoute kControlRoutes[] = {
     {"POST", "/_dowser/api/export", calls::Export},
     {"GET", "/_dowser/api/report", calls::Report},
     {"GET", "/_dowser/api/shapes", calls::Shapes},
+    {"GET", "/_dowser/api/patterns", calls::Patterns},
     {"GET", "/_dowser/api/indexes", calls::Indexes},
     {"GET", "/_dowser/api/explain", calls::Explain},
     {"GET", "/_dowser/api/suggestion", calls::Suggestion},

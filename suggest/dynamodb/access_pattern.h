@@ -51,6 +51,7 @@ struct AccessPattern {
   bool count_only = false;
   bool fetches = false;  // A local index did not hold all that was asked of it.
   bool names_withheld = false;
+  std::vector<std::string> types;  // Of the items that it returned or wrote, where they have one.
 
   // Keeps only the names of key attributes.
   void WithholdNames() {
@@ -58,6 +59,13 @@ struct AccessPattern {
     update.clear();
     projection.clear();
     names_withheld = true;
+  }
+
+  // The request alone, whatever items it met.
+  AccessPattern WithoutTypes() const {
+    AccessPattern request = *this;
+    request.types.clear();
+    return request;
   }
 
   bool is_read() const { return IsRead(kind); }

@@ -24,7 +24,9 @@ double EntryBytes(const TableDefinition& table, const IndexModel& model, const W
                   Side side) {
   const auto has = [&](const std::string& name) { return BytesOf(write, side, name) > 0; };
   if (!std::ranges::all_of(model.index.key.attributes, has, &KeyAttribute::name) ||
-      (!model.only_with.empty() && !has(model.only_with)) || has(model.only_without)) {
+      (!model.only_with.empty() && !has(model.only_with)) || has(model.only_without) ||
+      (!model.types.empty() && !model.types.contains(write.type)) ||
+      (side == kBefore ? write.before : write.after) == 0) {
     return 0;
   }
   if (model.index.projection == ProjectionType::kAll) {
@@ -128,7 +130,8 @@ double MeasuredWriteUnits(const TableWorkload& table, const std::string& index) 
   return units;
 }
 
-bool AlwaysWith(const TableWorkload& table, const Names& present, const Names& others) {
+bool AlwaysWith(const TableWorkload& table, const Names& present, const Names& others,
+                const Names& types) {
   const auto is_certain = [&](const std::string& name) {
     return present.contains(name) || table.definition.key.Find(name) != nullptr;
   };
@@ -136,6 +139,7 @@ bool AlwaysWith(const TableWorkload& table, const Names& present, const Names& o
   if (table.writes.empty() || table.shapeless_writes > 0) return false;
   return std::ranges::all_of(table.writes, [&](const WriteShape& write) {
     const auto has = [&](const std::string& name) { return BytesOf(write, kAfter, name) > 0; };
+    if (write.after == 0 || (!types.empty() && !types.contains(write.type))) return true;
     return !std::ranges::all_of(present, has) || std::ranges::all_of(others, has);
   });
 }

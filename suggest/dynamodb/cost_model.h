@@ -17,6 +17,7 @@ struct IndexModel {
   std::string only_with;
   std::string only_without;
   double extra_bytes = 0;  // In each entry, for an attribute that is yet to be written.
+  Names types;             // If there are any, it holds only the items of these entity types.
 };
 
 // The table itself, as an index of everything.
@@ -35,8 +36,10 @@ double MeanAttributeBytes(const TableWorkload& table, const std::string& attribu
 // The units that the log has for writes to an index that exists.
 double MeasuredWriteUnits(const TableWorkload& table, const std::string& index);
 
-// Whether every item written with all of `present` also had all of `others`.
-bool AlwaysWith(const TableWorkload& table, const Names& present, const Names& others);
+// Whether every item written with all of `present` also had all of `others`. If there are `types`,
+// only their items count.
+bool AlwaysWith(const TableWorkload& table, const Names& present, const Names& others,
+                const Names& types = {});
 
 // For an eventually consistent read of so many bytes.
 double EventualReadUnits(double bytes);
@@ -45,6 +48,9 @@ Names NamesOf(std::span<const KeyAttribute> key);
 
 // A read's pages count as one.
 double ReadCount(const PatternStats& stats);
+
+// Whether a projection of entries this small is worth an index of its own.
+inline bool IsMuchSmaller(double bytes, double than) { return bytes > 0 && 3 * bytes <= 2 * than; }
 
 // 0 if the divisor is.
 inline double Ratio(double dividend, double divisor) {

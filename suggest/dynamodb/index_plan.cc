@@ -1,70 +1,13 @@
 #include "suggest/dynamodb/index_plan.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "absl/strings/str_join.h"
 #include "suggest/dynamodb/index_limits.h"
 
 namespace dowser::dynamodb {
 namespace {
-
-// An attribute with no more values than this is a state or a flag, not the name of something.
-constexpr double kFlagValues = 8;
-
-const KeySchema& SourceKey(const TableReview& review, const AccessPattern& pattern) {
-  const IndexDefinition* index = review.table.FindIndex(pattern.index);
-  return index == nullptr ? review.table.key : index->key;
-}
-
-// The one test that the filter makes of the attribute, if every result must pass it; else nothing.
-std::string SoleTest(const AccessPattern& pattern, const std::string& attribute) {
-  Names ops;
-  for (const AttributeUse& use : pattern.filter) {
-    if (use.attribute != attribute) continue;
-    if (use.nested || use.optional || use.relative) return "";
-    ops.insert(use.op);
-  }
-  if (ops.size() > 1) ops.erase("attribute_exists");
-  if (ops == Names{"<=", ">="}) return "BETWEEN";
-  return ops.size() == 1 ? *ops.begin() : "";
-}
-
-bool IsRange(std::string_view op) {
-  return op == "<" || op == "<=" || op == ">" || op == ">=" || op == "BETWEEN" ||
-         op == "begins_with";
-}
-
-bool AsksForRareValue(const TableReview& review, const PatternStats& stats,
-                      const std::string& attribute, std::string_view op, bool is_whole_filter) {
-  const double rare = static_cast<double>(review.settings.rare_percent) / 100;
-  if (stats.items_returned == 0 || stats.items_returned > rare * stats.items_read) return false;
-  if (op == "attribute_exists" || op == "attribute_not_exists") return is_whole_filter;
-  const auto question = stats.questions.find(attribute);
-  return question != stats.questions.end() && question->second.repeats >= stats.count &&
-         ReadCount(stats) >= 5 && question->second.writes > 0 &&
-         review.DistinctValues(attribute) <= kFlagValues &&
-         (is_whole_filter || question->second.writes <= rare * review.writes());
-}
-
-// A Query keeps its order, unless only a range of another attribute can narrow it.
-std::string ChooseOrder(const TableReview& review, const FilteredRead& read) {
-  const AccessPattern& pattern = *read.pattern;
-  std::string present;
-  if (pattern.kind == AccessKind::kQuery) {
-    const auto sort = SourceKey(review, pattern).sort();
-    const auto found = std::ranges::find_if(
-        sort, [&](const KeyAttribute& key) { return !read.equalities.contains(key.name); });
-    if (found != sort.end()) present = found->name;
-    const bool narrowed = !read.rare.empty() || std::ranges::any_of(pattern.filter, [&](auto& use) {
-      return read.equalities.contains(use.attribute);
-    });
-    if (narrowed || pattern.limited || pattern.descending) return present;
-  }
-  for (const auto& [attribute, op] : read.ranges) {
-    if (attribute != present) return attribute;
-  }
-  return present;
-}
 
 // What every result of the read is sure to have.
 Names Certain(const TableReview& review, const FilteredRead& read) {
@@ -87,42 +30,8 @@ bool Serves(const TableReview& review, const KeySchema& key, const FilteredRead&
   return std::ranges::includes(condition, read.equalities) && next >= key.partition_count &&
          (read.order.empty() ||
           (next < key.attributes.size() && key.attributes[next].name == read.order)) &&
-         AlwaysWith(review.workload, Certain(review, read), keys) &&
+         AlwaysWith(review.workload, Certain(review, read), keys, read.types()) &&
          AlwaysWith(review.workload, tested, NamesOf(SourceKey(review, *read.pattern).attributes));
-}
-
-std::optional<Names> WantedFrom(const TableReview& review, const FilteredRead& read) {
-  std::optional<Names> wanted = WantedBy(*read.pattern);
-  const IndexDefinition* source = review.table.FindIndex(read.pattern->index);
-  if (!wanted && source != nullptr && source->projection != ProjectionType::kAll &&
-      !read.pattern->fetches) {
-    wanted = NamesOf(source->key.attributes);
-    wanted->insert(source->included.begin(), source->included.end());
-  }
-  if (!wanted) return wanted;
-  if (std::ranges::count(read.pattern->projection, read.rare) == 0) wanted->erase(read.rare);
-  for (const AttributeUse& use : read.pattern->key) wanted->insert(use.attribute);
-  return wanted;
-}
-
-std::optional<IndexDefinition> ExistingIndexFor(const TableReview& review,
-                                                const FilteredRead& read) {
-  const TableDefinition& table = review.table;
-  if (read.pattern->kind == AccessKind::kScan && read.pattern->index.empty() &&
-      read.equalities.contains(table.key.attributes[0].name)) {
-    return ModelOfTable(table).index;
-  }
-  const std::optional<Names> wanted = WantedFrom(review, read);
-  for (const IndexDefinition& index : table.indexes) {
-    const auto holds = [&](const std::string& name) { return table.Projects(index, name); };
-    const bool is_source = index.name == read.pattern->index && !read.pattern->key.empty();
-    if (read.rare.empty() && !is_source && !(index.global && read.pattern->consistent) &&
-        (wanted ? std::ranges::all_of(*wanted, holds) : index.projection == ProjectionType::kAll) &&
-        Serves(review, index.key, read)) {
-      return index;
-    }
-  }
-  return std::nullopt;
 }
 
 // The first read's equalities, the most varied first, then those that each later read adds, then
@@ -135,8 +44,8 @@ std::optional<KeySchema> KeyFor(const TableReview& review, std::span<const Filte
   for (const FilteredRead& read : reads) {
     std::vector<std::string> names(read.equalities.begin(), read.equalities.end());
     std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
-      return std::pair(!review.KeyObstacle(name, /*in_sort_key=*/true).empty(),
-                       review.DistinctValues(name));
+      return std::tuple(!review.KeyObstacle(name, /*in_sort_key=*/true).empty(),
+                        !review.HasFewValues(name), review.DistinctValues(name));
     });
     std::ranges::for_each(names, add);
   }
@@ -179,7 +88,7 @@ bool Narrows(const TableReview& review, const FilteredRead& read, const KeySchem
   const Names condition = KeyConditionOf(read, key);
   const auto is_taken = [&](const AttributeUse& use) { return condition.contains(use.attribute); };
   return !read.rare.empty() || (std::ranges::any_of(read.pattern->filter, is_taken) &&
-                                (!review.IsPattern(read.stats->max_items_read) ||
+                                (!review.IsEnough(read.stats->max_items_read) ||
                                  2 * ItemsMatched(review, read, key) <= read.stats->items_read));
 }
 
@@ -218,47 +127,43 @@ void Complete(const TableReview& review, IndexPlan& plan) {
 
 }  // namespace
 
-FilteredRead Analyse(const TableReview& review, const AccessPattern& pattern,
-                     const PatternStats& stats) {
-  FilteredRead read{&pattern, &stats};
-  for (const AttributeUse& use : pattern.key) {
-    if (use.op == "=") {
-      read.equalities.insert(use.attribute);
-    } else {
-      read.ranges[use.attribute] = use.op;
+const KeySchema& SourceKey(const TableReview& review, const AccessPattern& pattern) {
+  const IndexDefinition* index = review.table.FindIndex(pattern.index);
+  return index == nullptr ? review.table.key : index->key;
+}
+
+std::optional<Names> WantedFrom(const TableReview& review, const FilteredRead& read) {
+  std::optional<Names> wanted = WantedBy(*read.pattern);
+  const IndexDefinition* source = review.table.FindIndex(read.pattern->index);
+  if (!wanted && source != nullptr && source->projection != ProjectionType::kAll &&
+      !read.pattern->fetches) {
+    wanted = NamesOf(source->key.attributes);
+    wanted->insert(source->included.begin(), source->included.end());
+  }
+  if (!wanted) return wanted;
+  if (std::ranges::count(read.pattern->projection, read.rare) == 0) wanted->erase(read.rare);
+  for (const AttributeUse& use : read.pattern->key) wanted->insert(use.attribute);
+  return wanted;
+}
+
+std::optional<IndexDefinition> ExistingIndexFor(const TableReview& review,
+                                                const FilteredRead& read) {
+  const TableDefinition& table = review.table;
+  if (read.pattern->kind == AccessKind::kScan && read.pattern->index.empty() &&
+      read.equalities.contains(table.key.attributes[0].name)) {
+    return ModelOfTable(table).index;
+  }
+  const std::optional<Names> wanted = WantedFrom(review, read);
+  for (const IndexDefinition& index : table.indexes) {
+    const auto holds = [&](const std::string& name) { return table.Projects(index, name); };
+    const bool is_source = index.name == read.pattern->index && !read.pattern->key.empty();
+    if (read.rare.empty() && !is_source && !(index.global && read.pattern->consistent) &&
+        (wanted ? std::ranges::all_of(*wanted, holds) : index.projection == ProjectionType::kAll) &&
+        Serves(review, index.key, read)) {
+      return index;
     }
   }
-  Names attributes;
-  for (const AttributeUse& use : pattern.filter) {
-    attributes.insert(use.attribute);
-    if (use.nested && !use.optional && !use.relative && use.op == "=") {
-      read.obstacles.push_back("the value lies inside " + use.attribute +
-                               ", and a key must be a top-level attribute");
-    }
-  }
-  // Such a Scan becomes a Query of the table, which has no marker to stand for a rare value.
-  const bool names_partition = pattern.kind == AccessKind::kScan && pattern.index.empty() &&
-                               SoleTest(pattern, review.table.key.attributes[0].name) == "=";
-  for (const std::string& attribute : attributes) {
-    const std::string op = SoleTest(pattern, attribute);
-    const std::string obstacle = review.KeyObstacle(attribute, /*in_sort_key=*/op != "=");
-    if (read.rare.empty() && !names_partition && !op.empty() &&
-        review.table.key.Find(attribute) == nullptr &&
-        AsksForRareValue(review, stats, attribute, op, attributes.size() == 1)) {
-      read.rare = attribute;
-      read.rare_op = op;
-    } else if (op == "=" && !obstacle.empty()) {
-      // Among other tests, a flag is seldom what discards the items.
-      const double values = review.DistinctValues(attribute);
-      if (attributes.size() == 1 || values == 0 || values > 2) read.obstacles.push_back(obstacle);
-    } else if (op == "=") {
-      read.equalities.insert(attribute);
-    } else if (IsRange(op) && obstacle.empty()) {
-      read.ranges[attribute] = op;
-    }
-  }
-  read.order = ChooseOrder(review, read);
-  return read;
+  return std::nullopt;
 }
 
 Names KeyConditionOf(const FilteredRead& read, const KeySchema& key) {

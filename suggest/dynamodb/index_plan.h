@@ -21,10 +21,23 @@ struct FilteredRead {
   std::string rare;     // An attribute that is tested for one rare value, or presence or absence.
   std::string rare_op;  // "=", "attribute_exists" or "attribute_not_exists".
   std::vector<std::string> obstacles;  // Why further attributes cannot be keys.
+  Names type_tests;  // The attributes that the filter tests only to pick out an entity type.
+
+  bool is_scan() const { return pattern->kind == AccessKind::kScan; }
+  Names types() const { return {pattern->types.begin(), pattern->types.end()}; }
 };
 
 FilteredRead Analyse(const TableReview& review, const AccessPattern& pattern,
                      const PatternStats& stats);
+
+// The attributes of the filter, but for its tests of the type.
+Names FilteredOn(const FilteredRead& read);
+
+// The key of the table or index that the read is made on.
+const KeySchema& SourceKey(const TableReview& review, const AccessPattern& pattern);
+
+// What the read needs from an index, or null for everything.
+std::optional<Names> WantedFrom(const TableReview& review, const FilteredRead& read);
 
 // The attributes of `key` that the read's key condition would name.
 Names KeyConditionOf(const FilteredRead& read, const KeySchema& key);
@@ -43,6 +56,10 @@ struct IndexPlan {
   std::optional<Names> wanted = Names();  // What a new index has yet to project.
   std::string obstacle;                   // If not empty, there is no index.
 };
+
+// The table or an index that exists, if its key's own attributes serve the read.
+std::optional<IndexDefinition> ExistingIndexFor(const TableReview& review,
+                                                const FilteredRead& read);
 
 // As few new indexes as serve all the reads with the same items as before.
 std::vector<IndexPlan> PlanReads(const TableReview& review, std::vector<FilteredRead> reads);

@@ -12,7 +12,7 @@ std::string_view Objection(const Advice& advice, const TableWorkload& table,
                            SuggestionOptions options) {
   const Rule* rule = advice.finding.rule;
   if (advice.doubtful) return "the log does not show that it pays";
-  if (rule == &kNeedsIndex || rule == &kSparseIndex) return "";
+  if (rule == &kNeedsIndex || rule == &kSparseIndex || rule == &kFullScan) return "";
   if (rule != &kUnusedIndex) return options.minimal ? "" : "--minimal takes it";
   const auto is_read = [](const auto& entry) { return entry.first.is_read(); };
   if (std::ranges::none_of(table.patterns, is_read)) return "the log has no read of the table";
@@ -41,7 +41,10 @@ Suggestion Suggest(const Workload& workload, const AdviceSettings& settings,
           {.table = advice.change.table, .setting = advice.change.setting});
     }
     TableChange& change = suggestion.changes.back();
-    std::ranges::copy(advice.change.create, std::back_inserter(change.create));
+    // The fixes of several entity types may share a new index.
+    for (const IndexDefinition& index : advice.change.create) {
+      if (std::ranges::count(change.create, index) == 0) change.create.push_back(index);
+    }
     std::ranges::copy(advice.change.remove, std::back_inserter(change.remove));
   }
   if (suggestion.changes.empty()) suggestion.reasons.emplace_back("no DynamoDB index to change");

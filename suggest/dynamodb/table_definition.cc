@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include "suggest/dynamodb/naming.h"
+
 namespace dowser::dynamodb {
 
 const KeyAttribute* KeySchema::Find(std::string_view name) const {
   const auto found = std::ranges::find(attributes, name, &KeyAttribute::name);
   return found == attributes.end() ? nullptr : &*found;
+}
+
+bool KeySchema::IsOverloaded() const {
+  return std::ranges::any_of(attributes, [](const KeyAttribute& attribute) {
+    return attribute.type == 'S' && IsOverloadedKeyName(attribute.name);
+  });
 }
 
 std::string_view ProjectionName(ProjectionType type) {

@@ -29,6 +29,9 @@ struct KeySchema {
   // Null if no attribute has this name.
   const KeyAttribute* Find(std::string_view name) const;
 
+  // Whether it has a name such as PK, under which each entity type builds its own text.
+  bool IsOverloaded() const;
+
   auto operator<=>(const KeySchema&) const = default;
 };
 

@@ -9,6 +9,8 @@
 #include "absl/strings/str_join.h"
 #include "base/text.h"
 #include "suggest/dynamodb/index_limits.h"
+#include "suggest/dynamodb/naming.h"
+#include "suggest/dynamodb/table_family.h"
 #include "suggest/dynamodb/table_templates.h"
 
 namespace dowser::dynamodb {
@@ -16,11 +18,6 @@ namespace {
 
 constexpr double kMillion = 1e6;
 constexpr double kSecondsInMonth = 730 * 3600;
-
-TableScale ScaleOf(const AdviceSettings& settings, const std::string& table) {
-  const auto found = settings.tables.find(table);
-  return found == settings.tables.end() ? TableScale() : found->second;
-}
 
 const KeyAttribute* DeclaredKey(const TableDefinition& table, const std::string& name) {
   for (const IndexDefinition& index : table.indexes) {
@@ -30,10 +27,6 @@ const KeyAttribute* DeclaredKey(const TableDefinition& table, const std::string&
 }
 
 double Rounded(double number) { return std::round(number * 1e4) / 1e4; }
-
-std::string Money(double dollars) {
-  return dollars >= 100 ? "$" + Figure(dollars) : absl::StrFormat("$%.2f", dollars);
-}
 
 std::string UsesText(const std::vector<AttributeUse>& uses) {
   return absl::StrJoin(uses, ", ", [](std::string* out, const AttributeUse& use) {
@@ -47,11 +40,15 @@ void AddDeployment(const TableSetting& setting, Advice& advice) {
   Fix& fix = advice.finding.fix;
   const std::span change(&advice.change, 1);
   std::vector<std::string> cautions;
+  if (!fix.caution.empty()) cautions.push_back(fix.caution);
   if (!advice.change.create.empty() && !advice.change.remove.empty()) {
     cautions.emplace_back("delete the old index only once the new one is active and has its reads");
   }
   if (!advice.change.create.empty() && !advice.change.table.on_demand) {
     cautions.emplace_back(kCapacityCaution);
+  }
+  if (IsFamilyName(advice.change.table.name)) {
+    cautions.emplace_back("put your table's name in place of " + advice.change.table.name);
   }
   fix.caution = absl::StrJoin(cautions, "; and ");
   for (const JsonText& request : UpdateTableRequests(advice.change)) {
@@ -70,6 +67,8 @@ std::vector<Advice> Advise(const Workload& workload, const AdviceSettings& setti
   for (const auto& [name, table] : workload) {
     TableReview review(table, settings, all);
     ReviewIndexes(review, ReviewFilters(review));
+    ReviewLimits(review);
+    ReviewPartitions(review);
     ReviewKeys(review);
   }
   for (Advice& advice : all) AddDeployment(workload.at(advice.finding.subject).setting, advice);
@@ -81,7 +80,8 @@ TableReview::TableReview(const TableWorkload& logged, const AdviceSettings& chos
     : workload(logged),
       table(logged.definition),
       settings(chosen),
-      scale(ScaleOf(chosen, table.name)),
+      scale(chosen.ScaleOf(table.name)),
+      stated_types_(chosen.TypesOf(table.name)),
       out_(out),
       planned_(table) {
   for (const auto& [pattern, stats] : workload.patterns) {
@@ -93,20 +93,27 @@ TableReview::TableReview(const TableWorkload& logged, const AdviceSettings& chos
   }
 }
 
-bool TableReview::IsPattern(double occurrences) const {
-  return occurrences >= static_cast<double>(settings.pattern_occurrences);
+bool TableReview::IsEnough(double items) const {
+  return items >= static_cast<double>(settings.pattern_occurrences);
 }
 
 bool TableReview::IsLarge(double collection_bytes) const {
   return collection_bytes > 1024 * static_cast<double>(settings.large_collection_kb);
 }
 
-Advice& TableReview::Report(const Rule& rule, std::string topic, std::string message,
-                            double occurrences) {
+double TableReview::ItemBytes(const PatternStats& stats) const {
+  if (scale.bytes > 0 && scale.items > 0) return scale.bytes / scale.items;
+  if (stats.items_read > 0) return stats.bytes / stats.items_read;
+  return MeanEntryBytes(workload, ModelOfTable(table));
+}
+
+Advice& TableReview::Report(const Rule& rule, const Names& types, std::string topic,
+                            std::string message) {
   Advice& advice = out_.emplace_back(
-      Advice{{&rule, table.name, std::move(topic), std::move(message)}, {.table = table}});
-  advice.finding.evidence.emplace_back("occurrences", occurrences);
-  if (!IsPattern(occurrences)) advice.finding.severity = Severity::kNote;
+      Advice{{&rule, table.name, topic + ForTypes(types), std::move(message)}, {.table = table}});
+  if (types.empty()) return advice;
+  advice.finding.subtopics.push_back(std::move(topic));
+  advice.finding.evidence.emplace_back("entity_type", Listed(types));
   return advice;
 }
 
@@ -173,6 +180,23 @@ double TableReview::DistinctValues(const std::string& attribute) const {
   return found == workload.attributes.end() ? 0 : found->second.distinct;
 }
 
+bool TableReview::HasFewValues(const std::string& attribute) const {
+  if (IsFlag(attribute) || IsNamedLikeCategory(attribute)) return true;
+  const auto found = workload.attributes.find(attribute);
+  return found != workload.attributes.end() && found->second.constant &&
+         !IsNamedLikeIdentifier(attribute) && !IsOverloadedKeyName(attribute);
+}
+
+bool TableReview::IsFlag(const std::string& attribute) const {
+  const auto found = workload.attributes.find(attribute);
+  return found != workload.attributes.end() && std::ranges::count(found->second.types, "BOOL") > 0;
+}
+
+bool TableReview::NamesEntityType(std::string_view attribute) const {
+  return attribute == kTypeVersionAttribute ||
+         std::ranges::count(TypeAttributesOf(table.key, stated_types_), attribute) > 0;
+}
+
 std::string TableReview::NewAttribute(std::string stem) const {
   while (workload.attributes.contains(stem) || DeclaredKey(planned_, stem) != nullptr) stem += '_';
   return stem;
@@ -215,6 +239,14 @@ std::optional<std::string> TableReview::Create(IndexDefinition index, Advice& ad
   planned_.indexes.push_back(index);
   advice.change.create.push_back(index);
   return index.name;
+}
+
+void Cite(const AccessPattern& pattern, const PatternStats& stats, Advice& advice) {
+  std::vector<std::string>& queries = advice.finding.queries;
+  const std::string text = Describe(pattern);
+  if (std::ranges::count(queries, text) == 0) queries.push_back(text);
+  advice.finding.origins.insert(advice.finding.origins.end(), stats.origins.begin(),
+                                stats.origins.end());
 }
 
 std::optional<Names> WantedBy(const AccessPattern& read) {
@@ -271,5 +303,11 @@ std::string Times(double count, std::string_view one, std::string_view many) {
 }
 
 std::string Listed(const Names& names) { return absl::StrJoin(names, ", "); }
+
+std::string Money(double dollars) {
+  return dollars >= 100 ? "$" + Figure(dollars) : absl::StrFormat("$%.2f", dollars);
+}
+
+std::string ForTypes(const Names& types) { return types.empty() ? "" : " for " + Listed(types); }
 
 }  // namespace dowser::dynamodb

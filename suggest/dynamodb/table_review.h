@@ -3,7 +3,9 @@
 // What the rules share while they review one table.
 
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "suggest/dynamodb/cost_model.h"
@@ -34,12 +36,15 @@ class TableReview {
   double reads() const { return reads_; }
   double writes() const { return writes_; }
   bool knows_rates() const { return scale.writes_per_second > 0; }
-  bool IsPattern(double occurrences) const;
+  // Whether the tests had so many items that a share of them means something.
+  bool IsEnough(double items) const;
   bool IsLarge(double collection_bytes) const;
 
-  // Adds a finding, which is a note unless there are enough `occurrences`. The reference lasts
-  // until the next one is added.
-  Advice& Report(const Rule& rule, std::string topic, std::string message, double occurrences);
+  // The mean size of the items that a read examined, or else of the table's; 0 if not known.
+  double ItemBytes(const PatternStats& stats) const;
+
+  // Adds a finding about some entity types, or none. The reference lasts until the next is added.
+  Advice& Report(const Rule& rule, const Names& types, std::string topic, std::string message);
 
   // For a month at production's rates, or else for a million requests in the logged mix.
   double Dollars(Units units) const;
@@ -56,6 +61,11 @@ class TableReview {
   // Up to kManyValues; 0 if no write had the attribute.
   double DistinctValues(const std::string& attribute) const;
 
+  // Whether a partition key of this attribute alone would be hot: it is a flag, state or constant.
+  bool HasFewValues(const std::string& attribute) const;
+  bool IsFlag(const std::string& attribute) const;
+  bool NamesEntityType(std::string_view attribute) const;
+
   // A name like `stem` that no item and no planned key has.
   std::string NewAttribute(std::string stem) const;
 
@@ -66,7 +76,18 @@ class TableReview {
   // that name. If a quota is in the way, says so in the fix instead and returns nothing.
   std::optional<std::string> Create(IndexDefinition index, Advice& advice);
 
+  // A global index with overloaded keys that `types` can take for reads of `wanted`: one that they
+  // do not use yet, or else a new one, whose creation becomes part of the fix. Null as for
+  // Create().
+  std::optional<IndexDefinition> TakeSlot(const Names& types, const std::optional<Names>& wanted,
+                                          bool needs_sort_key, Advice& advice);
+
  private:
+  bool IsFreeSlot(const IndexDefinition& index, const Names& types) const;
+  IndexDefinition NextOverloadedIndex() const;
+
+  const StatedTypes stated_types_;
+  std::set<std::pair<std::string, std::string>> taken_slots_;  // By index and entity type.
   std::vector<Advice>& out_;
   TableDefinition planned_;  // With all that is to be created.
   double reads_ = 0;
@@ -78,6 +99,11 @@ class TableReview {
 Names ReviewFilters(TableReview& review);
 void ReviewIndexes(TableReview& review, const Names& wanted);
 void ReviewKeys(TableReview& review);
+void ReviewPartitions(TableReview& review);
+void ReviewLimits(TableReview& review);
+
+// Names a request in the finding, with the lines that make it.
+void Cite(const AccessPattern& pattern, const PatternStats& stats, Advice& advice);
 
 // The attributes that a read needs from an index, or null for all of them.
 std::optional<Names> WantedBy(const AccessPattern& read);
@@ -96,5 +122,9 @@ std::string ConditionText(std::string_view attribute, std::string_view op, std::
 std::string Figure(double number);
 std::string Times(double count, std::string_view one, std::string_view many);
 std::string Listed(const Names& names);
+std::string Money(double dollars);
+
+// " for Order", or nothing if there are no types.
+std::string ForTypes(const Names& types);
 
 }  // namespace dowser::dynamodb

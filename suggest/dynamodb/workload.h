@@ -2,10 +2,10 @@
 
 // What the shape log says of DynamoDB. Counts are doubles, since advice only ever scales them.
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "suggest/dynamodb/access_pattern.h"
@@ -32,22 +32,18 @@ struct Question {
   double write_units = 0;
 };
 
-// Of `total` reads, those that are not a test's reading back. A few at the end of a load are not.
-inline double WithoutReadBacks(double total, double read_backs) {
-  return 2 * read_backs > total ? std::max(total - read_backs, 0.0) : total;
-}
-
 // What was done to a read's results just afterwards.
 struct FollowUp {
   AccessPattern pattern;
-  double reads = 0;       // That it followed,
-  double read_backs = 0;  // apart from these, which returned only what had just been written.
+  double reads = 0;    // That it followed.
+  double results = 0;  // Of those reads.
   double items = 0;
+  double rereads = 0;  // Items that it moved in the read's index, which was then read again.
   double units = 0;
-
-  double occurrences() const { return WithoutReadBacks(reads + read_backs, read_backs); }
+  std::vector<Origin> origins;
 };
 
+// A pattern that is known only from production has a count, and nothing else.
 struct PatternStats {
   double count = 0;
   double items_read = 0;
@@ -59,8 +55,11 @@ struct PatternStats {
   int64_t last_seen = 0;  // In seconds since 1970.
   std::vector<Origin> origins;
 
-  // Of reads with a filter or an index.
-  double read_backs = 0;
+  double overwrites = 0;  // Writes to an item that was there.
+
+  // Of Scans, and of reads with a filter or an index.
+  double short_pages = 0;  // With more to come, and with items that the filter took out.
+  double later_pages = 0;
   double watched_items = 0;             // The results whose follow-ups were counted.
   std::vector<ResultClass> results;     // As whole items.
   std::vector<ResultClass> selections;  // As the attributes of the projection; may stop short.
@@ -84,6 +83,7 @@ struct AttributeStats {
   bool empty = false;  // Some string or binary was.
   double max_kilobytes = 0;
   double distinct = 0;
+  bool constant = false;  // Some value looked like one that code spells out.
 };
 
 // Writes that did the same to the same attributes of items of about the same size. Sizes are mean
@@ -99,6 +99,14 @@ struct WriteShape {
   double before = 0;
   double after = 0;
   std::map<std::string, Attribute> attributes;
+  std::string type;
+};
+
+// How the items of one type build an overloaded key. See key_template.h.
+struct KeyTemplate {
+  std::string text;             // The commonest.
+  bool varies = false;          // Some items have other labels.
+  bool like_partition = false;  // It always has the values of the table's partition key.
 };
 
 struct PartitionStats {
@@ -118,8 +126,9 @@ struct PartitionStats {
 // Deletes and puts that only gave an item a new key.
 struct Moves {
   std::vector<std::string> changed;  // Key attributes.
+  std::string type;
   double count = 0;
-  double repeats = 0;  // Of the content that moved last, outside a transaction.
+  double certain = 0;  // Those that changed a state or a score, and no id.
   double transactions = 0;
   double units = 0;
   double bytes = 0;
@@ -133,10 +142,12 @@ struct TableWorkload {
   std::map<AccessPattern, PatternStats> patterns;
   std::map<std::string, AttributeStats> attributes;
   std::vector<WriteShape> writes;
-  double shapeless_writes = 0;                       // Past the log's limit of shapes.
-  std::map<std::string, PartitionStats> partitions;  // By index; the table's has no name.
+  double shapeless_writes = 0;  // Past the log's limit of shapes.
+  // By entity type and attribute.
+  std::map<std::pair<std::string, std::string>, KeyTemplate> templates;
+  // By index and entity type. The table's own have no index.
+  std::map<std::pair<std::string, std::string>, PartitionStats> partitions;
   std::vector<Moves> moves;
-  double exchanges = 0;         // Deletes beside a put of another item, moves among them.
   std::vector<Origin> origins;  // Of its definition.
 };
 

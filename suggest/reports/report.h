@@ -33,6 +33,9 @@ std::string SarifReport(std::span<const Finding> findings, ReportStyle style = {
 // One file, which loads and runs nothing.
 std::string HtmlReport(std::span<const Finding> findings, ReportStyle style = {});
 
+// The start of such a page, up to its heading.
+std::string HtmlHead(std::string_view title);
+
 struct ReportFormat {
   std::string_view name;
   std::string (*write)(std::span<const Finding>, ReportStyle);

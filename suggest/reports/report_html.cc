@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "suggest/reports/html_text.h"
 #include "suggest/reports/report.h"
 
@@ -18,7 +19,7 @@ constexpr char kHtmlHead[] = R"(<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Dowser's advice</title>
+<title>$TITLE</title>
 <style>
 :root { color-scheme: light dark; --page: #f5f7f8; --surface: #fff; --line: #e1e7ea;
   --text: #17242a; --muted: #5a6b73; --error: #bd2a38; --warning: #955a00; --note: #3560bb }
@@ -44,7 +45,7 @@ dl { display: flex; flex-wrap: wrap; gap: 6px 28px; margin: 8px 0 } dd { margin:
 dt { font-size: 12px; color: var(--muted) }
 .error { --tone: var(--error) } .warning { --tone: var(--warning) } .note { --tone: var(--note) }
 </style>
-<h1>Dowser's advice</h1>
+<h1>$TITLE</h1>
 )";
 
 // The findings of one rule and severity.
@@ -134,9 +135,13 @@ std::string HtmlSummaryRow(const FindingGroup& group, int first_number) {
 
 }  // namespace
 
+std::string HtmlHead(std::string_view title) {
+  return absl::StrReplaceAll(kHtmlHead, {{"$TITLE", HtmlText(title)}});
+}
+
 std::string HtmlReport(std::span<const Finding> findings, ReportStyle /*style*/) {
-  std::string html =
-      absl::StrCat(kHtmlHead, "<p class=\"muted\">", CountFindings(findings), "</p>\n");
+  std::string html = absl::StrCat(HtmlHead("Dowser's advice"), "<p class=\"muted\">",
+                                  CountFindings(findings), "</p>\n");
   if (findings.empty()) return html + "</html>\n";
   std::string summary;
   std::string contents;

@@ -152,6 +152,8 @@ class PageReader {
         .selected = page_.selected,
         .items_read = page_.examined,
         .bytes = bytes_,
+        .resumes = !plan_.start_after.empty(),
+        .has_more = page_.last != nullptr,
         .capacity = capacity_,
     };
     context.ReportRead(*plan_.table, access);

@@ -130,14 +130,14 @@ def test_a_provisioned_table_gets_a_request_that_works(server):
     app = App(server, "id", BillingMode="PROVISIONED", ProvisionedThroughput=throughput)
     app.load({"id": str(n), "code": n} for n in range(30))
     app.scan(Attr("code").eq(1))
-    finding = app.only("note needs-index")
+    finding = app.only("warning needs-index")
     assert "read_capacity" in finding["fix"]["terraform"]
     assert "ProvisionedThroughput" in finding["fix"]["cloudformation"]
     app.client.update_table(**finding["fix"]["update_table"][0])
     assert app.rewritten(finding["fix"]["queries"][0], {"code": 1}) == [{"id": "1", "code": 1}]
 
 
-def test_prices_and_thresholds_are_settings(logged):
+def test_prices_are_settings(logged):
     def needed():
         [finding] = (
             finding for finding in advice.findings(logged) if finding["rule"] == "needs-index"
@@ -145,9 +145,9 @@ def test_prices_and_thresholds_are_settings(logged):
         return finding["severity"], finding["evidence"]["before"]["dollars"]
 
     severity, dollars = needed()
-    settings = "thresholds: {pattern-occurrences: 21}\ndynamodb: {prices: {read-units: 0.25}}"
+    settings = "dynamodb: {prices: {read-units: 0.25}}"
     (logged / "dowser.yaml").write_text(settings)
-    assert (severity, needed()) == ("warning", ("note", pytest.approx(2 * dollars, rel=0.001)))
+    assert (severity, needed()) == ("warning", ("warning", pytest.approx(2 * dollars, rel=0.001)))
 
 
 @pytest.mark.parametrize(
@@ -156,6 +156,9 @@ def test_prices_and_thresholds_are_settings(logged):
         "prices: {read-units: free}",
         "prices: {read-units: nan}",
         "tables: [things]",
+        "tables: {things: {types: [Order]}}",
+        "tables: {things: {types: {Order: o-*}}}",
+        "tables: {things: {type-attribute: [a, b]}}",
         "tables: {things: {rows: 1}}",
         "tables: {things: {reads-per-second: 1}}",
     ],

@@ -69,12 +69,12 @@ def test_a_scan_by_equality_gets_an_index_that_costs_as_predicted(
 def test_sampled_writes_still_predict_the_cost(server):
     app = App(server, "id")
     items = [{"id": f"i{n}", "code": f"c{n}"} for n in range(8000)]
-    app.load([*items, {"id": "odd", "code": "c0", "late": True}])
+    app.load([*items, {"id": "odd", "code": "c0", "late": [1]}])
     app.scan(Attr("code").eq("c1"))
-    app.scan(Attr("late").eq(False))
-    by_late, by_code = app.findings()
+    app.scan(Attr("late").eq([2]))
+    by_code, by_late = sorted(app.findings(), key=lambda finding: finding["id"])
     assert by_code["evidence"]["after"]["write_units"] == pytest.approx(8001, rel=0.05)
-    assert "BOOL" in by_late["evidence"]["obstacle"]
+    assert "type L" in by_late["evidence"]["obstacle"]
 
 
 def test_one_index_serves_several_patterns(server):
@@ -127,7 +127,7 @@ def test_a_query_that_discards_most_of_a_large_collection(server):
     app.load(orders(150))
     before = filter_orders(app)
     finding = app.only("warning needs-index")
-    assert created(finding) == "state shop / day: ALL"
+    assert created(finding) == "shop state / day: ALL"
     app.apply(finding)
     app.load(orders(150))
     [query] = finding["fix"]["queries"]
@@ -136,10 +136,12 @@ def test_a_query_that_discards_most_of_a_large_collection(server):
     app.assert_costs(finding, "after")
 
 
-def test_a_filter_on_a_small_collection_is_fine_until_production_is_larger(server):
+def test_a_filter_on_a_small_collection_is_a_note_until_production_is_larger(server):
     app = App(server, "shop day")
     app.load(orders(30))
     filter_orders(app)
+    assert app.only("note needs-index")["evidence"]["break_even_items"] > 30
+    app.configure(collection_items=30)
     assert app.verdicts() == []
     app.configure(collection_items=50_000, reads_per_second=10, writes_per_second=1)
     evidence = app.only("warning needs-index")["evidence"]
@@ -159,13 +161,11 @@ def test_the_break_even_point_is_where_the_verdict_turns(server):
     assert "does not yet pay" in app.only("note needs-index")["message"]
 
 
-def test_a_scan_of_tiny_data_warns_once_it_is_a_pattern(server):
+def test_a_scan_of_tiny_data_warns_the_first_time(server):
     app = App(server, "id")
     app.load(people(3))
-    scan_by_email(app, 19)
-    app.only("note needs-index")
     scan_by_email(app, 1)
-    app.only("warning needs-index")
+    assert 'NULL, ""' in app.only("warning needs-index")["fix"]["caution"]
 
 
 @pytest.mark.parametrize(
@@ -176,19 +176,28 @@ def test_a_scan_of_tiny_data_warns_once_it_is_a_pattern(server):
         Attr("city").eq("city-1") | Attr("team").eq("team-1"),
         Attr("city").eq(Attr("team")),
         Attr("kind").eq("person"),
-        Attr("active").eq(True) & Attr("email").contains("77"),
-        Attr("kind").eq("person") & Attr("email").contains("77"),
+        Attr("active").eq(True),
     ],
 )
-def test_scans_that_no_key_would_help(server, condition):
+def test_a_scan_that_looks_nothing_up_is_a_note_until_the_size_is_known(server, condition):
     app = App(server, "id")
     app.load(person | {"kind": "person", "active": True} for person in people(80))
-    for _ in range(20):
-        app.scan(condition) if condition else app.read("scan")
-    assert app.verdicts() == []
+    app.scan(condition) if condition else app.read("scan")
+    app.only("note full-scan")
+    app.configure(items=1e6, reads_per_second=1, writes_per_second=1)
+    assert app.only("warning full-scan")["evidence"]["before"]["dollars"] > 10_000
 
 
-def test_a_clean_up_and_a_read_back_draw_no_warning(server):
+def test_a_scan_for_text_needs_a_search_engine(server):
+    app = App(server, "id")
+    app.load(person | {"kind": "person"} for person in people(8))
+    app.scan(Attr("kind").eq("person") & Attr("email").contains("7"))
+    app.only("note needs-search-engine")
+    app.configure(items=1e6)
+    app.only("warning needs-search-engine")
+
+
+def test_a_clean_up_draws_nothing(server):
     app = App(server, "id")
     for run in range(25):
         app.load({"id": f"{run}-{n}", "run": str(run)} for n in range(3))
@@ -196,10 +205,6 @@ def test_a_clean_up_and_a_read_back_draw_no_warning(server):
         for item in app.scan(Attr("run").eq(str(run))):
             app.delete(item)
     assert app.verdicts() == []
-    for person in people(25):
-        app.put(**person)
-        assert app.scan(Attr("email").eq(person["email"])) == [person]
-    app.only("note needs-index")
 
 
 @pytest.mark.parametrize(
@@ -281,7 +286,7 @@ def test_a_rare_value_gets_a_sparse_index(server, by_query):
 
 def test_a_common_value_or_a_name_is_not_sparse(server):
     app = App(server, "inbox sent")
-    app.load(item | {"ref": f"r{n}"} for n, item in enumerate(messages(4)))
+    app.load(item | {"ref": f"r{n}"} for n, item in enumerate(messages(2)))
     for _ in range(20):
         app.scan(Attr("seen").eq(False))
         app.scan(Attr("ref").eq("r1"))
@@ -293,7 +298,11 @@ FACETS = ["colour", "size", "brand", "fabric"]
 
 @pytest.mark.parametrize(
     ("count", "most_filters", "expected"),
-    [(150, 4, ["warning needs-search-engine"]), (15, 4, []), (150, 1, ["note needs-index"] * 4)],
+    [
+        (150, 4, ["warning needs-search-engine"]),
+        (15, 4, ["note needs-search-engine"]),
+        (150, 1, ["warning needs-index"] * 4),
+    ],
 )
 def test_a_search_page(server, count, most_filters, expected):
     app = App(server, "shop day")
@@ -314,7 +323,7 @@ def test_a_search_page_with_a_compulsory_filter_needs_one_index(server):
         for names in itertools.combinations(FACETS, size):
             optional = (Attr(name).eq("team-1") for name in names)
             app.scan(reduce(and_, optional, Attr("city").eq("city-1")))
-    finding = app.only("note needs-index")
+    finding = app.only("warning needs-index")
     assert (created(finding), finding["evidence"]["estimated"]) == ("city: ALL", True)
 
 

@@ -30,8 +30,8 @@ def test_an_unused_index_is_priced_and_deleted(server):
     app.apply(finding)
     app.load(ARTICLES)
     app.assert_costs(finding, "after")
-    assert in_table(app) == ARTICLES
     assert app.verdicts() == []
+    assert in_table(app) == ARTICLES
 
 
 def in_table(app):
@@ -109,14 +109,14 @@ def test_opening_one_result_or_a_consistent_get_is_fine(server):
     assert app.verdicts() == []
 
 
-def test_a_test_that_reads_back_and_cleans_up_draws_nothing(server):
+def test_a_test_that_reads_back_and_cleans_up_draws_no_warning(server):
     app = App(server, "id", index("by-title", "title", "KEYS_ONLY"))
     for article in ARTICLES:
         app.put(**article)
         [entry] = app.query(Key("title").eq(article["title"]), IndexName="by-title")
         assert app.get(entry) == article
         app.delete(entry)
-    assert app.verdicts() == []
+    assert app.verdicts() == ["note narrow-projection"]
 
 
 def test_fetches_of_a_local_index_move_to_a_global_one(server):

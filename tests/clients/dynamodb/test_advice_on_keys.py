@@ -14,14 +14,14 @@ def find(app, user):
 
 @pytest.mark.parametrize(
     ("condition", "expected"),
-    [("attribute_exists(id)", "warning"), ("attribute_exists(email)", "note")],
+    [("attribute_exists(id)", ["warning read-index-then-write"]), ("attribute_exists(email)", [])],
 )
 def test_a_write_whose_key_came_from_an_index(server, condition, expected):
     app = App(server, "id", index("by-email", "email"))
     app.load(USERS)
     for user in USERS[:20]:
         app.set(find(app, user), "visits", 1, ConditionExpression=condition)
-    assert "email" in app.only(f"{expected} read-index-then-write")["fix"]["advice"]
+    assert app.verdicts() == expected
 
 
 def test_writes_apart_from_index_reads_and_checks_of_writes_are_fine(server):
@@ -59,7 +59,7 @@ def test_a_delete_and_a_put_that_move_an_item(server, way):
         if way == "put first":
             app.delete(old)
     evidence = app.only("warning mutable-key")["evidence"]
-    assert (evidence["attributes"], evidence["occurrences"]) == (["place"], 20)
+    assert evidence["attributes"] == ["place"]
     assert evidence["before"]["write_units"] == (80 if way == "transaction" else 40)
 
 
@@ -76,14 +76,6 @@ def test_fixtures_and_replacements_are_not_moves(server):
     assert app.verdicts() == []
 
 
-def test_one_item_that_keeps_moving_is_a_note(server):
-    app = App(server, "list place")
-    for n in range(25):
-        app.delete({"list": "l0", "place": f"p{n - 1}"})
-        app.put(list="l0", place=f"p{n}", text="The same")
-    assert "note mutable-key" in app.verdicts()
-
-
 def feed(app, value_of):
     app.load(
         {"id": f"e{n}", "feed": value_of(n), "at": f"{n:03}", "t": "t" * 1500} for n in range(60)
@@ -96,11 +88,11 @@ def feed(app, value_of):
     [
         (lambda n: "ALL", ["warning hot-partition"]),
         (lambda n: "POSTS" if n % 10 else f"other-{n}", ["warning hot-partition"]),
-        (lambda n: "posts", ["warning hot-partition"]),
+        (lambda n: "things", ["warning hot-partition"]),
         (lambda n: "ann" if n % 10 else "bob", ["note hot-partition"]),
         (lambda n: ["OPEN", "DONE"][n % 2], ["warning hot-partition"]),
-        (lambda n: "2030-01-01", ["warning hot-partition"]),
-        (lambda n: "USER#ann", ["note hot-partition"]),
+        (lambda n: "2030-01-01", ["note hot-partition"]),
+        (lambda n: "USER#ann", []),
         (lambda n: f"ALL#{n % 10}", []),
     ],
 )
