@@ -30,6 +30,10 @@ inline constexpr size_t kManyConditionSteps = 12'000'000;
 inline constexpr int kAttempts =
     8;  // Each follows the calls that the one before turned out to need.
 
+// Of one class.
+inline constexpr size_t kBases = 64;
+inline constexpr size_t kHeirs = 1000;
+
 // Of one value.
 inline constexpr size_t kChoices = 1024;
 inline constexpr size_t kTextChoices = 256;

@@ -139,7 +139,7 @@ Value Interpreter::GetAttribute(const Value& owner, const Value& names) {
 Value Interpreter::CallListMethod(List& list, const Invocation& call) {
   const std::string_view name = call.name;
   const std::vector<Value>& arguments = call.positional;
-  const Value self = Only(&list);
+  Value self = Only(&list);
   if (IsOneOf(name, "size len")) return LengthOf(state_, list);
   if (name == "isEmpty") return state_.NewTest(state_.Not(state_.Truth(self)), {});
   if (IsOneOf(name, "toArray build stream copy values toList collect")) return self;

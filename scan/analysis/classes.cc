@@ -69,7 +69,8 @@ const std::vector<Atom>& Interpreter::Lineage(const Definition& type) {
     const Class* own = As<Class>(base);
     ++nesting_;
     for (const Atom& older : own ? std::vector(Lineage(*own->definition)) : std::vector{base}) {
-      if (std::ranges::count(lineage, older) == 0) lineage.push_back(older);
+      if (lineage.size() <= limits::kBases && std::ranges::count(lineage, older) == 0)
+        lineage.push_back(older);
     }
     --nesting_;
   }
@@ -82,15 +83,16 @@ const std::vector<const Definition*>& Interpreter::HeirsOf(const Definition& typ
   std::vector<const Definition*>& heirs = known->second;
   if (!is_new) return heirs;
   std::vector<const Definition*> parents = {&type};
-  while (!parents.empty()) {
+  while (!parents.empty() && heirs.size() < limits::kHeirs) {
     const std::string_view name = parents.back()->own_name();
     parents.pop_back();
     for (const Module* module : program_.LoadFilesWith(name, MayBeBase)) {
       for (const std::string& candidate : module->classes()) {
         const Definition* heir = FindClass(*module, candidate);
-        if (heir == nullptr || heir == &type || std::ranges::count(heirs, heir) > 0) continue;
+        if (heir == nullptr || heir == &type) continue;
         const auto is_parent = [&](const Node& base, bool) { return base.text == name; };
-        if (!HasMention(heir->value()[0], false, is_parent)) continue;
+        if (!HasMention(heir->value()[0], false, is_parent) || std::ranges::count(heirs, heir) > 0)
+          continue;
         if (std::ranges::count(Lineage(*heir), Atom(Class{&type})) == 0) continue;
         heirs.push_back(heir);
         parents.push_back(heir);
@@ -173,7 +175,7 @@ Value Interpreter::ObjectMember(Object& object, std::string_view name, int arity
   if (name == "__class__" || (name == kConstructor && arity == kNotCalled))
     return Only(*object.type);
 
-  const Value unknown = state_.UnknownMember(&object, name, object.other_fields.value_or(Doubt()));
+  Value unknown = state_.UnknownMember(&object, name, object.other_fields.value_or(Doubt()));
   const std::vector<const Definition*> members = FindMembers(*object.type->definition, name, arity);
   if (members.empty()) return unknown;
   const Node& code = members[0]->value();

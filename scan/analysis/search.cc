@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "scan/limits.h"
@@ -41,8 +43,12 @@ class Searcher {
       });
     }
     for (int level = 0; !queue_.empty(); ++level) {
-      const std::vector<size_t> batch = std::exchange(queue_, {});
-      for (const size_t position : batch) Analyse(result_.analyses[position]);
+      const std::set<size_t> batch = std::exchange(queue_, {});
+      for (const size_t position : batch) {
+        Analyse(result_.analyses[position]);
+        for (const std::string& name : result_.analyses[position].trace.skipped)
+          skipped_by_[name].push_back(position);
+      }
       for (const size_t position : batch) QueueUsers(position, level < limits::kCallerLevels);
     }
     for (Analysis& analysis : result_.analyses) result_.unfollowed.merge(analysis.trace.unfollowed);
@@ -55,7 +61,7 @@ class Searcher {
     for (const Routine& routine : module.routines()) {
       if (positions_.contains(&routine) || !routine.Mentions(matches)) continue;
       positions_[&routine] = result_.analyses.size();
-      queue_.push_back(result_.analyses.size());
+      queue_.insert(result_.analyses.size());
       result_.analyses.push_back({&routine});
     }
   }
@@ -106,33 +112,32 @@ class Searcher {
   }
 
   void QueueCallers(std::string_view name) {
- if (name.empty() || !guidance_.helpers.emplace(name).second) return;
-    for (size_t position = 0; position < result_.analyses.size(); ++position) {
-      const bool is_stale = result_.analyses[position].trace.skipped.contains(name);
-      if (is_stale && std::ranges::count(queue_, position) == 0) queue_.push_back(position);
+    if (name.empty() || !guidance_.helpers.emplace(name).second) return;
+    if (const auto stale = skipped_by_.find(name); stale != skipped_by_.end()) {
+      queue_.insert(stale->second.begin(), stale->second.end());
     }
     QueueMentions(name);
   }
 
   void QueueMentions(std::string_view name) {
-    if (program_.CountFilesWith(name, Anywhere) > limits::kCallerFiles) {
-      result_.unfollowed.emplace(name);
-      return;
-    }
-    for (const Module* module : program_.LoadFilesWith(name, Anywhere)) {
+    const std::vector<const Module*> modules =
+        program_.LoadFilesWith(name, Anywhere, limits::kCallerFiles);
+    if (modules.empty()) result_.unfollowed.emplace(name);
+    for (const Module* module : modules) {
       if (module->error_line() != 0) result_.unfollowed.emplace(name);
       QueueRoutines(*module, [&](const Node& mention, bool) { return mention.text == name; });
- for (const std::string_view alias : module->AliasesOf(name)) {
- QueueCallers(alias == kDefaultExport ? Routine{module, alias}.CalledAs() : alias);
- }
- }
+      for (const std::string_view alias : module->AliasesOf(name)) {
+        QueueCallers(alias == kDefaultExport ? Routine{module, alias}.CalledAs() : alias);
+      }
+    }
   }
 
   Program& program_;
   Guidance guidance_;
   SearchResult result_;
   absl::flat_hash_map<const Routine*, size_t> positions_;
-  std::vector<size_t> queue_;
+  std::map<std::string, std::vector<size_t>, std::less<>> skipped_by_;  // By the call's name.
+  std::set<size_t> queue_;
 };
 
 }  // namespace

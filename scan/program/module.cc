@@ -46,9 +46,12 @@ Module::Module(const SourceFile& file, const Language& language)
 }
 
 Location Module::At(int line) const {
-  std::string_view rest = WithoutBom(file_.text);
-  for (int number = 1; number < line; ++number) rest.remove_prefix(rest.find('\n') + 1);
-  const std::string_view whole = rest.substr(0, std::min(rest.find('\n'), limits::kLineBytes));
+  const std::string_view source = WithoutBom(file_.text);
+  while (std::ssize(line_starts_) < line)
+    line_starts_.push_back(source.find('\n', line_starts_.back()) + 1);
+  const std::string_view rest =
+      source.substr(line_starts_[std::max(line, 1) - 1], limits::kLineBytes);
+  const std::string_view whole = rest.substr(0, rest.find('\n'));
   const std::string_view text = View(absl::StripAsciiWhitespace(Absl(whole)));
   const auto indent = static_cast<size_t>(text.data() - whole.data());
   return {file_.path, line, std::string(text), indent, /*from_root=*/true};
@@ -95,7 +98,7 @@ void Module::IndexDeclaration(const Node& declaration, const std::string& owner)
     definitions_[qualified].push_back({this, qualified, &declaration});
   });
   NoteAliases(declaration);
- const Node& value = declaration[1];
+  const Node& value = declaration[1];
   const std::string_view name = LastPiece(declaration[0].text, '.');
   const std::string qualified = Qualified(owner, declaration[0].text);
   if (value.form == Form::kClass) {

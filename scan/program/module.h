@@ -80,6 +80,7 @@ class Module {
   const SourceFile& file_;
   const Language& language_;
   ParsedFile parsed_;
+  mutable std::vector<size_t> line_starts_{0};  // As far as they have been needed.
   absl::node_hash_map<std::string, std::vector<Definition>> definitions_;
   std::vector<Routine> routines_;
   std::vector<std::string> classes_;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "base/sorted.h"
 #include "base/views.h"
 #include "scan/parallel.h"
 
@@ -29,12 +30,6 @@ bool MayBeDeclared(std::string_view before, std::string_view /*after*/) {
 
 }  // namespace
 
-bool Program::File::Has(std::string_view word, Context context) const {
-  if (word.starts_with('#')) word.remove_prefix(1);  // As JavaScript's private names do.
- const std::string_view first_word(word.begin(), std::ranges::find_if_not(word, IsWordCharacter));
- return words.MayHave(first_word) && HasWord(source->text, word, context);
-}
-
 Program::Program(const Language& language, std::vector<const SourceFile*> files)
     : language_(language), files_(files.size()) {
   InParallel(files.size(), [&](size_t i) { files_[i] = {files[i], WordFilter(files[i]->text)}; });
@@ -56,7 +51,7 @@ Program::Program(const Language& language, std::vector<const SourceFile*> files)
 }
 
 // Python may write the last name of a path apart from the rest, as in `from a.b import (x, c)`.
-bool Program::IsImported(const Library& library) const {
+bool Program::IsImported(const Library& library) {
   constexpr size_t kImportBytes = 200;
   bool imported = false;
   ForEachPiece(library.imports, ' ', [&](std::string_view import) {
@@ -68,10 +63,7 @@ bool Program::IsImported(const Library& library) const {
       return before.find(parent) != std::string_view::npos ||
              before.find(dotted) != std::string_view::npos;
     };
-    imported =
-        imported || std::ranges::any_of(files_, [&](const File& file) {
-          return file.words.MayHave(name) && HasWord(file.source->text, name, follows_parent);
-        });
+    imported = imported || !FilesWith(name, follows_parent).empty();
   });
   return imported;
 }
@@ -99,33 +91,37 @@ bool Program::StartsQuery(const Node& function) const {
   });
 }
 
+std::vector<Program::File*> Program::FilesWith(std::string_view word, Context context) {
+  if (word.starts_with('#')) word.remove_prefix(1);  // As JavaScript's private names do.
+  const size_t bit = WordFilter::BitOf(word);
+  std::vector<File*> found;
+  for (File& file : files_) {
+    if (file.words.MayHave(bit) && HasWord(file.source->text, word, context))
+      found.push_back(&file);
+  }
+  return found;
+}
+
 std::vector<const Module*> Program::LoadQueryFiles() {
-  std::vector<std::pair<std::string_view, Context>> starts;
+  std::vector<File*> found;
   for (const auto& [name, verbs] : verbs_) {
     for (const Verb* verb : verbs) {
       if (verb->does != Does::kStart) continue;
-      starts.emplace_back(name, verb->on == On::kLibrary ? IsCalled : IsCalledAsMethod);
+      const std::vector<File*> more =
+          FilesWith(name, verb->on == On::kLibrary ? IsCalled : IsCalledAsMethod);
+      found.insert(found.end(), more.begin(), more.end());
     }
   }
-  std::vector<File*> found;
-  for (File& file : files_) {
-    const auto has = [&](const auto& start) { return file.Has(start.first, start.second); };
-    if (std::ranges::any_of(starts, has)) found.push_back(&file);
-  }
+  SortUnique(found);
   std::vector<const Module*> modules = Load(found);
   query_files_.insert(modules.begin(), modules.end());
   return modules;
 }
 
-size_t Program::CountFilesWith(std::string_view word, Context context) const {
-  return std::ranges::count_if(files_, [&](const File& file) { return file.Has(word, context); });
-}
-
-std::vector<const Module*> Program::LoadFilesWith(std::string_view word, Context context) {
-  std::vector<File*> found;
-  for (File& file : files_) {
-    if (file.Has(word, context)) found.push_back(&file);
-  }
+std::vector<const Module*> Program::LoadFilesWith(std::string_view word, Context context,
+                                                  size_t most) {
+  const std::vector<File*> found = FilesWith(word, context);
+  if (found.size() > most) return {};
   return Load(found);
 }
 
@@ -200,8 +196,10 @@ const std::vector<Definition>& Program::FindInFolder(std::string_view folder,
   }
   const auto [known, is_new] = found_in_folders_.try_emplace(PathIn(folder, name), &kNone);
   if (!is_new) return *known->second;
+  const std::string_view word = LastPiece(name, '.');
+  const size_t bit = WordFilter::BitOf(word);
   for (File* file : folders_[Absl(folder)]) {
-    if (!file->Has(LastPiece(name, '.'), MayBeDeclared)) continue;
+    if (!file->words.MayHave(bit) || !HasWord(file->source->text, word, MayBeDeclared)) continue;
     const std::vector<Definition>& found = Load({&file, 1})[0]->Find(name);
     if (found.empty() || found[0].IsImport()) continue;
     known->second = &found;

@@ -3,8 +3,7 @@
 // An app's source. Parsing is slow, so a file is parsed only when its words say that it may matter,
 // or when one that matters refers to it.
 
-#include <functional>
-#include <map>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "scan/libraries/library.h"
 #include "scan/program/module.h"
 #include "scan/program/word_filter.h"
@@ -25,7 +25,7 @@ namespace dowser::scan {
 class Program {
  public:
   // Judges a word by the text before and after it.
-  using Context = bool (*)(std::string_view before, std::string_view after);
+  using Context = absl::FunctionRef<bool(std::string_view before, std::string_view after)>;
 
   // The files must outlive it.
   Program(const Language& language, std::vector<const SourceFile*> files);
@@ -41,9 +41,9 @@ class Program {
 
   // The files that may start a query.
   std::vector<const Module*> LoadQueryFiles();
-  // Of the files that have `word` in that context.
-  size_t CountFilesWith(std::string_view word, Context context) const;
-  std::vector<const Module*> LoadFilesWith(std::string_view word, Context context);
+  // The files that have `word` in that context, or none if they are more than `most`.
+  std::vector<const Module*> LoadFilesWith(std::string_view word, Context context,
+                                           size_t most = SIZE_MAX);
 
   // The module that `from` means by `import`, if it is one of the app's.
   std::optional<std::string> Resolve(const Module& from, std::string_view import) const;
@@ -62,11 +62,10 @@ class Program {
     const SourceFile* source;
     WordFilter words;
     std::unique_ptr<Module> module;
-
-    bool Has(std::string_view word, Context context) const;
   };
 
-  bool IsImported(const Library& library) const;
+  std::vector<File*> FilesWith(std::string_view word, Context context);
+  bool IsImported(const Library& library);
   template <typename Matches>
   bool HasVerb(std::string_view name, Matches matches) const;
   void AddModule(std::string_view path);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstddef>
-#include <cstdint>
+
 #include <string_view>
 
 #include "scan/words.h"
@@ -21,12 +22,16 @@ class WordFilter {
     }
   }
 
-  bool MayHave(std::string_view word) const { return bits_.test(BitOf(word)); }
+  // Of the word with which `text` starts.
+  static size_t BitOf(std::string_view text) {
+    const std::string_view word(text.begin(), std::ranges::find_if_not(text, IsWordCharacter));
+    return std::hash<std::string_view>()(word) % kBits;
+  }
+
+  bool MayHave(size_t bit) const { return bits_.test(bit); }
 
  private:
   static constexpr size_t kBits = 8192;
-
-  static size_t BitOf(std::string_view word) { return std::hash<std::string_view>()(word) % kBits; }
 
   std::bitset<kBits> bits_;
 };

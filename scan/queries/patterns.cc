@@ -100,12 +100,16 @@ class Family {
 
   // Doubles `cube`, if each of its forms also exists with `part`.
   bool Extend(std::vector<Terms>& cube, const Terms& part) const {
+    // The largest form is the likeliest to fail.
+    Terms largest;
+    std::ranges::merge(cube.back(), part, std::back_inserter(largest));
+    if (!forms_.contains(largest)) return false;
     std::vector<Terms> more;
-    for (auto terms = cube.rbegin(); terms != cube.rend(); ++terms) {
-      std::ranges::merge(*terms, part, std::back_inserter(more.emplace_back()));
+    for (const Terms& terms : cube) {
+      std::ranges::merge(terms, part, std::back_inserter(more.emplace_back()));
       if (!forms_.contains(more.back())) return false;
     }
-    cube.insert(cube.end(), more.rbegin(), more.rend());
+    cube.insert(cube.end(), more.begin(), more.end());
     return true;
   }
 

@@ -161,6 +161,7 @@ Value QueryTracker::Group(Change change, bool any_of) {
 }
 
 Query* QueryTracker::Copy(const Query& query) {
+  state_.Charge(query.parts.size());
   return state_.New(Query{query.origin, query.parts, query.loops, state_.path});
 }
 

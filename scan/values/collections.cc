@@ -73,6 +73,7 @@ void VisitQueries(State& state, const Value& value, absl::FunctionRef<void(Query
 
 List* NewList(State& state, std::vector<Item> items) {
   if (items.size() > limits::kItems) items = {UnknownItems(state, {})};
+  state.Charge(items.size());
   return state.New(List{std::move(items), state.running_loops()});
 }
 

@@ -37,6 +37,8 @@ class Conditions {
 
   // Past the limit of their work, the results mean nothing.
   bool exhausted() const;
+  // Counts other work against the same limit.
+  void Charge(size_t steps) { steps_ += steps; }
   size_t steps() const { return steps_; }
 
  private:

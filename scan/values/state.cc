@@ -86,6 +86,7 @@ Query* State::Merge(const Choice& a, const Choice& b) {
     }
   }
   for (const auto& [order, part] : parts) merged.parts.push_back(part);
+  Charge(parts.size());
   return New(std::move(merged));
 }
 

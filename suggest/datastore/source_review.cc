@@ -56,7 +56,8 @@ SourcePlan PlanSourceQuery(const SourceQuery& query, const Planner& planner) {
     if (plan.verdict != Verdict::kServed) whole.unserved.push_back(&form);
   }
   SortUnique(whole.used);
-  if (whole.unserved.empty()) return whole;
+  if (whole.unserved.size() == 1) whole.missing = planner.MakePlan(*whole.unserved[0]).missing;
+  if (whole.unserved.size() <= 1) return whole;
 
   // The indexes of the forms with few filters can be merged for those with more.
   std::ranges::stable_sort(whole.unserved, {}, FilterCount);
