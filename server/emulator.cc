@@ -133,6 +133,7 @@ void Emulator::StartRouting() {
                               .transfers = transfers_,
                               .recording = *recording_,
                               .datastore = *datastore_,
+                              .dynamodb = dynamodb_->service(),
                               .key_writes = dynamodb_->key_writes(),
                               .has_own_tables = has_own_tables,
                               .shut_down = [this] { Shutdown(); }};

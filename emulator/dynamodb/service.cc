@@ -129,6 +129,18 @@ absl::Status Service::PutItem(const Caller& caller, std::string_view table, Json
   return Commit(context, {&write, 1});
 }
 
+absl::Status Service::RemoveExpired(const Caller& caller) {
+  // Looking must not give an access key tables of its own.
+  if (!around_.store.databases().contains(StoreNameOf(caller.account))) return absl::OkStatus();
+  ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
+  Context context = ContextFor(caller, **FindOperation("DescribeTable"), *account);
+  std::vector<std::string> names;
+  account->catalogue.names().ForEach(
+      [&](const store::Record& row) { names.emplace_back(row.key()); });
+  for (const std::string& name : names) RETURN_IF_ERROR(context.OpenTable(name).status());
+  return absl::OkStatus();
+}
+
 std::optional<Service::Answer> Service::Attempt(const Caller& caller, const Operation& operation,
                                                 std::string& body, Attempts& attempts) {
   std::string copy = operation.may_wait ? body : "";

@@ -62,6 +62,9 @@ class Service {
   absl::Status Run(const Caller& caller, std::string_view operation, Json request);
   absl::Status PutItem(const Caller& caller, std::string_view table, Json item);
 
+  // Items otherwise expire only when their table is next used. For what reads the store directly.
+  absl::Status RemoveExpired(const Caller& caller);
+
   uint64_t request_count() const { return request_count_; }
 
  private:

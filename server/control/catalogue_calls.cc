@@ -55,6 +55,9 @@ JsonText WorkersJson(const ControlledParts& parts) {
 Answer Catalogue(ControlCall& call) {
   const std::string access_key = call.AccessKey("access_key");
   RETURN_IF_ERROR(call.arguments.status());
+  Caller caller = InternalCaller();
+  caller.account = access_key;
+  RETURN_IF_ERROR(call.parts.dynamodb.RemoveExpired(caller));
   const store::Store& store = call.parts.store;
   return call.ReplyJson(
       {{"kinds", KindsJson(store.databases())},

@@ -7,6 +7,7 @@
 
 #include "emulator/checkpoints.h"
 #include "emulator/datastore/service.h"
+#include "emulator/dynamodb/service.h"
 #include "emulator/faults.h"
 #include "emulator/waiting_room.h"
 #include "observe/dynamodb/key_writes.h"
@@ -30,6 +31,7 @@ struct ControlledParts {
   Transfers& transfers;
   Recording& recording;
   datastore::Service& datastore;
+  dynamodb::Service& dynamodb;
   const observe::KeyWrites& key_writes;
   web::HasOwnTables has_own_tables;
   std::function<void()> shut_down;  // Ends the server, after the present request is answered.

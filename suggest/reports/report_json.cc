@@ -29,6 +29,7 @@ JsonText EvidenceJson(const Finding& finding) {
 JsonText FixJson(const Fix& fix) {
   JsonText::Members members = fix.details;
   members.emplace_back("advice", fix.advice);
+  if (!fix.snippet.empty()) members.emplace_back("snippet", fix.snippet);
   members.emplace_back("commands", JsonText::Array(fix.commands));
   if (!fix.caution.empty()) members.emplace_back("caution", fix.caution);
   if (!fix.lost_queries.empty()) {
