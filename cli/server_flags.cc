@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "cli/commands/source_scan.h"
 
 namespace dowser::cli {
 namespace {
@@ -152,6 +153,11 @@ void AddServerOptions(CLI::App& command, server::ServerOptions& options) {
   AddDatastoreOptions(command, options.datastore);
   AddDynamoDbOptions(command, options.dynamodb);
   AddDataOptions(command, options.data);
+  AddList(command, "--source", options.source.folders,
+          "For the console's advice, scan this folder and not the whole repository")
+      ->type_name("DIR");
+  command.add_flag("--no-source", options.source.off, "Keep the console from scanning the source");
+  options.source.scan = AddScannedQueries;
   AddList(command, "--fault", options.faults,
           "Start with this fault rule, such as {\"fault\":\"throttle\",\"probability\":0.1}")
       ->type_name("JSON");

@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "emulator/datastore/options.h"
 #include "persistence/default_files.h"
 #include "web/browser_guard.h"
+
+namespace dowser {
+struct Evidence;
+}
 
 namespace dowser::server {
 
@@ -55,6 +61,14 @@ struct DataOptions {
   std::optional<size_t> max_memory;
 };
 
+// The app's source, which is scanned only when the console asks for that.
+struct SourceOptions {
+  std::vector<std::string> folders;  // If none: the whole repository.
+  bool off = false;
+  // Adds the queries in those folders to the evidence for an index file. Any thread may call it.
+  std::function<absl::Status(std::vector<std::string>, const std::string&, Evidence&)> scan;
+};
+
 // What `serve` and `exec` have in common.
 struct ServerOptions {
   Address address;
@@ -64,6 +78,7 @@ struct ServerOptions {
   datastore::Options datastore;
   DynamoDbOptions dynamodb;
   DataOptions data;
+  SourceOptions source;
   std::vector<std::string> faults;  // Rules, in JSON.
   web::BrowserPolicy browsers;
   bool replaces_dynamodb_local = false;

@@ -10,6 +10,7 @@
 #include "suggest/datastore/deploy_plan.h"
 #include "suggest/datastore/explanation.h"
 #include "suggest/datastore/json_forms.h"
+#include "suggest/datastore/source_review.h"
 #include "suggest/datastore/write_cost.h"
 #include "suggest/index_file/terraform.h"
 #include "suggest/reports/chart_report.h"
@@ -40,14 +41,35 @@ JsonText DeclaredIndexJson(const datastore::Review& review, size_t position) {
 struct Basis {
   std::shared_ptr<const observe::LogRecords> records;
   persistence::IndexFile::Document document;
+  LastScan::Survey source;  // Null unless the call asks for it.
 };
 
-Answer ReplyWithAdvice(const ControlCall& call,
+absl::StatusOr<Basis> BasisOf(ControlCall& call) {
+  Recording& recording = call.parts.recording;
+  Basis basis{recording.log().Records(), recording.keeper().CurrentDocument()};
+  const bool with_source = call.arguments.Flag("source");
+  RETURN_IF_ERROR(call.arguments.status());
+  if (!with_source) return basis;
+  basis.source = call.parts.last_scan->Get();
+  if (basis.source == nullptr) return absl::FailedPreconditionError("scan the source first");
+  return basis;
+}
+
+absl::StatusOr<Evidence> EvidenceOf(const Basis& basis) {
+  ASSIGN_OR_RETURN(Evidence evidence, persistence::GatherEvidence(*basis.records));
+  if (basis.source != nullptr) AddSource(*basis.source, evidence.datastore);
+  return evidence;
+}
+
+Answer ReplyWithAdvice(ControlCall& call,
                        std::function<absl::StatusOr<std::string>(const Basis&)> advise) {
   constexpr size_t kRowsPerRecord = 20;  // Planning and describing one takes about as long.
-  Recording& recording = call.parts.recording;
-  const Basis basis{recording.log().Records(), recording.keeper().CurrentDocument()};
-  const size_t rows = kRowsPerRecord * (basis.records->size() + basis.document->indexes.size());
+  ASSIGN_OR_RETURN(const Basis basis, BasisOf(call));
+  size_t records = basis.records->size() + basis.document->indexes.size();
+  if (basis.source != nullptr) {
+    for (const datastore::SourceQuery& query : basis.source->queries) records += query.forms.size();
+  }
+  const size_t rows = kRowsPerRecord * records;
   return call.ReplyComputed(rows, [basis, advise = std::move(advise)] { return advise(basis); });
 }
 
@@ -58,7 +80,7 @@ ProposalAims ReadAims(Arguments& arguments) {
 
 absl::StatusOr<std::string> SuggestionJson(const Basis& basis, const ProposalAims& aims) {
   const persistence::IndexFile::Document& document = basis.document;
-  ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+  ASSIGN_OR_RETURN(const Evidence evidence, EvidenceOf(basis));
   const datastore::Workload& workload = evidence.datastore;
   ASSIGN_OR_RETURN(const Proposal proposal, Propose(*document, evidence, aims));
   const datastore::DeployPlan deployment =
@@ -67,6 +89,7 @@ absl::StatusOr<std::string> SuggestionJson(const Basis& basis, const ProposalAim
                                {"minimal", aims.options.minimal},
                                {"prune", aims.options.prune},
                                {"finding", aims.finding},
+                               {"source", basis.source != nullptr},
                                {"added", proposal.change.add.size()},
                                {"removed", proposal.change.remove.size()},
                                {"before", document->text},
@@ -86,7 +109,7 @@ absl::StatusOr<std::string> SuggestionJson(const Basis& basis, const ProposalAim
 
 Answer Report(ControlCall& call) {
   return ReplyWithAdvice(call, [](const Basis& basis) -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    ASSIGN_OR_RETURN(const Evidence evidence, EvidenceOf(basis));
     return JsonReport(CollectFindings(evidence, *basis.document));
   });
 }
@@ -94,7 +117,7 @@ Answer Report(ControlCall& call) {
 Answer Shapes(ControlCall& call) {
   const datastore::DeclaredIndexes declared = call.parts.recording.keeper().Declared();
   return ReplyWithAdvice(call, [declared](const Basis& basis) -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    ASSIGN_OR_RETURN(const Evidence evidence, EvidenceOf(basis));
     return ListShapes(evidence, *declared);
   });
 }
@@ -110,7 +133,7 @@ Answer Indexes(ControlCall& call) {
   IndexKeeper& keeper = call.parts.recording.keeper();
   const std::string problem(keeper.FileStatus().message());
   return ReplyWithAdvice(call, [problem](const Basis& basis) -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(const Evidence evidence, persistence::GatherEvidence(*basis.records));
+    ASSIGN_OR_RETURN(const Evidence evidence, EvidenceOf(basis));
     const datastore::Review review(*basis.document, evidence.datastore);
     std::vector<JsonText> indexes;
     indexes.reserve(basis.document->indexes.size());
@@ -151,11 +174,10 @@ Answer ApplySuggestion(ControlCall& call) {
   const std::string after = call.arguments.TextOrEmpty("after");
   RETURN_IF_ERROR(call.arguments.status());
 
-  Recording& recording = call.parts.recording;
-  ASSIGN_OR_RETURN(const Evidence evidence,
-                   persistence::GatherEvidence(*recording.log().Records()));
+  ASSIGN_OR_RETURN(const Basis basis, BasisOf(call));
+  ASSIGN_OR_RETURN(const Evidence evidence, EvidenceOf(basis));
   std::string_view outdated;
-  RETURN_IF_ERROR(recording.keeper().EditFile(
+  RETURN_IF_ERROR(call.parts.recording.keeper().EditFile(
       [&](const datastore::IndexDocument& now) -> absl::StatusOr<datastore::IndexChange> {
         ASSIGN_OR_RETURN(Proposal proposal, Propose(now, evidence, aims));
         outdated = now.text != before              ? " has changed since this diff was made"

@@ -51,6 +51,7 @@ constexpr ControlRoute kControlRoutes[] = {
     {"GET", "/_dowser/api/suggestion", calls::Suggestion},
     {"POST", "/_dowser/api/suggestion", calls::ApplySuggestion},
     {"POST", "/_dowser/api/silences", calls::AddSilence},
+    {"POST", "/_dowser/api/scan", calls::ScanSource},
     {"GET", "/_dowser/api/catalogue", calls::Catalogue},
     {"POST", "/_dowser/api/entries", calls::IndexEntries},
     {"GET", "/_dowser/api/heaviest", calls::HeaviestEntity},

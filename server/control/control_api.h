@@ -4,6 +4,7 @@
 // Google's emulators, and /_dowser/api/.
 
 #include <functional>
+#include <memory>
 
 #include "emulator/checkpoints.h"
 #include "emulator/datastore/service.h"
@@ -11,6 +12,7 @@
 #include "emulator/faults.h"
 #include "emulator/waiting_room.h"
 #include "observe/dynamodb/key_writes.h"
+#include "server/control/last_scan.h"
 #include "server/options.h"
 #include "server/recording.h"
 #include "server/transfers.h"
@@ -35,6 +37,7 @@ struct ControlledParts {
   const observe::KeyWrites& key_writes;
   web::HasOwnTables has_own_tables;
   std::function<void()> shut_down;  // Ends the server, after the present request is answered.
+  std::shared_ptr<LastScan> last_scan = std::make_shared<LastScan>();
 };
 
 // A web::Handler. A path that it does not know is 404.

@@ -96,3 +96,26 @@ def test_a_silence_that_cannot_be_written_changes_nothing(serve, tmp_path, text,
     (tmp_path / "dowser.yaml").write_text(text)
     assert cause in serve().control("POST", "silences", rule=rule)["error"]["message"]
     assert (tmp_path / "dowser.yaml").read_text() == text
+
+
+APP = """from google.cloud import ndb
+
+class Post(ndb.Model):
+    a = ndb.IntegerProperty()
+    t = ndb.IntegerProperty()
+
+def newest(a):
+    return Post.query(Post.a == a).order(Post.t).fetch()
+"""
+
+
+@pytest.mark.parametrize(("options", "removed"), [((), 0), (("--no-source",), 1)])
+def test_pruning_spares_what_the_source_uses(serve, tmp_path, options, removed):
+    (tmp_path / "app.py").write_text(APP)
+    (tmp_path / "index.yaml").write_text("indexes:\n" + index("a", "t"))
+    server = serve("--no-index-updates", *options)
+    ask(server, "SELECT * FROM Post")
+    assert "scan the source first" in str(server.control("GET", "report?source=true"))
+    assert server.control("POST", "scan")["scanned"] == (not options)
+    assert server.control("GET", "suggestion?prune=true&source=true")["removed"] == removed
+    assert server.control("GET", "suggestion?prune=true")["removed"] == 1
