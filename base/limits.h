@@ -45,6 +45,9 @@ inline constexpr size_t kStreamBytes = 64 << 20;  // Of all of an account's stre
 inline constexpr size_t kClosedStreams = 1000;
 inline constexpr absl::Duration kLongestLag = absl::Hours(1);
 
+// Of one entry of a log from production, or all of another export.
+inline constexpr size_t kProductionRecordBytes = 64 << 20;
+
 // Who asked.
 inline constexpr size_t kOrigins = 8;            // Of one shape or finding.
 inline constexpr size_t kOriginTextBytes = 500;  // A longer path or test name is cut.

@@ -21,10 +21,10 @@ namespace {
 using persistence::Config;
 using persistence::ConfigOption;
 
-// What `import` and `export` move must not change with a setting that was meant for another
-// command.
+// What these commands move must not change with a setting that was meant for another command.
 bool IsSelection(std::string_view option, const CLI::App& command) {
-  return (command.get_name() == "import" || command.get_name() == "export") &&
+  const std::string& name = command.get_name();
+  return (name == "import" || name == "export" || name == "production-script") &&
          (option == "project" || option == "format");
 }
 

@@ -61,6 +61,7 @@ struct AdviceSettings {
   int64_t large_offset = 1000;
   int64_t exploding_entries = 4;  // The least there can be: two arrays of two.
   int64_t sequential_writes = 20;
+  int64_t idle_days = 90;
   int64_t pattern_occurrences = 20;
   int64_t rare_percent = 34;
   int64_t large_collection_kb = 100;
@@ -87,6 +88,7 @@ struct Threshold {
 inline constexpr std::array kThresholds = {
     Threshold{"large-offset", &AdviceSettings::large_offset},
     Threshold{"exploding-entries", &AdviceSettings::exploding_entries},
+    Threshold{"idle-days", &AdviceSettings::idle_days},
     Threshold{"sequential-writes", &AdviceSettings::sequential_writes},
     Threshold{"pattern-occurrences", &AdviceSettings::pattern_occurrences},
     Threshold{"rare-percent", &AdviceSettings::rare_percent},

@@ -49,6 +49,33 @@ void AddOrigins(const Evidence& evidence, std::vector<Finding>& findings) {
   }
 }
 
+// Beside evidence from production, each finding says what it rests on.
+void AddProvenance(const Evidence& evidence, std::vector<Finding>& findings) {
+  if (evidence.from_production.empty()) return;
+  std::map<std::string, Provenance> by_query;
+  int64_t last_run = 0;
+  for (const auto& [shape, stats] : evidence.datastore.queries) {
+    const bool is_audited = stats.source == datastore::Source::kProduction;
+    by_query[ToGql(shape)] = is_audited
+                                 ? evidence.datastore.audit_log
+                                 : Provenance{std::string(Name(stats.source)), "", stats.last_seen};
+    if (!is_audited) last_run = std::max(last_run, stats.last_seen);
+  }
+  for (Finding& finding : findings) {
+    std::map<std::string, Provenance> latest;
+    for (const std::string& query : finding.queries) {
+      const auto found = by_query.find(query);
+      if (found != by_query.end())
+        latest[found->second.what] = std::max(latest[found->second.what], found->second);
+    }
+    for (const auto& [what, source] : latest) finding.rests_on.insert(source);
+    const auto table = evidence.from_production.find(finding.subject);
+    if (finding.rule->api == "dynamodb" && table != evidence.from_production.end())
+      finding.rests_on.insert(table->second.begin(), table->second.end());
+    if (finding.rests_on.empty()) finding.rests_on.insert({"the project alone", "", last_run});
+  }
+}
+
 }  // namespace
 
 void LeaveOutTestOnly(Evidence& evidence) {
@@ -71,6 +98,7 @@ std::vector<Finding> CollectFindings(const Evidence& evidence,
   }
   SiftFindings(evidence.settings, findings);
   AddOrigins(evidence, findings);
+  AddProvenance(evidence, findings);
   return findings;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "suggest/advice_settings.h"
@@ -15,10 +18,13 @@ struct Evidence {
   AdviceSettings settings;
   datastore::Workload datastore;
   dynamodb::Workload dynamodb;
+  // What has been read from production, by table. With any such evidence, it has the empty name.
+  std::map<std::string, std::set<Provenance>> from_production;
 
   bool HasDatastore() const {
     return !datastore.queries.empty() || !datastore.kinds.empty() || !datastore.demanded.empty() ||
-           !datastore.source.empty();
+           !datastore.source.empty() || !datastore.databases.deployed.empty() ||
+           !datastore.built_in_usage.empty();
   }
   bool IsOnlyDynamoDb() const { return !dynamodb.empty() && !HasDatastore(); }
 };

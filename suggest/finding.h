@@ -12,6 +12,7 @@
 #include "suggest/datastore/index.h"
 #include "suggest/location.h"
 #include "suggest/origin.h"
+#include "suggest/provenance.h"
 #include "suggest/rules.h"
 
 namespace dowser {
@@ -44,7 +45,8 @@ struct Finding {
   std::string cost;  // Before and after the fix, in words; may be empty.
   // If it gathers several things: the topic that a finding about each alone would have.
   std::vector<std::string> subtopics;
-  std::vector<Origin> origins;  // CollectFindings() adds those that the log has for `queries`.
+  std::vector<Origin> origins;    // CollectFindings() adds those that the log has for `queries`.
+  std::set<Provenance> rests_on;  // Only where there is evidence from production.
 };
 
 std::string_view Name(Severity severity);

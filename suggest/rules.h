@@ -25,6 +25,10 @@ namespace datastore {
 
 inline constexpr Rule kMissingIndex{"datastore", "missing-index", Severity::kError,
                                     "A query lacks the index it needs"};
+inline constexpr Rule kNotDeployed{"datastore", "not-deployed", Severity::kError,
+                                   "A declared index is not ready in production"};
+inline constexpr Rule kNotDeclared{"datastore", "not-declared", Severity::kWarning,
+                                   "Production has an index that a cleanup would delete"};
 inline constexpr Rule kIndexQuota{"datastore", "index-quota", Severity::kError,
                                   "There are more composite indexes than a database may have"};
 inline constexpr Rule kUndeployableFile{"datastore", "undeployable-file", Severity::kError,
@@ -90,6 +94,7 @@ inline constexpr std::array kRules = {
     &dynamodb::kNarrowProjection,   &dynamodb::kReadIndexThenWrite, &dynamodb::kMutableKey,
     &dynamodb::kHotPartition,       &dynamodb::kIndexNotWorthIt,    &dynamodb::kNeedsSearchEngine,
     &dynamodb::kFullScan,           &dynamodb::kLimitBeforeFilter,
+&datastore::kNotDeployed, &datastore::kNotDeclared,
 };
 
 }  // namespace dowser

@@ -60,7 +60,33 @@ void AddEvidenceOptions(CLI::App& command, AdviceOptions& options) {
       .add_option("--from-errors", options.error_logs,
                   "A production log with `no matching index found` messages")
       ->type_name("FILE");
+  command
+      .add_option("--production", options.production,
+                  "A file or folder of what `dowser production-script` exports")
+      ->type_name("PATH");
   AddDatabaseOption(command, options.databases);
+}
+
+void AddProductionScript(CLI::App& app, int& exit_status) {
+  CLI::App& command = *app.add_subcommand(
+      "production-script", "Print a read-only script that exports production's evidence");
+  ProductionScriptOptions& options = RunWith(command, RunProductionScript, exit_status);
+  CLI::Option* project = command
+                             .add_option("--project", options.project,
+                                         "The Google Cloud project whose Datastore to ask")
+                             ->type_name("ID");
+  command.add_option("--database", options.database, "Its database")
+      ->type_name("NAME")
+      ->capture_default_str();
+  command.add_flag("--audit-log", options.audit_log, "Also export 30 days of its queries")
+      ->needs(project);
+  command.add_option("--table", options.tables, "A DynamoDB table to ask about")->type_name("NAME");
+  command
+      .add_option("--trail", options.trail, "Also copy CloudTrail's files from this s3:// address")
+      ->type_name("URL");
+  command.add_option("--folder", options.folder, "Where the script puts it all")
+      ->type_name("DIR")
+      ->capture_default_str();
 }
 
 void AddCheck(CLI::App& app, int& exit_status) {
@@ -141,6 +167,7 @@ void AddAdviceCommands(CLI::App& app, int& exit_status) {
   AddExplain(app, exit_status);
   AddIndexes(app, exit_status);
   AddPatterns(app, exit_status);
+  AddProductionScript(app, exit_status);
 }
 
 }  // namespace dowser::cli

@@ -13,6 +13,7 @@
 #include "emulator/datastore/gql_shape.h"
 #include "observe/log_text.h"
 #include "persistence/default_files.h"
+#include "persistence/production/production.h"
 #include "suggest/datastore/production_errors.h"
 #include "suggest/index_file/terraform.h"
 
@@ -54,6 +55,11 @@ absl::Status AddListedQueries(const std::string& file, datastore::Workload& work
 absl::Status AddProductionErrors(const std::string& file, datastore::Workload& workload) {
   ASSIGN_OR_RETURN(const std::string text, os::ReadFile(file));
   const datastore::ProductionErrors errors = datastore::ReadProductionErrors(text);
+  if (errors.indexes.empty() && !errors.lines_without_index.empty()) {
+    return ErrorAt(file, errors.lines_without_index[0],
+                   "this message names no index, nor does any other; give the whole of it, with "
+                   "the lines that follow");
+  }
   if (!errors.lines_without_index.empty()) {
     Say(absl::StrFormat(
         "warning: %s:%d: skipped this message, as it names no index (%d such in all)",
@@ -95,6 +101,7 @@ absl::StatusOr<Evidence> LoadEvidence(const AdviceOptions& options) {
     RETURN_IF_ERROR(AddScannedQueries(options.sources, options.index_file, evidence));
   }
   if (!options.databases.empty()) evidence.datastore.databases = NamedDatabases(options.databases);
+  RETURN_IF_ERROR(persistence::AddProduction(options.production, evidence));
   LeaveOutTestOnly(evidence);
   return evidence;
 }

@@ -15,6 +15,7 @@ struct AdviceOptions {
   std::vector<std::string> shape_logs;  // If none: the default log, which need not exist.
   std::vector<std::string> query_lists;
   std::vector<std::string> error_logs;
+  std::vector<std::string> production;
   std::vector<std::string> databases;  // If none: those that the log names.
   std::vector<std::string> sources;    // If none: the whole repository.
   bool no_source = false;
@@ -58,6 +59,16 @@ struct PatternsOptions {
   std::string format = "text";
 };
 
+struct ProductionScriptOptions {
+  std::string project;
+  std::string database = "(default)";
+  std::vector<std::string> tables;
+  std::string trail;
+  std::string folder = "production";
+  bool audit_log = false;
+};
+
+absl::StatusOr<int> RunProductionScript(const ProductionScriptOptions& options);
 absl::StatusOr<int> RunCheck(const CheckOptions& options);
 absl::StatusOr<int> RunSuggest(const SuggestOptions& options);
 absl::StatusOr<int> RunScan(const ScanOptions& options);

@@ -61,7 +61,9 @@ absl::StatusOr<int> SuggestForDatastore(const SuggestOptions& options, const Evi
   RETURN_IF_ERROR(PrintResult(result.append(appendix)));
   for (const std::string& reason : reasons) Say(reason);
   if (change.empty()) return kExitOk;
-  if (options.write) {
+  if (options.write && deployment.command.empty()) {
+    Say("wrote " + Printable(options.advice.index_file) + "; production needs no change");
+  } else if (options.write) {
     SayHowToDeploy(options.advice.index_file, deployment);
   } else {
     Say("--write makes this change to " + Printable(options.advice.index_file));

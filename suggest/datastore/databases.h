@@ -4,6 +4,8 @@
 #include <set>
 #include <string>
 
+#include "suggest/datastore/production.h"
+
 namespace dowser::datastore {
 
 // Which of a project's databases hold which kinds, and so need their indexes. As in the API, the
@@ -29,6 +31,9 @@ class Databases {
     const auto found = by_kind_.find(kind);
     return found == by_kind_.end() ? All() : found->second;
   }
+
+  // Those of which production's list of indexes is at hand.
+  Deployments deployed;
 
  private:
   std::map<std::string, Names> by_kind_;

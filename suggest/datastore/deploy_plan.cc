@@ -1,6 +1,8 @@
 #include "suggest/datastore/deploy_plan.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -33,6 +35,44 @@ void AddWait(const std::string& database, std::vector<std::string>& steps) {
   steps.emplace_back("! printf %s \"$states\" | grep -qv READY");
 }
 
+// What is left to do in one database. Unless its indexes are known, that is everything.
+struct StepsLeft {
+  bool create = true;
+  bool wait = true;
+  bool cleanup = true;
+  std::vector<std::string> ids_to_delete;  // In place of a cleanup that would delete others too.
+  std::vector<Index> bystanders;           // Those others.
+};
+
+StepsLeft StepsLeftIn(const Deployment& deployment, const IndexDocument& document,
+                      const std::vector<Index>& added, const std::vector<Index>& removed) {
+  std::set<Index> wanted;
+  std::set<Index> unwanted;
+  for (const Index& index : removed) unwanted.insert(AsDeployed(index));
+  for (const std::vector<Index>* indexes : {&document.indexes, &added}) {
+    for (const Index& index : *indexes) {
+      if (!unwanted.contains(AsDeployed(index))) wanted.insert(AsDeployed(index));
+    }
+  }
+  StepsLeft left{false, false, false};
+  for (const Index& index : wanted) {
+    const DeployedIndex* deployed = deployment.Find(index);
+    left.create |= deployed == nullptr;
+    left.wait |= deployed == nullptr || deployed->state != IndexState::kReady;
+  }
+  for (const auto& [index, deployed] : deployment.indexes) {
+    if (unwanted.contains(index)) {
+      left.cleanup = true;
+      left.ids_to_delete.push_back(deployed.id);
+    } else if (!wanted.contains(index)) {
+      left.bystanders.push_back(index);
+    }
+  }
+  if (left.bystanders.empty() || std::ranges::count(left.ids_to_delete, "") > 0)
+    left.ids_to_delete.clear();
+  return left;
+}
+
 }  // namespace
 
 DeployPlan PlanDeployment(const IndexDocument& document, const Databases& databases,
@@ -60,17 +100,41 @@ DeployPlan PlanDeployment(const IndexDocument& document, const Databases& databa
                                     DatabaseFlag(database)));
   };
 
-  // Even a change that only removes may rely on indexes that were added to the file earlier.
-  for (const std::string& database : targets) add_step("create", database);
-  DeployPlan plan;
-  if (!removed.empty()) {
-    for (const std::string& database : targets) {
-      AddWait(database, steps);
-      add_step("cleanup", database);
-    }
-    plan.caution = kCleanupCaution;
+  // A repeat that is removed leaves its index in the file.
+  std::vector<Index> gone = removed;
+  std::erase_if(gone, [&](const Index& index) {
+    const auto is_same = [&](const Index& other) { return AsDeployed(other) == AsDeployed(index); };
+    return !databases.deployed.empty() && std::ranges::count_if(document.indexes, is_same) +
+                                                  std::ranges::count_if(added, is_same) >
+                                              std::ranges::count_if(removed, is_same);
+  });
+  std::map<std::string, StepsLeft> left;
+  for (const std::string& database : targets) {
+    const auto known = databases.deployed.find(database);
+    left[database] = known == databases.deployed.end()
+                         ? StepsLeft()
+                         : StepsLeftIn(known->second, document, added, gone);
   }
-  plan.command = absl::StrJoin(steps, " &&\n");
+
+  const size_t preparations = steps.size();
+  // Even a change that only removes may rely on indexes that were added to the file earlier.
+  for (const auto& [database, to_do] : left) {
+    if (to_do.create) add_step("create", database);
+  }
+  DeployPlan plan;
+  for (const auto& [database, to_do] : left) {
+    if (removed.empty() || !to_do.cleanup) continue;
+    if (to_do.wait) AddWait(database, steps);
+    for (const std::string& id : to_do.ids_to_delete)
+      steps.push_back(absl::StrFormat("gcloud firestore indexes composite delete%s -- %s",
+                                      DatabaseFlag(database), ShellWord(id)));
+    if (!to_do.ids_to_delete.empty()) continue;
+    add_step("cleanup", database);
+    plan.caution = kCleanupCaution;
+    if (!to_do.bystanders.empty())
+      absl::StrAppend(&plan.caution, ", such as ", Describe(to_do.bystanders));
+  }
+  if (steps.size() > preparations) plan.command = absl::StrJoin(steps, " &&\n");
   return plan;
 }
 

@@ -13,7 +13,8 @@ namespace dowser::datastore {
 
 struct DeployPlan {
   // One shell command, perhaps of several lines, in which no step runs unless those before it have
-  // succeeded. Indexes are deleted only once all that the file declares are ready.
+  // succeeded. Indexes are deleted only once all that the file declares are ready. Empty
+  // if production is known to be up to date.
   std::string command;
   std::string caution;  // What to know before running it; may be empty.
 };

@@ -25,7 +25,9 @@ Review::Review(const IndexDocument& declared, const Workload& logged)
     original.push_back(
         first_position.try_emplace(AsDeployed(index(position)), position).first->second);
     kept.push_back(document.entries[position].keep);
-    if (kept.back() || spared[position]) kept[original.back()] = true;
+    const bool is_used_there =
+        MayBeInUse(workload.databases.deployed, index(position), workload.idle_days);
+    if (kept.back() || spared[position] || is_used_there) kept[original.back()] = true;
   }
   std::set<Index> undeclared;
   for (const Index& demanded : workload.demanded) {

@@ -10,8 +10,10 @@ std::vector<Finding> FindFaults(const Review& review, const AdviceSettings& sett
   FindOverQuota(reporter);
   FindMissing(reporter);
   FindMissingInSource(reporter);
-  const std::vector<bool> successors = FindReplaceable(reporter);
-  FindUnused(reporter, successors);
+  FindUndeployed(reporter);
+  std::vector<bool> settled = FindReplaceable(reporter);
+  FindIdle(reporter, settled);
+  FindUnused(reporter, settled);
   FindDataFaults(reporter);
   return reporter.Take();
 }

@@ -82,7 +82,10 @@ struct Workload {
   std::map<QueryShape, QueryStats> queries;
   std::map<std::string, KindStats> kinds;
   std::vector<Index> demanded;  // By production, in its errors.
-  Databases databases;          // Those in which each kind was queried.
+  BuiltInUsage built_in_usage;
+  Provenance audit_log;   // Of the queries whose source is production.
+  int64_t idle_days = 0;  // After which an index that production has not used may go.
+  Databases databases;    // Those in which each kind was queried.
   // The kinds of which every query is known, with the source that vouches for that. Tests
   // and lists never do, as they are samples. Only for these kinds is it advised to remove an unused
   // index, or to exclude a property from indexes.

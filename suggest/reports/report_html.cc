@@ -118,6 +118,8 @@ std::string HtmlFinding(const Finding& finding, int number) {
   absl::StrAppend(&html, HtmlBlock(finding.queries), HtmlFacts(finding.evidence));
   for (const Origin& origin : finding.origins)
     absl::StrAppend(&html, "<p><b>From:</b> <code>", HtmlLine(Describe(origin)), "</code></p>\n");
+  for (const Provenance& source : finding.rests_on)
+    absl::StrAppend(&html, "<p><b>Rests on:</b> ", HtmlLine(Describe(source)), "</p>\n");
   if (!finding.cost.empty()) {
     absl::StrAppend(&html, "<p><b>Cost:</b> ", HtmlProse(finding.cost), "</p>\n");
   }

@@ -1,7 +1,18 @@
+#include "absl/time/time.h"
 #include "suggest/reports/report.h"
 
 namespace dowser {
 namespace {
+
+JsonText ProvenanceJson(const Provenance& source) {
+  JsonText::Members members = {{"what", source.what}};
+  if (!source.file.empty()) members.emplace_back("file", source.file);
+  if (source.as_of > 0)
+    members.emplace_back("as_of",
+                         absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(source.as_of),
+                                          absl::UTCTimeZone()));
+  return JsonText::Object(members);
+}
 
 JsonText FindingJson(const Finding& finding) {
   JsonText::Members members = {{"rule", finding.rule->name}, {"severity", Name(finding.severity)},
@@ -23,6 +34,8 @@ JsonText EvidenceJson(const Finding& finding) {
   JsonText::Members members = finding.evidence;
   if (!finding.cost.empty()) members.emplace_back("cost", finding.cost);
   if (!finding.queries.empty()) members.emplace_back("queries", JsonText::Array(finding.queries));
+  if (!finding.rests_on.empty())
+    members.emplace_back("rests_on", JsonText::Array(finding.rests_on, ProvenanceJson));
   return JsonText::Object(members);
 }
 

@@ -26,6 +26,7 @@ class FindingPrinter {
       PrintPart("", absl::StrFormat("and %d more", finding.queries.size() - shown));
     }
     PrintOrigins(finding);
+    for (const Provenance& source : finding.rests_on) PrintPart("rests on:", Describe(source));
     if (!finding.cost.empty()) PrintPart("cost:", finding.cost);
     PrintPart("fix:", finding.fix.advice);
     for (const TextLine& line : SplitLines(finding.fix.snippet)) PrintIndented(line);

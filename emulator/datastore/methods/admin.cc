@@ -1,7 +1,5 @@
 #include "emulator/datastore/methods/admin.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <set>
 #include <string>
@@ -12,19 +10,12 @@
 #include "base/status_macros.h"
 #include "emulator/datastore/archive.h"
 #include "emulator/datastore/errors.h"
+#include "emulator/datastore/index_id.h"
 #include "emulator/datastore/timestamps.h"
 #include "google/protobuf/empty.pb.h"
 
 namespace dowser::datastore {
 namespace {
-
-// The same for as long as the index is declared, across restarts too.
-std::string IdOf(const Index& index) {
-  const std::string text = ToYamlItem(index);
-  const auto* bytes = reinterpret_cast<const Bytef*>(text.data());
-  return absl::StrFormat("%08x%08x", crc32_z(0, bytes, text.size()),
-                         adler32_z(1, bytes, text.size()));
-}
 
 // The declared indexes that this API can express, each once.
 std::vector<Index> Listed(Call& call) {

@@ -13,6 +13,7 @@
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/index_health.h"
+#include "emulator/datastore/query/metadata.h"
 #include "emulator/datastore/query_lag.h"
 #include "emulator/datastore/service.h"
 #include "emulator/datastore/timeline.h"
@@ -30,6 +31,7 @@ struct Backend : Surroundings {
   const Options options;
   Timeline timeline{store, clock};
   IndexHealth indexes{store};
+  IndexUses index_uses{timeline.Now()};
   QueryLag lag{options.consistency};
   Transactions transactions{timeline, waiting_room};
   Locks locks{transactions};

@@ -72,7 +72,9 @@ template <typename Request>
 std::optional<store::Database> DataFor(Call& call, const Request& request, const Query& query,
                                        const Snapshot& snapshot) {
   if (IsReserved(query.shape.kind)) {
-    DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time);
+    const DeclaredIndexes declared = call.backend.gate.Declared();
+    DescriptionTable description(call.scope, request.partition_id().namespace_id(), snapshot.time,
+                                 *declared, call.backend.index_uses);
     const DataSource data{snapshot.data, call.current(), call.background()};
     if (!DescribeData(query.shape.kind, query.ancestor, data, description)) return std::nullopt;
     return description.database();
@@ -117,6 +119,10 @@ absl::Status Execute(Call& call, const Request& request, const Query& query,
     ASSIGN_OR_RETURN(QueryRun run, QueryRun::Start(query, admission->plan,
                                                    {*data, call.current(), call.background()}));
     if (run.awaits_index()) return call.Wait(Awaited::kBackground);
+    for (const size_t used : admission->plan.used) {
+      if (call.caller.observed)
+        call.backend.index_uses.last[(*admission->declared)[used]] = snapshot.time;
+    }
     const wire::Submessage batch(call.response, QueryResponse::kBatchFieldNumber);
     const BatchOutcome outcome = append_batch(run, snapshot.time, call.response);
 

@@ -1,5 +1,6 @@
 #include "emulator/datastore/query/kind_summary.h"
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -38,7 +39,36 @@ class KindSums : public store::SumDerivation {
   }
 };
 
+class CompositeSums : public store::SumDerivation {
+ public:
+  explicit CompositeSums(Index index) : index_(std::move(index)) {}
+
+  void AppendShares(const store::Record& row, std::vector<Share>& shares) const override {
+    EntityProfile profile;
+    profile.Read(row);
+    const IndexEntries entries = CountEntries(index_, profile.shape());
+    // Only an index in state ERROR is this large.
+    const auto bounded = [](uint64_t amount) {
+      return static_cast<int64_t>(std::min<uint64_t>(amount, UINT32_MAX));
+    };
+    if (entries.count > 0) shares.push_back({"", {bounded(entries.count), bounded(entries.bytes)}});
+  }
+
+ private:
+  const Index index_;
+};
+
 }  // namespace
+
+std::optional<IndexEntries> SumOfEntries(const KindSource& kind, const Index& index) {
+  const auto define = [&] { return std::make_shared<CompositeSums>(index); };
+  const store::Records* sums =
+      kind.table.NeedIndex("sum of " + ToYamlItem(index), define, kind.latest, kind.background);
+  if (sums == nullptr) return std::nullopt;
+  if (sums->empty()) return IndexEntries();
+  const auto amounts = store::SumDerivation::AmountsOf(*sums->Seek({}));
+  return IndexEntries{static_cast<uint64_t>(amounts[0]), static_cast<uint64_t>(amounts[1])};
+}
 
 bool ForEachSummaryLine(const KindSource& kind, absl::FunctionRef<void(const SummaryLine&)> visit) {
   const store::Records* sums = kind.table.NeedIndex(

@@ -9,6 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "emulator/datastore/query/shape_index.h"
+#include "suggest/datastore/index_entries.h"
 #include "suggest/datastore/write_shape.h"
 
 namespace dowser::datastore {
@@ -31,5 +32,8 @@ struct SummaryLine {
 
 // False, visiting nothing, while the summary is being made in the background.
 bool ForEachSummaryLine(const KindSource& kind, absl::FunctionRef<void(const SummaryLine&)> visit);
+
+// What the kind's entities add to a composite index. None while that is being added up likewise.
+std::optional<IndexEntries> SumOfEntries(const KindSource& kind, const Index& index);
 
 }  // namespace dowser::datastore

@@ -4,6 +4,8 @@
 // Their entities are made for each query from the data as it is.
 
 #include <cstdint>
+#include <map>
+#include <span>
 #include <string_view>
 
 #include "emulator/datastore/entities/keys.h"
@@ -16,15 +18,24 @@ namespace dowser::datastore {
 // The three kinds that can be filtered and sorted by key alone.
 bool IsMetadataKind(std::string_view kind);
 
+// When each composite index was last used, as this process has seen. In microseconds.
+struct IndexUses {
+  int64_t tracked_since = 0;
+  std::map<Index, int64_t> last;
+};
+
 // The entities of a reserved kind, being made.
 class DescriptionTable {
  public:
-  DescriptionTable(const Scope& scope, std::string_view space, int64_t now)
-      : scope_(scope), space_(space), now_(now) {}
+  DescriptionTable(const Scope& scope, std::string_view space, int64_t now,
+                   std::span<const Index> indexes, const IndexUses& uses)
+      : scope_(scope), space_(space), now_(now), indexes_(indexes), uses_(uses) {}
 
   const Scope& scope() const { return scope_; }
   std::string_view space() const { return space_; }
   int64_t now() const { return now_; }
+  std::span<const Index> indexes() const { return indexes_; }
+  const IndexUses& uses() const { return uses_; }
 
   // `entity` has a path but no partition yet.
   void Add(api::Entity entity);
@@ -35,6 +46,8 @@ class DescriptionTable {
   Scope scope_;
   std::string_view space_;
   int64_t now_;
+  std::span<const Index> indexes_;
+  const IndexUses& uses_;
   store::Database database_;
 };
 

@@ -4,12 +4,14 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "base/views.h"
+#include "emulator/datastore/index_id.h"
 #include "emulator/datastore/query/kind_summary.h"
 #include "emulator/datastore/timestamps.h"
 
@@ -25,12 +27,18 @@ struct Statistic {
   std::string_view name;  // Between "__Stat_" or "__Stat_Ns_" and "__".
   std::array<bool, kDimensions> by{};
   std::optional<bool> roots;  // Set if only root entities count, or only the others.
+
+  bool has_composites() const { return !by[kByType] && !by[kByName] && !roots; }
 };
+
+// It has an entity for each index, not for each subject.
+constexpr std::string_view kCompositeStatistic = "Kind_CompositeIndex";
 
 constexpr Statistic kStatistics[] = {
     {"Total"},
     {"Namespace", {false, false, false, true}},
     {"Kind", {false, false, true}},
+    {kCompositeStatistic, {false, false, true}},
     {"Kind_IsRootEntity", {false, false, true}, true},
     {"Kind_NotRootEntity", {false, false, true}, false},
     {"PropertyType", {true}},
@@ -84,6 +92,54 @@ api::Entity ToEntity(std::string_view kind, const Statistic& statistic, const Su
   return entity;
 }
 
+using CompositeFigures = std::map<Index, IndexEntries>;
+
+// Adds what the table holds of each declared index. False while that is not known.
+bool AddComposites(const KindSource& source, std::string_view kind, const DescriptionTable& out,
+                   CompositeFigures& all) {
+  bool ready = true;
+  for (const Index& index : std::set(out.indexes().begin(), out.indexes().end())) {
+    if (index.kind != kind) continue;
+    const std::optional<IndexEntries> entries = SumOfEntries(source, index);
+    ready &= entries.has_value();
+    all[index].count += entries.value_or(IndexEntries()).count;
+    all[index].bytes += entries.value_or(IndexEntries()).bytes;
+  }
+  return ready;
+}
+
+void AddCompositeTotals(const CompositeFigures& composites, api::Entity& entity) {
+  int64_t count = 0;
+  int64_t bytes = 0;
+  for (const auto& [index, entries] : composites) {
+    count += static_cast<int64_t>(entries.count);
+    bytes += static_cast<int64_t>(entries.bytes);
+  }
+  auto& properties = *entity.mutable_properties();
+  properties["composite_index_count"].set_integer_value(count);
+  properties["composite_index_bytes"].set_integer_value(bytes);
+  properties["bytes"].set_integer_value(properties["bytes"].integer_value() + bytes);
+}
+
+api::Entity CompositeEntity(std::string_view kind, const Index& index, const IndexEntries& entries,
+                            const DescriptionTable& out) {
+  api::Entity entity;
+  AddPathElement(kind, index.kind + "_" + IdOf(index), entity);
+  auto& properties = *entity.mutable_properties();
+  properties["alphanumeric_id"].set_string_value(IdOf(index));
+  properties["kind_name"].set_string_value(index.kind);
+  properties["count"].set_integer_value(static_cast<int64_t>(entries.count));
+  properties["bytes"].set_integer_value(static_cast<int64_t>(entries.bytes));
+  *properties["timestamp"].mutable_timestamp_value() = ToTimestamp(out.now());
+  *properties["stat_tracked_since_time"].mutable_timestamp_value() =
+      ToTimestamp(out.uses().tracked_since);
+  api::Value& last_use = properties["last_known_usage_timestamp"];
+  last_use.set_null_value({});
+  if (const auto used = out.uses().last.find(index); used != out.uses().last.end())
+    *last_use.mutable_timestamp_value() = ToTimestamp(used->second);
+  return entity;
+}
+
 }  // namespace
 
 bool DescribeStatistics(std::string_view kind, const DataSource& data, DescriptionTable& out) {
@@ -97,6 +153,7 @@ bool DescribeStatistics(std::string_view kind, const DataSource& data, Descripti
   if (statistic == std::end(kStatistics) || (!one_namespace && !out.space().empty())) return true;
 
   std::map<Subject, Figures> all;
+  std::map<Subject, CompositeFigures> composites;
   bool ready = true;
   data.seen.tables().ForEach([&](const store::Table& table) {
     const TableNameParts parts = SplitTableName(table.key());
@@ -105,11 +162,20 @@ bool DescribeStatistics(std::string_view kind, const DataSource& data, Descripti
     Subject subject;
     if (statistic->by[kByKind]) subject[kByKind] = parts.kind;
     if (statistic->by[kByNamespace]) subject[kByNamespace] = parts.space;
+    if (statistic->has_composites())
+      ready &= AddComposites(data.Of(table), parts.kind, out, composites[subject]);
     ready &= ForEachSummaryLine(
         data.Of(table), [&](const SummaryLine& line) { AddLine(*statistic, line, subject, all); });
   });
   for (const auto& [subject, figures] : all) {
-    out.Add(ToEntity(kind, *statistic, subject, figures, out.now()));
+    if (statistic->name == kCompositeStatistic) {
+      for (const auto& [index, entries] : composites[subject])
+        out.Add(CompositeEntity(kind, index, entries, out));
+      continue;
+    }
+    api::Entity entity = ToEntity(kind, *statistic, subject, figures, out.now());
+    if (statistic->has_composites()) AddCompositeTotals(composites[subject], entity);
+    out.Add(std::move(entity));
   }
   return ready;
 }

@@ -26,10 +26,17 @@ class DataFaultFinder {
          {&review_.document.indexes, &review_.undeclared_demands}) {
       for (const Index& index : *indexes) NoteColumns(index);
     }
+    for (const auto& [database, deployment] : review_.workload.databases.deployed) {
+      for (const auto& [index, deployed] : deployment.indexes) NoteColumns(index);
+    }
+    for (const auto& [property, usage] : review_.workload.built_in_usage) {
+      if (!usage.IsIdle(review_.workload.idle_days)) uses_.try_emplace(property);
+    }
   }
 
   void Run() {
     for (const PlannedQuery& query : review_.queries) FindLargeOffset(query);
+    FindIdleProperties();
     for (const auto& [kind, stats] : review_.workload.kinds) {
       FindSequence(kind, std::string(kKeyProperty), stats.key_trend);
       FindUnqueried(kind, stats);
@@ -126,6 +133,23 @@ class DataFaultFinder {
         "%s.%s is %s; values sort by type first, so a filter on one type can miss the others", kind,
         name, absl::StrJoin(phrases, " and "));
     finding.evidence.emplace_back("types", JsonText::Object(counts));
+  }
+
+  void FindIdleProperties() {
+    for (const auto& [property, usage] : review_.workload.built_in_usage) {
+      const auto& [kind, name] = property;
+      if (name == kKeyProperty || IsNeeded(kind, name)) continue;
+      Finding& finding = Report(kUnqueriedProperty, kind, name, "exclude it from indexes");
+      finding.message =
+          absl::StrFormat("production has not used the built-in index of %s.%s for %s", kind, name,
+                          Counted(usage.DaysIdle(), "day", "days"));
+      finding.evidence = {{"properties", JsonText::Array(std::vector{name})},
+                          {"idle_days", usage.DaysIdle()},
+                          {"bytes", usage.bytes}};
+      finding.cost = StorageCost(usage.bytes);
+      finding.rests_on = {usage.source};
+      uses_.try_emplace(property);  // So that it is not reported twice.
+    }
   }
 
   // Queries silently miss what is excluded, so tests alone are no ground for this.

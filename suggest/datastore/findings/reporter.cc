@@ -35,7 +35,7 @@ Fix Reporter::IndexFix(std::string advice, const std::vector<Index>& add,
   if (add.empty() && remove.empty()) return fix;
   for (const Index& index : add) fix.snippet += ToYamlItem(index);
   DeployPlan plan = PlanDeployment(review_.document, review_.workload.databases, add, remove);
-  fix.commands = {std::move(plan.command)};
+  if (!plan.command.empty()) fix.commands = {std::move(plan.command)};
   fix.caution = std::move(plan.caution);
   return fix;
 }

@@ -47,7 +47,8 @@ void FindUndeployable(Reporter& reporter) {
   }
   if (objections.empty()) return;
   Fix fix = reporter.IndexFix("change the line by hand; Dowser rewrites none");
-  fix.commands = {PlanDeployment(document, review.workload.databases, {}, {}).command};
+  const DeployPlan plan = PlanDeployment(document, review.workload.databases, {}, {});
+  if (!plan.command.empty()) fix.commands = {plan.command};
   for (const Objection& objection : objections) {
     reporter.Add({.rule = &kUndeployableFile,
                   .subject = FileName(document),

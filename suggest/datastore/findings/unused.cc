@@ -58,7 +58,7 @@ void ReportUnused(Reporter& reporter, const std::string& kind, const KindReach& 
 
 }  // namespace
 
-void FindUnused(Reporter& reporter, const std::vector<bool>& successors) {
+void FindUnused(Reporter& reporter, const std::vector<bool>& settled) {
   const Review& review = reporter.review();
   if (review.queries.empty()) return;
   std::map<std::string, KindReach> kinds;
@@ -73,7 +73,7 @@ void FindUnused(Reporter& reporter, const std::vector<bool>& successors) {
     KindReach& reach = kinds[review.index(position).kind];
     ++reach.declared;
     if (!review.users[position].empty() || in_source[position]) ++reach.reached;
-    if (review.IsUnused(position) && !successors[position]) reach.unused.push_back(position);
+    if (review.IsUnused(position) && !settled[position]) reach.unused.push_back(position);
   }
   for (const auto& [kind, reach] : kinds) {
     if (reach.unused.empty()) continue;
