@@ -57,10 +57,12 @@ void AddExportedPattern(dynamodb::AccessPattern pattern, const Occurrences& seen
     for (const dynamodb::KeyAttribute& part : key.partition())
       pattern.key.push_back({part.name, "="});
   }
-  const auto [entry, is_new] = table.patterns.try_emplace(pattern);
-  if (!is_new) return;  // The tests' counts go with their sizes.
-  entry->second.count = static_cast<double>(seen.count);
-  entry->second.last_seen = seen.last_seen;
+  // The tests' counts go with their sizes.
+  const auto is_same = [&](const auto& entry) { return entry.first.WithoutTypes() == pattern; };
+  if (std::ranges::any_of(table.patterns, is_same)) return;
+  dynamodb::PatternStats& stats = table.patterns[pattern];
+  stats.count = static_cast<double>(seen.count);
+  stats.last_seen = seen.last_seen;
 }
 
 void AddExportedTable(const ExportedTable& exported, dynamodb::TableWorkload& table,

@@ -145,6 +145,7 @@ void TableReview::AddCosts(Advice& advice, const Comparison& logged,
   };
   add("read", logged.before.reads, logged.after.reads);
   add("write", logged.before.writes, logged.after.writes);
+  if (parts.empty()) return;  // CloudTrail gives no capacity.
   finding.cost = absl::StrFormat("%s in the log; %s -> %s %s%s", absl::StrJoin(parts, ", "),
                                  Money(Dollars(priced.before)), Money(Dollars(priced.after)),
                                  knows_rates() ? "a month" : "per million requests to the table",

@@ -100,7 +100,7 @@ def test_a_needed_index_must_be_ready(tmp_path):
     findings = check(tmp_path, *"abcd")
     assert {one for one in verdicts(findings) if one[0] != "unused-index"} == {
         *[("not-deployed", "error", name) for name in "bcd"],
-        ("not-deployed", "note", "e"),
+        ("not-deployed", "warning", "e"),
         ("not-declared", "warning", "x"),
     }
     errors = [one for one in findings if one["severity"] == "error"]

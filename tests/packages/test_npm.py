@@ -126,7 +126,9 @@ def test_each_shape_has_its_test_and_line_until_the_test_stops_asking(app, runne
         (app / "node_modules" / scope).symlink_to(ROOT / "tests/clients/node_modules" / scope)
     asks = {"Awaited": "awaited", "Streamed": "streamed", "Called": "transacted", "sdk": "scanned"}
     tests = {name: f"app.test.mjs > the app{between}{ask}" for name, ask in asks.items()}
-    call(app, *command)
+    # Instrumented code has other lines than its source.
+    instrumented = ["--coverage", "--coverageReporters=none"] if runner == "jest" else []
+    call(app, *command, *instrumented)
     assert_origins(app, "app.mjs", tests)
 
     rewrite(app / "app.mjs", "return documents.scan", "return () => documents.scan")

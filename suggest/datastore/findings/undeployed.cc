@@ -38,7 +38,7 @@ class DeploymentComparer {
       } else if (demanded.contains(AsDeployed(index))) {
         finding.message += ", and has refused a query for want of it";
       } else {
-        finding.severity = Severity::kNote;
+        finding.severity = Severity::kWarning;
         finding.message += "; no known query is sure to need it";
       }
     }
