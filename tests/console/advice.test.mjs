@@ -166,7 +166,7 @@ test('a hot partition leads to the keys of its index', async (t) => {
 test('a finding shows its test, its line and its entity type, and is found by them', async (t) => {
   const { dowser, page, visit, see, field } = await openConsole(t, browser, SHOP);
   await dowser.gql('SELECT * FROM Task ORDER BY a, b');
-  await page.route('**/api/report', async (route) => {
+  await page.route('**/api/report?*', async (route) => {
     const json = await dowser.control('report');
     json.findings[0].origins = [{ test: MARKUP, file: 'app/tasks.py', line: 41 }];
     json.findings[0].evidence.entity_type = 'Chore';
@@ -177,4 +177,24 @@ test('a finding shows its test, its line and its entity type, and is found by th
   await see('1 finding');
   await see(`app/tasks.py:41 in ${MARKUP}`);
   await see('Chore', page.getByRole('article'));
+});
+
+test('a query that only the source has is reported at its line', async (t) => {
+  const { dowser, page, visit, see, press } = await openConsole(t, browser);
+  await visit('advice');
+  await see('0 queries in the source');
+  const app = [
+    'from google.cloud import ndb',
+    'class Post(ndb.Model):',
+    '    a = ndb.IntegerProperty()',
+    '    t = ndb.IntegerProperty()',
+    'def newest(a):',
+    '    return Post.query(Post.a == a).order(Post.t).fetch()',
+  ];
+  writeFileSync(join(dowser.folder, 'app.py'), `${app.join('\n')}\n`);
+  await press('Scan the source again');
+  await see('app.py:6', page.getByRole('article', { name: 'missing-index in Post' }));
+  await press('Apply this fix');
+  await see('Nothing to change');
+  assert.match(readFileSync(join(dowser.folder, 'index.yaml'), 'utf8'), /kind: Post/);
 });

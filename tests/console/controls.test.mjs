@@ -186,3 +186,20 @@ test('a fault rule is sized, removed alone, and refused if it cannot fire', asyn
     [3],
   );
 });
+
+test('counts follow the clock, which says how far it has moved', async (t) => {
+  const { dowser, page, visit, see, press, field, confirm } = await openConsole(t, browser);
+  await tableWithItem(dowser, 'Notes', 'lasting');
+  const TimeToLiveSpecification = { Enabled: true, AttributeName: 'until' };
+  await dowser.dynamodb('UpdateTimeToLive', { TableName: 'Notes', TimeToLiveSpecification });
+  const until = { N: `${Math.round(Date.now() / 1000) + 3600}` };
+  await dowser.dynamodb('PutItem', { TableName: 'Notes', Item: { id: { S: 'brief' }, until } });
+  await dowser.put({ key: key('Task', 1) });
+  await visit('controls');
+  await field('Amount').fill('25');
+  await press('Advance');
+  await confirm('Advance');
+  await see('1 day 1 hour ahead');
+  await visit('data');
+  await page.getByRole('link', { name: /^Notes ?1$/ }).waitFor();
+});

@@ -2,11 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { dirname } from 'node:path';
+import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { DOWSER, launch, openConsole } from './harness.mjs';
-import { fillDynamoDb } from './shop.mjs';
+import { fillDatastore, fillDynamoDb, SHOP } from './shop.mjs';
 
 const browser = await launch();
 after(() => browser.close());
@@ -80,3 +81,32 @@ for (const [button, use] of [
     assert.equal(Table.GlobalSecondaryIndexes.length, 2);
   });
 }
+
+test('a copied index entry, file and deploy plan do their work', async (t) => {
+  const { dowser, page, visit, see, copy } = await openConsole(t, browser, SHOP);
+  const file = join(dowser.folder, 'index.yaml');
+  await fillDatastore(dowser);
+  await visit('advice?rule=missing-index&prune=true');
+  await see('adds 1 index and removes 1 index');
+  const [whole, plan] = [await copy('Copy the file'), await copy('Copy the plan')];
+  appendFileSync(file, await copy('Copy entry'));
+  await page.getByRole('link', { name: /^Errors.* 0$/ }).waitFor();
+  writeFileSync(file, whole);
+  shell(dowser, 'dowser check');
+
+  // Stands in for gcloud, with an index that is ready at the second look.
+  const gcloud = `#!/bin/sh
+    echo "$1 $3" >>calls
+    if [ "$1" = firestore ]; then [ -e looked ] && echo READY || echo CREATING; touch looked; fi`;
+  for (const [name, script] of Object.entries({ gcloud, sleep: '#!/bin/sh' })) {
+    writeFileSync(join(dowser.folder, name), script);
+    chmodSync(join(dowser.folder, name), 0o755);
+  }
+  shell(dowser, plan);
+  assert.deepEqual(readFileSync(join(dowser.folder, 'calls'), 'utf8').trim().split('\n'), [
+    'datastore create',
+    'firestore composite',
+    'firestore composite',
+    'datastore cleanup',
+  ]);
+});

@@ -147,6 +147,13 @@ export interface Suggestion {
   terraform?: string;
 }
 
+export interface Scan {
+  /** False under --no-source. */
+  scanned: boolean;
+  queries: number;
+  unresolved: number;
+}
+
 export interface KeyCounts {
   total: number;
   top: { key: string[]; count: number }[];
@@ -166,7 +173,7 @@ export async function getCatalogue(): Promise<Catalogue> {
 }
 
 export const getIndexFile = () => get<IndexFile>('indexes');
-export const getFindings = async () => (await get<{ findings: Finding[] }>('report')).findings;
+export const scanSource = () => control<Scan>('POST', 'scan');
 export const getEntries = (key: Key) => control<Entries>('POST', 'entries', key);
 export const getSpread = (table: string, index?: string) =>
   get<Spread>('spread', { table, index, access_key: accessKey() });
@@ -175,8 +182,13 @@ export const explainGql = (gql: string) => get<Plan & { reasons: string[] }>('ex
 /** The key of the entity with the most entries in the index that is declared at `line`. */
 export const getHeaviest = (line: string) => get<Key>('heaviest', { line });
 
+// Both rest on the last scan of the source too, so there must have been one.
+export async function getFindings(): Promise<Finding[]> {
+  return (await get<{ findings: Finding[] }>('report', { source: 'true' })).findings;
+}
+
 export function getSuggestion(aims: { minimal?: string; prune?: string; finding?: string }) {
-  return get<Suggestion>('suggestion', aims);
+  return get<Suggestion>('suggestion', { ...aims, source: 'true' });
 }
 
 export async function getLoggedShapes() {

@@ -69,3 +69,7 @@ export function distinct<T>(items: Iterable<T>): T[] {
 export function listed(parts: string[]): string {
   return new Intl.ListFormat('en-GB').format(parts);
 }
+
+export function timeOfDay(): string {
+  return new Date().toLocaleTimeString('en-GB');
+}

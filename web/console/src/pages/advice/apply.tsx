@@ -19,7 +19,7 @@ export function changeText({ added, removed }: Suggestion): string {
 /** The page's diff follows the log, so one that removes is shown again, standing still. */
 export async function apply(suggestion: Suggestion): Promise<string | undefined> {
   if (suggestion.removed > 0) {
-    const warning = 'Production may run queries that were never logged here, and need them.';
+    const warning = 'Production may run queries that are not known here, and need them.';
     const diff = <Diff before={suggestion.before} after={suggestion.after} />;
     if (!(await confirmed('Remove indexes too?', warning, 'Apply', diff))) return undefined;
   }

@@ -1,9 +1,16 @@
-import { type Finding, getFindings, getLoggedShapes, getSuggestion } from '../../api/control';
-import { counted } from '../../lib/format';
+import {
+  type Finding,
+  getFindings,
+  getLoggedShapes,
+  getSuggestion,
+  scanSource,
+} from '../../api/control';
+import { counted, number, timeOfDay } from '../../lib/format';
 import { isFiltered, selected } from '../../lib/listing';
 import { useLoad } from '../../lib/load';
 import type { Params } from '../../lib/route';
 import { Connect } from '../../ui/connect';
+import { IconButton } from '../../ui/icon';
 import { Await, Card, Empty, Page } from '../../ui/layout';
 import { ListTools, NoMatch, type Tile, Tiles } from '../../ui/listing';
 import { FindingGroups } from './groups';
@@ -63,26 +70,45 @@ async function loadAdvice() {
   return { findings, idle: findings.length === 0 && (await getLoggedShapes()).length === 0 };
 }
 
-export function AdvicePage({ params }: { params: Params }) {
+function LiveAdvice({ params }: { params: Params }) {
   const loaded = useLoad(loadAdvice, [], 'live');
+  return (
+    <Await of={loaded}>
+      {({ findings, idle }) =>
+        idle ? (
+          <Connect
+            icon="advice"
+            title="Nothing to advise on yet"
+            about="Advice rests on what your app asks and writes, so run it or its tests."
+          />
+        ) : (
+          <Advice findings={findings} params={params} />
+        )
+      }
+    </Await>
+  );
+}
+
+// A scan reads every file of the app, so it is not live.
+export function AdvicePage({ params }: { params: Params }) {
+  const scan = useLoad(async () => ({ ...(await scanSource()), at: timeOfDay() }), [], 'never');
+  const { scanned, queries = 0, unresolved = 0, at } = scan.data ?? {};
+  const tools = scanned && (
+    <>
+      <span class="muted">
+        {counted(queries, 'query', 'queries')} in the source at {at}
+        {unresolved > 0 && `, and ${number(unresolved)} unresolved`}
+      </span>
+      <IconButton icon="refresh" label="Scan the source again" onClick={scan.reload} />
+    </>
+  );
   return (
     <Page
       title="Advice"
-      about="What production would refuse, answer wrongly or overcharge, judged by the logged calls."
+      about="What production would refuse, answer wrongly or overcharge."
+      tools={tools}
     >
-      <Await of={loaded}>
-        {({ findings, idle }) =>
-          idle ? (
-            <Connect
-              icon="advice"
-              title="Nothing to advise on yet"
-              about="Advice rests on what your app asks and writes, so run it or its tests."
-            />
-          ) : (
-            <Advice findings={findings} params={params} />
-          )
-        }
-      </Await>
+      <Await of={scan}>{() => <LiveAdvice params={params} />}</Await>
     </Page>
   );
 }

@@ -18,7 +18,7 @@ const changes = ({ before, after }: Suggestion) => before !== after;
 function Unchanged({ findings }: { findings: Finding[] }) {
   const offers = findings.filter(changesIndexFile);
   if (offers.length === 0) {
-    return <Empty title="Nothing to change" about="It serves every logged Datastore query." />;
+    return <Empty title="Nothing to change" about="It serves every known Datastore query." />;
   }
   return (
     <Empty

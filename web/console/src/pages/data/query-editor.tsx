@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { useAction } from '../../lib/action';
-import { counted } from '../../lib/format';
+import { counted, timeOfDay } from '../../lib/format';
 import { noteWrite, writes } from '../../lib/load';
 import { amend, type Params } from '../../lib/route';
 import { useSignal } from '../../lib/signal';
@@ -79,7 +79,7 @@ export function QueryEditor({ place, params }: { place: Params; params: Params }
   const isWrite = (statement: string) => partiql && !isRead(statement);
   const execute = async (statement: string) => {
     const batch = await (partiql ? runPartiql(statement) : runGql(partitionFrom(place), statement));
-    setRanAt(new Date().toLocaleTimeString('en-GB'));
+    setRanAt(timeOfDay());
     return batch;
   };
   const run = async (statement: string) => {
