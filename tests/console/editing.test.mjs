@@ -147,6 +147,12 @@ test('a bad value is marked with its format, and dates are read as people type t
   await press('Save');
   await see('This must be a whole number of at most 64 bits, such as 42');
   await field('Value of count').and(page.locator('[aria-invalid=true]:focus')).waitFor();
+  await field('Type of count').selectOption('String');
+  await field('Value of count').fill('x'.repeat(1501));
+  await press('Save');
+  await see('1500 bytes', page.getByRole('alert'));
+  assert.equal(await field('Value of count').getAttribute('aria-invalid'), 'true');
+  await field('Type of count').selectOption('Integer');
   await field('Value of count').fill(' 2 ');
 
   const refused = 'This must be a date';

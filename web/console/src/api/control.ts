@@ -1,5 +1,6 @@
 // The control API, as docs/console.md describes it.
 
+import { messageOf } from '../lib/load';
 import { type Params, queryString } from '../lib/route';
 import { accessKey, followAccessKeys } from './account';
 import type { Key, Partition } from './datastore';
@@ -182,13 +183,21 @@ export const explainGql = (gql: string) => get<Plan & { reasons: string[] }>('ex
 /** The key of the entity with the most entries in the index that is declared at `line`. */
 export const getHeaviest = (line: string) => get<Key>('heaviest', { line });
 
-// Both rest on the last scan of the source too, so there must have been one.
+/** Rests on the last scan of the source too. A server that has been restarted needs a new one. */
+function getWithSource<T>(path: string, params: Params = {}): Promise<T> {
+  const ask = () => get<T>(path, { ...params, source: 'true' });
+  return ask().catch((error) => {
+    if (messageOf(error) !== 'scan the source first') throw error;
+    return scanSource().then(ask);
+  });
+}
+
 export async function getFindings(): Promise<Finding[]> {
-  return (await get<{ findings: Finding[] }>('report', { source: 'true' })).findings;
+  return (await getWithSource<{ findings: Finding[] }>('report')).findings;
 }
 
 export function getSuggestion(aims: { minimal?: string; prune?: string; finding?: string }) {
-  return get<Suggestion>('suggestion', { ...aims, source: 'true' });
+  return getWithSource<Suggestion>('suggestion', aims);
 }
 
 export async function getLoggedShapes() {

@@ -93,12 +93,14 @@ function LiveAdvice({ params }: { params: Params }) {
 export function AdvicePage({ params }: { params: Params }) {
   const scan = useLoad(async () => ({ ...(await scanSource()), at: timeOfDay() }), [], 'never');
   const { scanned, queries = 0, unresolved = 0, at } = scan.data ?? {};
-  const tools = scanned && (
+  const tools = (scanned || scan.error) && (
     <>
-      <span class="muted">
-        {counted(queries, 'query', 'queries')} in the source at {at}
-        {unresolved > 0 && `, and ${number(unresolved)} unresolved`}
-      </span>
+      {scanned && (
+        <span class="muted">
+          {counted(queries, 'query', 'queries')} in the source at {at}
+          {unresolved > 0 && `, and ${number(unresolved)} unresolved`}
+        </span>
+      )}
       <IconButton icon="refresh" label="Scan the source again" onClick={scan.reload} />
     </>
   );

@@ -8,7 +8,7 @@ import { confirmed, Dialog, useUnsaved } from '../../ui/dialog';
 import { IconButton } from '../../ui/icon';
 import { ActionButton, Form } from '../../ui/inputs';
 import { Await, Failure } from '../../ui/layout';
-import { type Draft, hasProblems, newDraft } from '../../values/draft';
+import { type Draft, hasProblems, nameProblems, newDraft } from '../../values/draft';
 import { type EditorSettings, type Fixed, MembersEditor } from '../../values/editor';
 import { type AppChange, merged } from '../../values/merge';
 import { previewText } from '../../values/preview';
@@ -33,7 +33,7 @@ function AppChanges({ changes }: { changes: AppChange[] }) {
   const text = (draft?: Draft) => (draft ? previewText(draft) : 'nothing');
   return (
     <section class="notice warning" aria-label="The app's changes">
-      <p>Your edit now stands on the app's version. Save again to write it.</p>
+      <p>The values above now have the app's changes as well as yours, so you can try again.</p>
       {changes.map(({ name, before, after, contested }) => (
         <p key={name}>
           The app changed <b>{name}</b> from <code>{text(before)}</code> to{' '}
@@ -92,7 +92,9 @@ export function Sheet(props: {
     }
   };
   const save = async () => {
-    if (hasProblems(map) || head?.problem) {
+    // What is stored already is not held against an edit of something else.
+    const typed = values.filter((value) => !opened?.remove || !opened.values.includes(value));
+    if (typed.some(hasProblems) || nameProblems(map).some(Boolean) || head?.problem) {
       setRefusals(refusals + 1);
       throw new Error('Nothing was written. Correct the marked fields.');
     }
