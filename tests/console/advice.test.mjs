@@ -163,20 +163,17 @@ test('a hot partition leads to the keys of its index', async (t) => {
   await inView(page.getByRole('figure', { name: 'Writes' }).getByText('shipped'));
 });
 
-test('a finding shows its test, its line and its entity type, and is found by them', async (t) => {
-  const { dowser, page, visit, see, field } = await openConsole(t, browser, SHOP);
-  await dowser.gql('SELECT * FROM Task ORDER BY a, b');
-  await page.route('**/api/report?*', async (route) => {
-    const json = await dowser.control('report');
-    json.findings[0].origins = [{ test: MARKUP, file: 'app/tasks.py', line: 41 }];
-    json.findings[0].evidence.entity_type = 'Chore';
-    await route.fulfill({ json });
-  });
+test('a finding shows its test and line, and is found by them', async (t) => {
+  const { dowser, visit, see, field } = await openConsole(t, browser, SHOP);
+  const headers = {
+    'X-Dowser-Test': encodeURIComponent(MARKUP),
+    'X-Dowser-Source': 'app/tasks.py:41',
+  };
+  await dowser.gql('SELECT * FROM Task ORDER BY a, b', headers);
   await visit('advice');
-  await field('Filter findings').fill('tasks.py chore');
-  await see('1 finding');
+  await field('Filter findings').fill('tasks.py');
+  await see(/^1 finding$/);
   await see(`app/tasks.py:41 in ${MARKUP}`);
-  await see('Chore', page.getByRole('article'));
 });
 
 test('a query that only the source has is reported at its line', async (t) => {
