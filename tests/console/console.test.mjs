@@ -6,6 +6,7 @@ import { cellsOf, holdRequests, launch, MARKUP, openConsole } from './harness.mj
 import {
   fillDatastore,
   fillDynamoDb,
+  fillSingleTable,
   integer,
   key,
   SHOP,
@@ -19,6 +20,8 @@ const browser = await launch();
 after(() => browser.close());
 
 const MARKUP_QUERY = `SELECT * FROM \`${MARKUP}\` WHERE \`${MARKUP}\` = 1 AND b = 1 ORDER BY c`;
+
+const costs = (page) => page.getByRole('region', { name: 'Cost per index' });
 
 test('empty pages say how to connect, and the keyboard reaches them', async (t) => {
   const { dowser, page, see } = await openConsole(t, browser);
@@ -116,7 +119,7 @@ test('a table shows the cost of each index, and its spread', async (t) => {
   const Item = { customer: { S: 'c-24' }, order: { N: '5000' }, status: { S: MARKUP } };
   await dowser.dynamodb('PutItem', { TableName: 'Orders', Item });
   await visit('indexes');
-  assert.deepEqual((await cellsOf(page, 'ByStatus')).slice(5).map(Number), [6, 122]);
+  assert.deepEqual((await cellsOf(costs(page), 'ByStatus')).slice(5).map(Number), [6, 122]);
   await see('120 items under 8 keys');
   await field('Keys of').selectOption('ByStatus');
   await see('120 items under 3 keys');
@@ -213,6 +216,37 @@ test("a table's logged costs stay after it is deleted", async (t) => {
   await dowser.dynamodb('DeleteTable', { TableName: 'Orders' });
   await visit('indexes');
   await see('deleted', page.getByRole('row'));
-  assert.deepEqual((await cellsOf(page, 'ByStatus')).slice(1).map(Number), [6, 120]);
+  assert.deepEqual((await cellsOf(costs(page), 'ByStatus')).slice(1).map(Number), [6, 120]);
   await see('Scan of the table');
+});
+
+test("each entity type's keys and requests are charted, and its findings name it", async (t) => {
+  const { dowser, page, visit, see, follow, field } = await openConsole(t, browser);
+  await fillSingleTable(dowser);
+  await visit('indexes');
+  const card = page.getByRole('region', { name: 'Access patterns' });
+  const [table, index] = await cellsOf(card.locator('.chart'), 'Order');
+  assert.match(table, /PK USER#\{userId\}\s+SK ORDER#\{orderId\}/);
+  assert.match(index, /GSI1SK ORDER#\{orderId\}/);
+  await follow(/^User$/, card);
+  await see('GetItem', card);
+  await card.getByText('App.GSI1').waitFor({ state: 'detached' });
+
+  await visit('queries');
+  await field('Entity type').selectOption('Order');
+  await see(/^2 shapes$/);
+  await visit('advice?type=Order');
+  await see(/^Order$/, page.getByRole('article', { name: 'hot-partition' }));
+});
+
+test('a table that a test has made shows the costs of its family', async (t) => {
+  const { dowser, page, visit } = await openConsole(t, browser);
+  const names = ['notes-3fa85f64', 'notes-9b1deb4d'];
+  for (const TableName of names) {
+    await dowser.dynamodb('CreateTable', { ...tableKeyedBy('id'), TableName });
+    await dowser.dynamodb('PutItem', { TableName, Item: { id: { S: 'a' } } });
+  }
+  await dowser.dynamodb('DeleteTable', { TableName: names[0] });
+  await visit('indexes');
+  assert.equal(Number((await cellsOf(costs(page), names[1])).at(-1)), 2);
 });

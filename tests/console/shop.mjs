@@ -136,3 +136,40 @@ export const tableKeyedBy = (AttributeName) => ({
 });
 
 export const SHOP = { options: ['--no-index-updates'], indexes: INDEXES };
+
+/** One table for users and their orders, whose index has a constant partition key for orders. */
+export async function fillSingleTable(dowser) {
+  const TableName = 'App';
+  const keys = (prefix) => [
+    { AttributeName: `${prefix}PK`, KeyType: 'HASH' },
+    { AttributeName: `${prefix}SK`, KeyType: 'RANGE' },
+  ];
+  const strings = (values) =>
+    Object.fromEntries(Object.entries(values).map(([name, S]) => [name, { S }]));
+  await dowser.dynamodb('CreateTable', {
+    TableName,
+    BillingMode: 'PAY_PER_REQUEST',
+    KeySchema: keys(''),
+    AttributeDefinitions: [...keys(''), ...keys('GSI1')].map(({ AttributeName }) => ({
+      AttributeName,
+      AttributeType: 'S',
+    })),
+    GlobalSecondaryIndexes: [
+      { IndexName: 'GSI1', KeySchema: keys('GSI1'), Projection: { ProjectionType: 'ALL' } },
+    ],
+  });
+  const put = (values) => dowser.dynamodb('PutItem', { TableName, Item: strings(values) });
+  for (const n of times(6, (at) => at)) {
+    const [userId, orderId] = [`u${n}x`, `o${n}x`];
+    const [PK, order] = [`USER#${userId}`, `ORDER#${orderId}`];
+    await put({ PK, SK: 'PROFILE', type: 'User', userId });
+    await put({ PK, SK: order, GSI1PK: 'ORDERS', GSI1SK: order, type: 'Order', userId, orderId });
+  }
+  await dowser.dynamodb('GetItem', { TableName, Key: strings({ PK: 'USER#u1x', SK: 'PROFILE' }) });
+  await dowser.dynamodb('Query', {
+    TableName,
+    IndexName: 'GSI1',
+    KeyConditionExpression: 'GSI1PK = :all',
+    ExpressionAttributeValues: strings({ ':all': 'ORDERS' }),
+  });
+}

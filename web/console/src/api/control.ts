@@ -51,6 +51,7 @@ export interface AccessShape {
   subject: string;
   query: string;
   write: boolean;
+  entity_types: string[];
   count: number;
   items_read: number;
   items_returned: number;

@@ -26,6 +26,8 @@ export interface Shape {
   subject: string;
   text: string;
   write: boolean;
+  /** The entity types of a table that it is about. */
+  types: string[];
   servers: Server[];
   verdict: QueryShape['verdict'];
   count: number;
@@ -75,6 +77,7 @@ function fromDatastore(logged: QueryShape): Shape {
     subject: logged.subject,
     text: logged.query,
     write: false,
+    types: [],
     servers: servers.length > 0 ? servers : [namedServer('Built-in indexes', 'built-in')],
     verdict: logged.verdict,
     count: logged.count,
@@ -112,6 +115,7 @@ function fromDynamoDb(logged: AccessShape): Shape {
     subject: logged.subject,
     text: accessText(logged),
     write,
+    types: logged.entity_types,
     servers: [accessServer(logged.shape)],
     verdict: 'served',
     count: logged.count,

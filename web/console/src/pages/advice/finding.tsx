@@ -11,7 +11,7 @@ import { apply } from './apply';
 import { Facts, withCode } from './facts';
 import { Fix } from './fix';
 import { subjectLink } from './links';
-import { changesIndexFile, entityTypeOf } from './listing';
+import { changesIndexFile, entityTypesOf } from './listing';
 import { SilenceDialog } from './silence';
 
 const QUERIES_SHOWN = 3;
@@ -87,13 +87,14 @@ export function FindingRow(props: { finding: Finding; heading: string; startsOpe
   const { rule, severity, subject, message, origins } = finding;
   const [toggled, setToggled] = useState<boolean>();
   const open = toggled ?? props.startsOpen;
-  const type = entityTypeOf(finding);
   return (
     <article class={`finding ${severity}`} aria-label={`${rule} in ${subject}`}>
       <button type="button" class="opener" aria-expanded={open} onClick={() => setToggled(!open)}>
         <span class="chips">
           <b>{heading}</b>
-          {type && <Badge>{type}</Badge>}
+          {entityTypesOf(finding).map((type) => (
+            <Badge key={type}>{type}</Badge>
+          ))}
           <Origins origins={origins} most={open ? ORIGINS_SHOWN : 1} />
         </span>
         <span class="message">{withCode(message)}.</span>

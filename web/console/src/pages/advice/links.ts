@@ -3,6 +3,7 @@ import { indexText } from '../../api/shapes';
 import { href } from '../../lib/route';
 import { indexesHref } from '../indexes/address';
 import { isIndex } from './facts';
+import { entityTypesOf } from './listing';
 
 /** Where to see what the finding is about. */
 export function subjectLink(finding: Finding): [text: string, href: string] {
@@ -12,6 +13,8 @@ export function subjectLink(finding: Finding): [text: string, href: string] {
   if (api === 'dynamodb') {
     const index = typeof evidence.index === 'string' ? evidence.index : undefined;
     if (rule === 'hot-partition') return ['Show the hot key', at({ index, show: 'spread' })];
+    const [type] = entityTypesOf(finding);
+    if (type) return ['Show its access patterns', at({ index, type, show: 'patterns' })];
     if (index) return ['Show the index', at({ index })];
   }
   if (rule === 'exploding-index') return ['Show the entity', at({ heaviest: `${line}` })];

@@ -8,8 +8,8 @@ export function changesIndexFile({ fix: { add = [], remove = [] } }: Finding): b
   return add.length + remove.length > 0;
 }
 
-export function entityTypeOf({ evidence }: Finding): string | undefined {
-  return typeof evidence.entity_type === 'string' ? evidence.entity_type : undefined;
+export function entityTypesOf({ evidence }: Finding): string[] {
+  return typeof evidence.entity_type === 'string' ? evidence.entity_type.split(', ') : [];
 }
 
 export const FINDINGS: Listing<Finding> = {
@@ -17,7 +17,7 @@ export const FINDINGS: Listing<Finding> = {
     [
       finding.rule,
       finding.subject,
-      entityTypeOf(finding),
+      ...entityTypesOf(finding),
       finding.message,
       ...(finding.evidence.queries ?? []),
       ...(finding.origins ?? []).map(originText),
@@ -33,7 +33,7 @@ export const FINDINGS: Listing<Finding> = {
       name: 'type',
       label: 'Entity type',
       any: 'Any type',
-      valuesOf: (finding) => [entityTypeOf(finding) ?? ''],
+      valuesOf: entityTypesOf,
     },
     { name: 'rule', label: 'Rule', any: 'Any rule', valuesOf: (finding) => [finding.rule] },
     {

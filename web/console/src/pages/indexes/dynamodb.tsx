@@ -9,6 +9,8 @@ import { Select } from '../../ui/inputs';
 import { Await, Badge, Card, Meter } from '../../ui/layout';
 import { DataTable, headers } from '../../ui/table';
 import { indexesHref } from './address';
+import { loggedName, presentTable } from './families';
+import { AccessPatterns } from './patterns';
 import { ServingMap } from './serving-map';
 import { KeySpread } from './spread';
 
@@ -85,10 +87,16 @@ export function TableIndexes(props: {
 }) {
   const { params } = props;
   const present = props.tables.map(({ table }) => table);
-  const names = distinct([...present, ...props.shapes.map((shape) => shape.subject)]);
-  const name: string | undefined = params.table ?? names[0];
-  const exists = present.includes(name);
-  const loaded = useLoad(async () => (exists ? describeTable(name) : null), [name, exists], 'live');
+  const logged = distinct(props.shapes.map((shape) => shape.subject));
+  const names = distinct([...present, ...logged.filter((one) => !presentTable(one, present))]);
+  const asked: string | undefined = params.table ?? names[0];
+  const existing = asked && presentTable(asked, present);
+  const name = existing ?? asked;
+  const loaded = useLoad(
+    async () => (existing ? describeTable(existing) : null),
+    [existing],
+    'live',
+  );
   if (name === undefined) {
     return (
       <Connect
@@ -98,7 +106,8 @@ export function TableIndexes(props: {
       />
     );
   }
-  const shapes = props.shapes.filter((shape) => shape.subject === name);
+  const subject = loggedName(name, logged);
+  const shapes = props.shapes.filter((shape) => shape.subject === subject);
   const indexes = loaded.data ? indexesOf(loaded.data).map((index) => index.IndexName) : [];
   const chooser = (
     <Select
@@ -113,12 +122,17 @@ export function TableIndexes(props: {
   );
   return (
     <>
-      <Card title="Cost per index" about="The capacity units of all logged calls." tools={chooser}>
+      <Card
+        title="Cost per index"
+        about={`The capacity units of all logged calls${subject === name ? '' : ` to ${subject}`}.`}
+        tools={chooser}
+      >
         <Await of={loaded}>
           {(table) => <CostTable name={name} table={table} shapes={shapes} chosen={params.index} />}
         </Await>
       </Card>
       {loaded.data && <KeySpread table={name} indexes={indexes} params={params} />}
+      <AccessPatterns table={subject} params={params} />
       <Card
         title="Which index serves which read"
         about="A thicker line is more calls."

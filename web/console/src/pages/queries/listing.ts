@@ -20,8 +20,8 @@ function verdictsOf(shape: Shape): string[] {
 const CONCERNS = ['scan', 'wasteful', 'lacking'];
 
 export const SHAPES: Listing<Shape> = {
-  textOf: ({ text, servers, origins }) =>
-    [text, ...servers.map(({ label }) => label), ...origins.map(originText)].join('\n'),
+  textOf: ({ text, types, servers, origins }) =>
+    [text, ...types, ...servers.map(({ label }) => label), ...origins.map(originText)].join('\n'),
   facets: [
     {
       name: 'kind',
@@ -29,6 +29,7 @@ export const SHAPES: Listing<Shape> = {
       any: 'Any kind or table',
       valuesOf: (shape) => [shape.subject],
     },
+    { name: 'type', label: 'Entity type', any: 'Any type', valuesOf: (shape) => shape.types },
     {
       name: 'verdict',
       label: 'Verdict',

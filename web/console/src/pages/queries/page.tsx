@@ -46,6 +46,7 @@ function ShapeRow({ shape }: { shape: Shape }) {
     <tr>
       <td>
         <QueryText text={shape.text} />
+        {shape.types.length > 0 && <span class="muted"> of {shape.types.join(', ')}</span>}
         <Origins origins={shape.origins} most={1} />
       </td>
       <td>
