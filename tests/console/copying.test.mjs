@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { DOWSER, launch, openConsole } from './harness.mjs';
-import { fillDatastore, fillDynamoDb, SHOP } from './shop.mjs';
+import { fillDatastore, SHOP, tableKeyedBy, times } from './shop.mjs';
 
 const browser = await launch();
 after(() => browser.close());
@@ -62,13 +62,31 @@ test("the empty page's lines connect the official clients", async (t) => {
   );
 });
 
+/** Looks items up by an attribute that no index has. */
+async function findByScanning(dowser) {
+  const TableName = 'Notes';
+  const authors = times(20, (n) => ({ S: `author ${n}` }));
+  await dowser.dynamodb('CreateTable', tableKeyedBy('id'));
+  for (const [n, author] of authors.entries()) {
+    await dowser.dynamodb('PutItem', { TableName, Item: { id: { S: `${n}` }, author } });
+  }
+  for (const author of authors.slice(0, 5)) {
+    const ExpressionAttributeValues = { ':author': author };
+    await dowser.dynamodb('Scan', {
+      TableName,
+      FilterExpression: 'author = :author',
+      ExpressionAttributeValues,
+    });
+  }
+}
+
 for (const [button, use] of [
   ['Copy UpdateTable', () => 'aws dynamodb update-table --cli-input-json "$COPIED"'],
   ['Copy commands', (copied) => copied],
 ]) {
   test(`"${button}" makes a table's index through the AWS CLI`, async (t) => {
     const { dowser, visit, copy } = await openConsole(t, browser);
-    await fillDynamoDb(dowser);
+    await findByScanning(dowser);
     const { rule, fix } = (await dowser.control('report')).findings.find(
       (one) => one.fix.terraform,
     );
@@ -77,8 +95,8 @@ for (const [button, use] of [
     assert.equal(await copy('Copy Terraform'), fix.terraform);
     const COPIED = await copy(button);
     shell(dowser, use(COPIED), { ...awsAt(dowser), COPIED });
-    const { Table } = await dowser.dynamodb('DescribeTable', { TableName: 'Orders' });
-    assert.equal(Table.GlobalSecondaryIndexes.length, 2);
+    const { Table } = await dowser.dynamodb('DescribeTable', { TableName: 'Notes' });
+    assert.equal(Table.GlobalSecondaryIndexes.length, 1);
   });
 }
 

@@ -70,12 +70,12 @@ async function loadAdvice() {
   return { findings, idle: findings.length === 0 && (await getLoggedShapes()).length === 0 };
 }
 
-function LiveAdvice({ params }: { params: Params }) {
+function LiveAdvice({ params, hasSource }: { params: Params; hasSource: boolean }) {
   const loaded = useLoad(loadAdvice, [], 'live');
   return (
     <Await of={loaded}>
       {({ findings, idle }) =>
-        idle ? (
+        idle && !hasSource ? (
           <Connect
             icon="advice"
             title="Nothing to advise on yet"
@@ -110,7 +110,7 @@ export function AdvicePage({ params }: { params: Params }) {
       about="What production would refuse, answer wrongly or overcharge."
       tools={tools}
     >
-      <Await of={scan}>{() => <LiveAdvice params={params} />}</Await>
+      <Await of={scan}>{() => <LiveAdvice params={params} hasSource={queries > 0} />}</Await>
     </Page>
   );
 }
