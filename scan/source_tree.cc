@@ -40,6 +40,12 @@ bool HoldsPythonPackages(const os::FolderContents& contents) {
                              [](auto& name) { return name.ends_with(".dist-info"); });
 }
 
+boost::filesystem::path DefaultRoot() {
+  const boost::filesystem::path here = os::RealPath(".");
+  const boost::filesystem::path root = os::RepositoryRoot(here);
+  return root.empty() ? here : root;
+}
+
 class TreeReader {
  public:
   absl::Status ReadTop(const std::string& top) {
@@ -112,10 +118,11 @@ class TreeReader {
 
 }  // namespace
 
-boost::filesystem::path DefaultRoot() {
-  const boost::filesystem::path here = os::RealPath(".");
-  const boost::filesystem::path root = os::RepositoryRoot(here);
-  return root.empty() ? here : root;
+std::vector<std::string> DefaultFolders(const std::string& index_file) {
+  const std::string root = DefaultRoot().string();
+  const std::string home = os::RealPath(index_file).parent_path().string();
+  if (home == root || !IsWithin(home, root) || !os::ListFolder(home).ok()) return {root};
+  return {root, home};
 }
 
 std::string PathFromRoot(const std::string& path) {

@@ -2,7 +2,6 @@
 
 // Reads the app's own source: not its tests, nor vendored code, nor what git ignores.
 
-#include <boost/filesystem/path.hpp>
 #include <string>
 #include <vector>
 
@@ -18,10 +17,11 @@ struct SourceTree {
   std::vector<datastore::UnresolvedQuery> unread;
 };
 
-// The root of the repository that the working folder is in, or else that folder.
-boost::filesystem::path DefaultRoot();
+// The root, which is that of the working folder's repository or else that folder. Also the index
+// file's folder below it, as the app may be in one that a scan of the root skips.
+std::vector<std::string> DefaultFolders(const std::string& index_file);
 
-// With slashes, from DefaultRoot(); for a path outside it, from the root of its own repository, or
+// With slashes, from the root; for a path outside it, from the root of its own repository, or
 // else absolute.
 std::string PathFromRoot(const std::string& path);
 

@@ -12,7 +12,7 @@ namespace dowser::cli {
 absl::Status AddScannedQueries(std::vector<std::string> folders, const std::string& index_file,
                                Evidence& evidence) {
   const bool named = !folders.empty();
-  if (!named) folders.push_back(scan::DefaultRoot().string());
+  if (!named) folders = scan::DefaultFolders(index_file);
   ASSIGN_OR_RETURN(const scan::SourceTree tree, scan::ReadSourceTree(folders));
   datastore::SourceSurvey survey = scan::Scan(tree.files);
   if (survey.empty() && !named && evidence.IsOnlyDynamoDb()) return absl::OkStatus();

@@ -176,6 +176,7 @@ class Interpreter {
 
   // unknown_calls.cc
   Value CallUnknownMember(const Atom& receiver, const Invocation& call);
+  std::optional<Value> CallSoleMethod(const Invocation& call, Doubt doubt);
   std::optional<Value> CallClient(const Atom& receiver, const Invocation& call);
   Value Escape(const Invocation& call, Doubt doubt);
   void Escape(const Atom& argument, Doubt doubt);

@@ -38,24 +38,26 @@ Value Interpreter::CallUnknownMember(const Atom& receiver, const Invocation& cal
                           call.HasArgument([&](const Atom& atom) { return HoldsQueryPart(atom); });
   if (std::optional<Value> result = CallClient(receiver, call)) return *result;
   if (may_matter) Need(doubt);
-  const bool wanted =
-      may_matter || program_.StartsQuery((*call.node)[0]) || guidance_.needed.contains(call.node);
-  const Routine* method =
-      wanted && IsDistinctive(call.name)
-          ? program_.SoleRoutine(call.name, call.arity() + std::ssize(call.named))
-          : nullptr;
-  if (method != nullptr) {
-    Closure closure{method->module, method->owner, method->name, method->code};
-    const Definition* type = FindClass(*method->module, method->owner);
-    if (type != nullptr && HeirsOf(*type).empty()) {
-      closure.self = Class{type};
-      if (method->code->form != Form::kFunction) closure.self = TypicalInstance({type}, doubt);
-    }
-    if (type == nullptr || closure.self) return Invoke(closure, call);
+  if (may_matter || program_.StartsQuery((*call.node)[0]) || guidance_.needed.contains(call.node)) {
+    if (std::optional<Value> result = CallSoleMethod(call, doubt)) return *result;
   }
   trace_.skipped.emplace(call.name);
   trace_.unfollowed.emplace(call.name);
   return Escape(call, doubt);
+}
+
+// Through an interface or an injected field, a call can only reach the one method of its name.
+std::optional<Value> Interpreter::CallSoleMethod(const Invocation& call, Doubt doubt) {
+  if (!IsDistinctive(call.name)) return std::nullopt;
+  const Routine* method = program_.SoleRoutine(call.name, call.arity() + std::ssize(call.named));
+  if (method == nullptr) return std::nullopt;
+  Closure closure{method->module, method->owner, method->name, method->code};
+  if (const Definition* type = FindClass(*method->module, method->owner)) {
+    if (!HeirsOf(*type).empty()) return std::nullopt;
+    closure.self = Class{type};
+    if (method->code->form != Form::kFunction) closure.self = TypicalInstance({type}, doubt);
+  }
+  return Invoke(closure, call);
 }
 
 // A call on something unknown that shows, by its name, what that is.
@@ -68,7 +70,7 @@ std::optional<Value> Interpreter::CallClient(const Atom& receiver, const Invocat
     }
     return std::nullopt;
   };
-  const auto is_plain = [&](const Library& library, const Verb& verb) {
+  const auto is_unmistakable = [&](const Library& library, const Verb& verb) {
     if (verb.does == Does::kRun) return call.HasArgument(IsQuery);
     return !call.positional.empty() || verb.does == Does::kEnter ||
            std::ranges::any_of(call.named, [&](const auto& argument) {
@@ -77,13 +79,13 @@ std::optional<Value> Interpreter::CallClient(const Atom& receiver, const Invocat
   };
   // Other libraries have a `query` too, but pass it SQL or a table's class.
   const auto may_be_model = [&](const Library&, const Verb& verb) {
+    if (!MayBeModel(receiver)) return false;
     if (call.positional.empty() || verb.arguments[0] != Arg::kFilters) return true;
     const Atom& first = call.positional[0][0].atom;
     return !As<Text>(first) && !As<Class>(first) && !Pointee<Object>(first);
   };
-  if (std::optional<Value> result = find(On::kAnything, is_plain)) return result;
-  if (std::optional<Value> result =
-          MayBeModel(receiver) ? find(On::kModel, may_be_model) : std::nullopt) {
+  if (std::optional<Value> result = find(On::kAnything, is_unmistakable)) return result;
+  if (std::optional<Value> result = find(On::kModel, may_be_model)) {
     return result;
   }
   return find(On::kAnything,

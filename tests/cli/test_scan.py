@@ -93,6 +93,10 @@ def test_skips_tests_vendored_code_and_ignored_files(tmp_path):
     files = dict.fromkeys([*skipped, "app.py"], MODEL + CERTAIN)
     repository(tmp_path, files | {".gitignore": "out/\n", "lib/a-1.dist-info/RECORD": ""})
     assert [one["file"] for one in report(tmp_path, "scan")["queries"]] == ["app.py"]
+    assert [one["file"] for one in report(tmp_path / "out", "scan")["queries"]] == [
+        "app.py",
+        "out/a.py",
+    ]
 
 
 def test_an_untested_query_is_a_warning_and_only_a_certain_one_is_added(tmp_path):
