@@ -4,8 +4,10 @@
 #include <initializer_list>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "base/os/files.h"
 #include "base/status_macros.h"
+#include "cli/aws_config.h"
 
 namespace dowser::cli {
 namespace {
@@ -23,13 +25,16 @@ void SetWhereUnset(VariableNames names, const std::string& value, os::Environmen
 
 // Clients send even loopback traffic to a proxy, unless told not to.
 void BypassProxy(const std::string& address, os::Environment& environment) {
-  if (os::FirstSet({"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "grpc_proxy"})
+  if (os::FirstSet({"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "all_proxy",
+                    "ALL_PROXY", "grpc_proxy"})
           .empty())
     return;
-  const std::string listed = os::FirstSet({"no_proxy", "NO_PROXY"});
-  if (listed == "*") return;
   const std::string host = address.substr(0, address.rfind(':'));
-  environment["no_proxy"] = environment["NO_PROXY"] = listed.empty() ? host : listed + "," + host;
+  for (const char* name : {"no_proxy", "NO_PROXY"}) {
+    const std::string listed = os::FirstSet({name, "no_proxy", "NO_PROXY"});
+    if (listed == "*") continue;
+    environment[name] = listed.empty() ? host : absl::StrCat(listed, ",", host);
+  }
 }
 
 }  // namespace
@@ -40,12 +45,15 @@ os::Environment EnvironmentForClients(const server::Address& address) {
   os::Environment environment = {{"DATASTORE_EMULATOR_HOST", host},
                                  {"AWS_ENDPOINT_URL_DYNAMODB", url},
                                  {"AWS_ENDPOINT_URL_DYNAMODB_STREAMS", url},
-                                 {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", std::nullopt},
+                                 // Unset, it would leave the choice to the configuration file.
+                                 {"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "false"},
                                  {"DOWSER_URL", url}};
   SetWhereUnset({"DATASTORE_PROJECT_ID", "DATASTORE_DATASET"}, server::DefaultProject(),
                 environment);
-  SetWhereUnset({"AWS_REGION", "AWS_DEFAULT_REGION"},
-                os::FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, "us-east-1"), environment);
+  const std::string region =
+      os::FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}, ReadAwsSettings().region);
+  SetWhereUnset({"AWS_REGION", "AWS_DEFAULT_REGION"}, region.empty() ? "us-east-1" : region,
+                environment);
   BypassProxy(host, environment);
   return environment;
 }
@@ -60,25 +68,33 @@ absl::Status AddDummyCredentials(const boost::filesystem::path& folder,
     environment[variable] = (folder / name).string();
     return os::ReplaceFile(folder / name, contents, {.durable = false});
   };
-  RETURN_IF_ERROR(add_file("AWS_CONFIG_FILE", "aws-config", "[default]\n"));
+  RETURN_IF_ERROR(add_file("AWS_CONFIG_FILE", "aws-config", ReadAwsSettings().config_text));
   RETURN_IF_ERROR(
       add_file("AWS_SHARED_CREDENTIALS_FILE", "aws-credentials",
                "[default]\naws_access_key_id = dowser\naws_secret_access_key = dowser\n"));
   RETURN_IF_ERROR(add_file("GOOGLE_APPLICATION_CREDENTIALS", "google-credentials.json",
                            R"({"type": "authorized_user", "client_id": "dowser", )"
                            R"("client_secret": "dowser", "refresh_token": "dowser"})"));
+  // Version 1 of the SDK for Java has a name of its own for that file, and version 2 of the one for
+  // JavaScript follows these names only when it is told to.
+  environment["AWS_CREDENTIAL_PROFILES_FILE"] = environment["AWS_SHARED_CREDENTIALS_FILE"];
+  environment["AWS_SDK_LOAD_CONFIG"] = "1";
+  environment["CLOUDSDK_CONFIG"] = (folder / "gcloud").string();
   AddDummyAwsKeys(environment);
   for (const char* name :
        {"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_SECURITY_TOKEN",
         "AWS_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_CREDENTIAL_EXPIRATION", "AWS_ROLE_ARN",
         "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI",
-        "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"}) {
+        "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI", "CLOUDSDK_AUTH_ACCESS_TOKEN",
+        "CLOUDSDK_AUTH_ACCESS_TOKEN_FILE", "CLOUDSDK_AUTH_CREDENTIAL_FILE_OVERRIDE",
+        "CLOUDSDK_ACTIVE_CONFIG_NAME", "GOOGLE_CREDENTIALS", "GOOGLE_OAUTH_ACCESS_TOKEN"}) {
     environment[name] = std::nullopt;
   }
   // On a cloud machine, its metadata server would hand out real credentials.
   environment["AWS_EC2_METADATA_DISABLED"] = environment["NO_GCE_CHECK"] = "true";
   environment["METADATA_SERVER_DETECTION"] = "none";
-  SetWhereUnset({"GOOGLE_CLOUD_PROJECT"}, server::DefaultProject(), environment);
+  SetWhereUnset({"GOOGLE_CLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"}, server::DefaultProject(),
+                environment);
   return absl::OkStatus();
 }
 

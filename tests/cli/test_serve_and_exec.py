@@ -94,6 +94,9 @@ def test_env_can_be_evaluated(tmp_path):
 
 def test_exec_replaces_real_credentials(tmp_path):
     real = {"AWS_PROFILE": "production", "AWS_SESSION_TOKEN": "real", "AWS_ACCESS_KEY_ID": "real"}
+    real |= dict.fromkeys(
+        ["AWS_CREDENTIAL_PROFILES_FILE", "CLOUDSDK_CONFIG", "GOOGLE_CREDENTIALS"], "real"
+    )
     result = run(tmp_path, "exec", "--", *PRINT_ENVIRONMENT, AWS_REGION="eu-west-2", **real)
     environment = json.loads(result.stdout)
     assert environment["DOWSER_URL"] == "http://" + environment["DATASTORE_EMULATOR_HOST"]
@@ -107,6 +110,42 @@ def test_exec_replaces_real_credentials(tmp_path):
 
     kept = run(tmp_path, "exec", "--keep-credentials", "--", *PRINT_ENVIRONMENT, **real)
     assert json.loads(kept.stdout).items() >= real.items()
+
+
+AWS_CONFIG = """[default]
+region = ap-south-1
+[profile work]
+region = eu-west-2
+aws_secret_access_key = real
+credential_process = echo real
+ignore_configured_endpoint_urls = true
+services = local
+[services local]
+s3 =
+  endpoint_url = http://127.0.0.1:9
+dynamodb =
+  endpoint_url = http://127.0.0.1:10
+"""
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-credentials"]])
+def test_exec_keeps_the_region_and_other_services_endpoints(tmp_path, options):
+    (tmp_path / "config").write_text(AWS_CONFIG)
+    script = (
+        "import boto3, os; s3, db = boto3.client('s3').meta, boto3.client('dynamodb').meta;"
+        "print(s3.endpoint_url, s3.region_name, db.endpoint_url == os.environ['DOWSER_URL'],"
+        " 'real' in open(os.environ['AWS_CONFIG_FILE']).read())"
+    )
+    user = {"AWS_CONFIG_FILE": "config", "AWS_PROFILE": "work"}
+    user |= {"AWS_REGION": "", "AWS_DEFAULT_REGION": ""}
+    result = run(tmp_path, "exec", *options, "--", sys.executable, "-c", script, **user)
+    assert result.stdout == f"http://127.0.0.1:9 eu-west-2 True {bool(options)}\n"
+
+
+def test_each_spelling_of_no_proxy_keeps_its_hosts(tmp_path):
+    proxy = {"ALL_PROXY": "socks5://127.0.0.1:9", "no_proxy": "a", "NO_PROXY": "b"}
+    environment = json.loads(run(tmp_path, "exec", "--", *PRINT_ENVIRONMENT, **proxy).stdout)
+    assert (environment["no_proxy"], environment["NO_PROXY"]) == ("a,127.0.0.1", "b,127.0.0.1")
 
 
 def test_the_dummy_credentials_are_well_formed(tmp_path):
