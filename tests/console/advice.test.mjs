@@ -44,7 +44,7 @@ test('advice is applied, unless the file has changed meanwhile', async (t) => {
   await page.unroute('**/api/suggestion');
   await see('21 unchanged lines');
   await press('Apply');
-  await see('No index is missing');
+  await see('1 finding offers a change');
   assert.match(readFileSync(file, 'utf8'), /# mine/);
   assert.ok((await dowser.control('shapes')).shapes.every(({ verdict }) => verdict === 'served'));
 

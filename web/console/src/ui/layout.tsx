@@ -98,12 +98,17 @@ export function Failure({ of: { error, run } }: { of: { error?: string; run?: un
   );
 }
 
-export function Await<T>(props: { of: Loaded<T>; children(data: T): ComponentChildren }) {
+export function Await<T>(props: {
+  of: Loaded<T>;
+  doing?: string;
+  children(data: T): ComponentChildren;
+}) {
   const { data, error } = props.of;
+  const { doing = 'Loading' } = props;
   return (
     <>
       <Failure of={props.of} />
-      {data !== undefined ? props.children(data) : !error && <p class="loading">Loading…</p>}
+      {data !== undefined ? props.children(data) : !error && <p class="loading">{doing}…</p>}
     </>
   );
 }

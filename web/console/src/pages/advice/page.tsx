@@ -110,7 +110,9 @@ export function AdvicePage({ params }: { params: Params }) {
       about="What production would refuse, answer wrongly or overcharge."
       tools={tools}
     >
-      <Await of={scan}>{() => <LiveAdvice params={params} hasSource={queries > 0} />}</Await>
+      <Await of={scan} doing="Scanning the source">
+        {() => <LiveAdvice params={params} hasSource={queries > 0} />}
+      </Await>
     </Page>
   );
 }

@@ -22,8 +22,8 @@ function Unchanged({ findings }: { findings: Finding[] }) {
   }
   return (
     <Empty
-      title="No index is missing"
-      about={`${counted(offers.length, 'finding offers', 'findings offer')} a change, to apply by itself.`}
+      title={`${counted(offers.length, 'finding offers', 'findings offer')} a change`}
+      about="Each is applied by itself, from its finding."
     >
       {distinct(offers.map(({ rule }) => rule)).map((rule) => (
         <a key={rule} href={href('advice', { rule })}>
