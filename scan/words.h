@@ -10,7 +10,9 @@
 
 namespace dowser::scan {
 
-inline bool IsWordCharacter(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80; }
+inline bool IsWordCharacter(char c) {
+  return absl::ascii_isalnum(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
+}
 
 // Whether `accept` holds for a place in `text` where `word` stands whole. It is given the text
 // before and after.

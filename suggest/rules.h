@@ -93,8 +93,8 @@ inline constexpr std::array kRules = {
     &dynamodb::kSparseIndex,        &dynamodb::kUnusedIndex,        &dynamodb::kWideProjection,
     &dynamodb::kNarrowProjection,   &dynamodb::kReadIndexThenWrite, &dynamodb::kMutableKey,
     &dynamodb::kHotPartition,       &dynamodb::kIndexNotWorthIt,    &dynamodb::kNeedsSearchEngine,
-    &dynamodb::kFullScan,           &dynamodb::kLimitBeforeFilter,
-&datastore::kNotDeployed, &datastore::kNotDeclared,
+    &dynamodb::kFullScan,           &dynamodb::kLimitBeforeFilter,  &datastore::kNotDeployed,
+    &datastore::kNotDeclared,
 };
 
 }  // namespace dowser

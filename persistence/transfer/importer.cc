@@ -23,7 +23,10 @@ class FixedIndexes final : public datastore::IndexGate {
   datastore::DeclaredIndexes Declared() override { return indexes_; }
   absl::Status Declare(const datastore::Index&) override { return absl::UnimplementedError(""); }
   absl::Status Withdraw(const datastore::Index&) override { return absl::UnimplementedError(""); }
-  const datastore::Admission* Admit(const datastore::QueryShape& , const Origin& /*origin*/) override { return nullptr; }
+  const datastore::Admission* Admit(const datastore::QueryShape&,
+                                    const Origin& /*origin*/) override {
+    return nullptr;
+  }
 
  private:
   datastore::DeclaredIndexes indexes_;

@@ -48,9 +48,9 @@ ParsedFile Parse(const Language& language, std::string_view file, std::string_vi
   if (tree == nullptr) return {.error_line = 1};
   Syntax::File context(source, language.lowerings);
   const Syntax root(ts_tree_root_node(tree.get()), context);
- root.FindErrors();
- Node lowered = root.Lower();
- return {std::move(lowered), context.errors.empty() ? 0 : context.errors.begin()->second};
+  root.FindErrors();
+  Node lowered = root.Lower();
+  return {std::move(lowered), context.errors.empty() ? 0 : context.errors.begin()->second};
 }
 
 }  // namespace dowser::scan

@@ -58,9 +58,10 @@ class Orders extends Repository {
 }
 
 TEST(Node, FindsAHelpersCallersUnderAnyName) {
-  EXPECT_EQ(ScanFiles({{"all-posts.js", "export default () => datastore.createQuery('Post');"},
-                       {"notes.js", "export function notes() { return datastore.createQuery('Note'); }"},
-                       {"page.js", R"(
+  EXPECT_EQ(
+      ScanFiles({{"all-posts.js", "export default () => datastore.createQuery('Post');"},
+                 {"notes.js", "export function notes() { return datastore.createQuery('Note'); }"},
+                 {"page.js", R"(
 import posts from './all-posts';
 import {notes as n} from './notes';
 const first = () => posts().order('a').run();
@@ -70,7 +71,7 @@ class Board {
   third() { return this.#tasks().order('c').run(); }
 }
 )"}}),
-            (Found{"Post ORDER BY a", "Note ORDER BY b", "Task ORDER BY c"}));
+      (Found{"Post ORDER BY a", "Note ORDER BY b", "Task ORDER BY c"}));
 }
 
 TEST(Node, CasesFallThrough) {

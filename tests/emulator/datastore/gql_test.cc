@@ -101,11 +101,13 @@ TEST(Gql, OptionalPartsGiveEveryForm) {
     for (const QueryShape& shape : shapes) texts.push_back(ToGql(shape).substr(14));
     return texts;
   };
-  const std::vector<std::string> four = {"K ORDER BY t", "K WHERE a = @1 ORDER BY t", "K WHERE b = @1 ORDER BY t",
+  const std::vector<std::string> four = {"K ORDER BY t", "K WHERE a = @1 ORDER BY t",
+                                         "K WHERE b = @1 ORDER BY t",
                                          "K WHERE a = @1 AND b = @2 ORDER BY t"};
   EXPECT_EQ(forms("SELECT * FROM K [WHERE a = '[x]'] [AND b = @2] ORDER BY t"), four);
   EXPECT_EQ(forms("SELECT * FROM K WHERE [a = 1][AND b = 2] ORDER BY t;"), four);
-  EXPECT_EQ(forms("SELECT * FROM K [ORDER BY a [, b]]"), (std::vector<std::string>{"K", "K ORDER BY a", "K ORDER BY a, b"}));
+  EXPECT_EQ(forms("SELECT * FROM K [ORDER BY a [, b]]"),
+            (std::vector<std::string>{"K", "K ORDER BY a", "K ORDER BY a, b"}));
   EXPECT_THAT(FormsOfGql("SELECT * FROM K [WHERE a = 1"), Invalid("\"]\""));
   EXPECT_THAT(FormsOfGql("SELECT a FROM K [WHERE a = 1]"), Invalid("in the form"));
   std::string wide = "SELECT * FROM K WHERE a = 1";
