@@ -68,9 +68,13 @@ class ItemComparison {
     if (!before || !IsInChangedKey(after)) {
       return IsBookkeeping(name, after) || IsCountedDown(name, after);
     }
-    if (dynamodb::IsNamedLikeIdentifier(name)) {
+    const std::string& partition = key_.attributes[0].name;
+    const bool stays_in_collection = gone_.item.Find(partition) == come_.item.Find(partition);
+    if (dynamodb::IsNamedLikeVariable(name) && !dynamodb::IsNamedLikeIdentifier(name)) {
+      changes_state_ = true;
+    } else if (dynamodb::IsNamedLikeIdentifier(name) || !stays_in_collection) {
       changes_id_ = true;
-    } else if (!IsBookkeeping(name, after) || dynamodb::IsNamedLikeVariable(name)) {
+    } else if (!IsBookkeeping(name, after)) {
       changes_state_ = true;
     }
     return true;

@@ -86,6 +86,7 @@ class KeyReader {
          at = text.find_first_of(kJoints, at + 1)) {
       if (!IsKnownWord(text.substr(0, at))) continue;
       const std::string_view value = text.substr(at + 1);
+      if (dynamodb::IsSameNoun(value, context_.type)) return {.label = text};
       const std::string_view holder = HolderOf(value, text.substr(0, at));
       found = {text.substr(0, at), text.substr(at, 1), value,
                holder.empty() ? dynamodb::kAnyValue : holder};

@@ -173,7 +173,9 @@ struct SequenceRecord {
   struct Counts {
     int64_t reads = 0;
     int64_t results = 0;  // Of those reads.
-    int64_t rereads = 0;  // The write changed the index, which was then read again.
+    // Writes that look like a test's: it knew the key before, or read the index again to see the
+    // change.
+    int64_t doubts = 0;
     int64_t items = 0;
     int64_t half_units = 0;
     Askers askers;
@@ -187,7 +189,7 @@ struct SequenceRecord {
   static void Counters(auto&& counter, auto&... c) {
     counter("reads", c.reads...);
     counter("results", c.results...);
-    counter("rereads", c.rereads...);
+    counter("doubts", c.doubts...);
     counter("items", c.items...);
     counter("half_units", c.half_units...);
     Askers::Counters(counter, c.askers...);

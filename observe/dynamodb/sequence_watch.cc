@@ -24,14 +24,18 @@ void SequenceWatch::Add(const dynamodb::Access& access, const Origin& origin, Pa
   using dynamodb::AccessKind;
   if (slots_.empty()) slots_.resize(size_t{1} << kSlotBits);
   if (access.kind == AccessKind::kGet) {
-    Slot* slot = access.returned.empty() ? nullptr : RecentlyRead(access, access.returned[0], now);
-    if (slot != nullptr && !std::exchange(slot->fetched, true))
+    if (access.returned.empty()) return;
+    Slot* slot = RecentlyRead(access, access.returned[0], now);
+    if (slot == nullptr) {
+      SlotOf(access.returned[0]) = {.row = access.returned[0], .was_known = origin.file.empty()};
+    } else if (!std::exchange(slot->fetched, true)) {
       Count(*slot, access, origin, pattern);
+    }
   } else if (IsRead(access.kind)) {
     if (pattern.is_followed()) return Watch(access, pattern, now);
     // The client now has these keys from the table.
     for (const store::Record* row : WatchedRows(access)) {
-      if (Slot& slot = SlotOf(row); slot.row == row) slot = {};
+      if (Slot& slot = SlotOf(row); slot.row == row) slot.read = nullptr;
     }
   } else if (access.kind != AccessKind::kCheck && !access.condition_failed) {
     if (Slot* slot = RecentlyRead(access, access.before, now)) {
@@ -59,14 +63,20 @@ SequenceWatch::Slot* SequenceWatch::RecentlyRead(const dynamodb::Access& access,
 void SequenceWatch::Watch(const dynamodb::Access& access, PatternWatch& pattern, int64_t now) {
   if (access.index != nullptr && access.index == last_change_.index &&
       now - last_change_.at <= kInterruptions) {
-    last_change_.tally->rereads += last_change_.items;
+    last_change_.tally->doubts += last_change_.items;
     last_change_ = {};
   }
   if (access.returned.empty() || access.count_only) return;
   const auto rows = WatchedRows(access);
   pattern.CountWatched(std::ssize(rows));
   for (const store::Record* row : rows) {
-    SlotOf(row) = {row, access.table, &pattern, now, static_cast<int32_t>(access.returned.size())};
+    Slot& slot = SlotOf(row);
+    slot = {.row = row,
+            .table = access.table,
+            .read = &pattern,
+            .read_at = now,
+            .results = static_cast<int32_t>(access.returned.size()),
+            .was_known = slot.row == row && slot.was_known};
   }
 }
 
@@ -74,6 +84,10 @@ void SequenceWatch::NoteWrite(const Slot& slot, const dynamodb::Access& access,
                               Tally<SequenceRecord>* tally, int64_t now) {
   const dynamodb::IndexDefinition* index = access.table->FindIndex(slot.read->pattern().index);
   if (tally == nullptr || index == nullptr) return;
+  if (slot.was_known) {
+    ++tally->doubts;
+    return;
+  }
   const dynamodb::EntryChange& entry = access.entries[access.table->PositionOf(*index)];
   if (!entry.key_changed && entry.bytes_after > 0) return;
   const bool continues = last_change_.tally == tally && last_change_.at > slot.read_at;

@@ -33,6 +33,7 @@ class SequenceWatch {
     int64_t read_at = 0;
     int32_t results = 0;
     bool fetched = false;
+    bool was_known = false;  // The client had asked for it by its key before.
   };
 
   struct Sequence {

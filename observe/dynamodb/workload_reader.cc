@@ -148,7 +148,7 @@ dynamodb::Workload ReadDynamoDbWorkload(const LogRecords& logged) {
   for (const auto& [shape, c] : records.Of<SequenceRecord>()) {
     if (c.reads == 0) continue;
     workload[shape.read.table].patterns[shape.read].follow_ups.push_back(
-        {shape.then, Real(c.reads), Real(c.results), Real(c.items), Real(c.rereads),
+        {shape.then, Real(c.reads), Real(c.results), Real(c.items), Real(c.doubts),
          Units(c.half_units), c.askers.List()});
   }
   for (const auto& [shape, c] : records.Of<AttributeRecord>()) {

@@ -85,7 +85,6 @@ bool FixByNewKey(TableReview& review, const FilteredRead& read, Advice& advice) 
       review.TakeSlot(read.types(), wanted, /*needs_sort_key=*/!read.order.empty(), advice);
   if (!slot) return true;
   key.index = *slot;
-  advice.finding.evidence.emplace_back("index", slot->name);
 
   Fix& fix = advice.finding.fix;
   const std::vector<KeyAttribute>& parts = slot->key.attributes;

@@ -27,6 +27,7 @@ bool KeepsMost(const TableReview& review, const FilteredRead& read) {
 // Whether a Scan asks for some few items, and not for a range or a large part of the table.
 bool IsLookUp(const TableReview& review, const FilteredRead& read) {
   if (read.equalities.empty() && read.rare.empty() && read.obstacles.empty()) return false;
+  if (read.equalities.contains(review.table.key.attributes[0].name)) return true;
   const auto is_few = [&](const std::string& name) { return review.HasFewValues(name); };
   const auto is_uniform = [&](const std::string& name) { return review.DistinctValues(name) == 1; };
   const bool by_category =

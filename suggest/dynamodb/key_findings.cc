@@ -65,8 +65,7 @@ void AddIndexLedWrite(const TableReview& review, const AccessPattern& read,
   if (3 * share < 1) return;
   const std::string type = next.pattern.types.empty() ? "" : next.pattern.types[0];
   IndexLedWrites& found = by_type[type];
-  // To read an index before and after a change to it is what a test of that change does.
-  found.is_firm |= share >= 0.8 && 2 * next.rereads < next.items;
+  found.is_firm |= share >= 0.8 && 2 * next.doubts < next.items;
   found.read_units += stats.units() * std::min(1.0, next.reads / stats.count);
   found.lookup.merge(LookedUpBy(review, read, type));
   found.requests.insert(absl::StrCat(Describe(read), ", then ", Describe(next.pattern)));

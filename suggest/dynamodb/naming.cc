@@ -92,7 +92,8 @@ bool IsNamedLikeTime(std::string_view name) {
 
 bool IsNamedLikeVariable(std::string_view name) {
   static const Vocabulary kWords = VocabularyOf(
-      "status state stage phase priority score points rank rating votes likes position price "
+      "status state stage phase category priority score points rank rating votes likes position "
+      "price "
       "updated modified last due deadline expires scheduled");
   return std::ranges::any_of(WordsOf(name), [](const auto& word) { return kWords.contains(word); });
 }

@@ -107,8 +107,8 @@ class PartitionReviewer {
 
   void AddFix(double shards, Finding& finding) const {
     const std::string& name = key_.attributes[0].name;
-    const std::string text =
-        TemplateOf(review_.workload, type_, name) + "#" + Placeholder(kShardValue);
+    std::string text = TemplateOf(review_.workload, type_, name);
+    text += (text.ends_with('#') ? "" : "#") + Placeholder(kShardValue);
     finding.evidence.emplace_back("shards", shards);
     finding.fix.advice = absl::StrFormat(
         "choose a partition key with many values, or shard this one: write %s = \"%s\", where "

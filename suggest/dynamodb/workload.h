@@ -38,7 +38,7 @@ struct FollowUp {
   double reads = 0;    // That it followed.
   double results = 0;  // Of those reads.
   double items = 0;
-  double rereads = 0;  // Items that it moved in the read's index, which was then read again.
+  double doubts = 0;  // Of the items, those for which the read looked like a test's check.
   double units = 0;
   std::vector<Origin> origins;
 };
