@@ -15,7 +15,7 @@ from bench.tables import print_table
 
 ITEMS = 5000  # Also the number of writes after which a table's are sampled.
 REQUESTS = 200
-OBSERVER = "dowser::persistence::DynamoDbRecorder::Accessed"
+OBSERVER = "dowser::observe::DynamoDbRecorder::Accessed"
 
 
 def profiled(output: Path) -> Peer:

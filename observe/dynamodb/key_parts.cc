@@ -99,6 +99,12 @@ class KeyReader {
   bool IsKnownWord(std::string_view word) const {
     if (word.size() < 2 || !IsNameLike(word)) return false;
     if (dynamodb::IsSchemaWord(word) || dynamodb::IsSameNoun(word, context_.type)) return true;
+    // As in DeviceJobs.
+    const std::vector<std::string> words = dynamodb::WordsOf(word);
+    if (absl::ascii_isupper(word[0]) && std::ranges::all_of(word, absl::ascii_isalpha) &&
+        std::ranges::all_of(words, dynamodb::IsSchemaWord)) {
+      return true;
+    }
     for (const dynamodb::Attribute attribute : context_.item.attributes()) {
       const std::string_view name = attribute.name();
       if (!absl::StartsWithIgnoreCase(Absl(name), Absl(word))) continue;

@@ -42,6 +42,13 @@ std::string_view LastLabel(const std::vector<KeyPart>& parts) {
   return last;
 }
 
+bool ShareAWord(std::string_view labels, std::string_view type) {
+  const std::string text = absl::AsciiStrToLower(Absl(type));
+  return std::ranges::any_of(dynamodb::WordsOf(labels), [&](const std::string& word) {
+    return absl::StrContains(text, word) || word.starts_with(text);
+  });
+}
+
 bool Matches(const StatedType& type, dynamodb::Value item) {
   return std::ranges::all_of(type.patterns, [&](const auto& pattern) {
     const dynamodb::Value value = item.Find(pattern.first);
@@ -69,16 +76,26 @@ EntityName TypeFinder::TypeOf(dynamodb::Value item) {
   const Clues clues = CluesIn(item);
   if (!clues.type && !has_labels_) return none_;
   dynamodb::Fingerprint clue;
-  if (clues.type) {
-    clue.Add(clues.type.encoded());
-  } else {
+  if (clues.type) clue.Add(clues.type.encoded());
+  const bool is_doubtful = clues.type && IsDoubtful(clues);
+  if (!clues.type || is_doubtful) {
     AddOutline(clues.partition, clue);
     AddOutline(clues.sort, clue);
   }
   if (by_clue_.size() >= kMaxClues) by_clue_.clear();
   EntityName& name = by_clue_[clue.value()];
   if (name != nullptr) return name;
-  return name = Intern(clues.type ? std::string(ContextOf(item).type) : NameFromLabels(item));
+  if (!clues.type) return name = Intern(NameFromLabels(item));
+  const std::string type(ContextOf(item).type);
+  const std::string labels = is_doubtful ? NameFromLabels(item) : "";
+  return name = Intern(labels.empty() || ShareAWord(labels, type) ? type : labels);
+}
+
+// `type: "reboot"` may be only the sort of job that an item is.
+bool TypeFinder::IsDoubtful(const Clues& clues) const {
+  const std::string_view type = clues.type.payload();
+  return !type.empty() && absl::ascii_islower(type[0]) && stated_.attribute.empty() &&
+         std::ranges::count(dynamodb::kPlainTypeAttributes, type_attributes_[clues.type_rank]) > 0;
 }
 
 KeyContext TypeFinder::ContextOf(dynamodb::Value item) const {

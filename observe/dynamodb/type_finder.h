@@ -46,6 +46,7 @@ class TypeFinder {
   };
 
   Clues CluesIn(dynamodb::Value item) const;
+  bool IsDoubtful(const Clues& clues) const;
   std::string NameFromLabels(dynamodb::Value item) const;
   EntityName Intern(std::string name);
 

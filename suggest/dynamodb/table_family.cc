@@ -34,7 +34,7 @@ bool LooksRandom(std::string_view part) {
   }
   return digit_edges >= 3 || most_consonants >= 6 ||
          (digit_edges > 0 && absl::ascii_isdigit(part[0])) ||
-         (digit_edges == 2 && most_consonants >= 3 &&
+         (digit_edges == 2 && most_consonants >= 4 &&
           std::ranges::none_of(part, absl::ascii_isupper));
 }
 

@@ -193,9 +193,13 @@ bool TableReview::IsFlag(const std::string& attribute) const {
   return found != workload.attributes.end() && std::ranges::count(found->second.types, "BOOL") > 0;
 }
 
+// Beside a more trusted one, an attribute such as `type` is ordinary data.
 bool TableReview::NamesEntityType(std::string_view attribute) const {
-  return attribute == kTypeVersionAttribute ||
-         std::ranges::count(TypeAttributesOf(table.key, stated_types_), attribute) > 0;
+  for (const std::string_view name : TypeAttributesOf(table.key, stated_types_)) {
+    if (name == attribute) return true;
+    if (workload.attributes.contains(std::string(name))) break;
+  }
+  return attribute == kTypeVersionAttribute;
 }
 
 std::string TableReview::NewAttribute(std::string stem) const {

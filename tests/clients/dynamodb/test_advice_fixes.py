@@ -54,7 +54,11 @@ def random_design(seed):
         projection = dice.choice(["ALL", "ALL", "KEYS_ONLY", ["code"]])
         design.indexes.append(index(f"GSI{number}", f"GSI{number}PK GSI{number}SK", projection))
     for kind in ["Order", "Note", "Ticket"] if design.is_overloaded else ["Order"]:
-        keys = {"PK": "USER#{userId}", "SK": kind.upper() + "#{itemId}"} if design.is_overloaded else {}
+        keys = (
+            {"PK": "USER#{userId}", "SK": kind.upper() + "#{itemId}"}
+            if design.is_overloaded
+            else {}
+        )
         for each in design.indexes:
             partition = dice.choice([None, None, "CODE#{code}", kind.upper(), "STATUS#{status}"])
             if partition:
@@ -103,7 +107,9 @@ def ask(design, table, read):
         conditions = (getattr(Attr(name), op)(value) for name, (op, value) in tests.items())
         request["FilterExpression"] = reduce(operator.and_, conditions)
     if read.rewrite:
-        items = [item for each in rewritten(read.rewrite, known) for item in send(table, each | request)]
+        items = [
+            item for each in rewritten(read.rewrite, known) for item in send(table, each | request)
+        ]
     elif read.is_scan:
         items = table.scan(**request)["Items"]
     else:
@@ -134,7 +140,9 @@ def run(server, name, design):
         BillingMode="PAY_PER_REQUEST",
         KeySchema=schemas[0],
         AttributeDefinitions=[
-            {"AttributeName": part["AttributeName"], "AttributeType": "S"} for key in schemas for part in key
+            {"AttributeName": part["AttributeName"], "AttributeType": "S"}
+            for key in schemas
+            for part in key
         ],
         **({"GlobalSecondaryIndexes": design.indexes} if design.indexes else {}),
     )
@@ -158,7 +166,9 @@ def fixed(design, finding):
     keys, condition = fix.get("keys", {}), fix.get("keys_while")
     if marker := fix.get("marker"):
         keys, condition = {marker["attribute"]: f"{{{marker['copy_of']}}}"}, marker["while"]
-    tests = condition and {name: test for name, test in read.tests.items() if condition.startswith(name)}
+    tests = condition and {
+        name: test for name, test in read.tests.items() if condition.startswith(name)
+    }
     design.keys[read.kind] |= {name: (text, tests) for name, text in keys.items()}
     if "queries" in fix:
         [read.rewrite] = fix["queries"]
@@ -166,7 +176,11 @@ def fixed(design, finding):
 
 
 def warnings(findings):
-    return {(f["rule"], type_of(f), f["evidence"].get("index")) for f in findings if f["severity"] != "note"}
+    return {
+        (f["rule"], type_of(f), f["evidence"].get("index"))
+        for f in findings
+        if f["severity"] != "note"
+    }
 
 
 @pytest.mark.parametrize("seeds", [range(start, start + 10) for start in (0, 10, 20)], ids=str)

@@ -1,0 +1,125 @@
+#include <random>
+
+#include "absl/strings/ascii.h"
+#include "tests/support/dynamodb_app.h"
+
+namespace dowser::observe {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+// "TYPE: PARTITION KEY / SORT KEY".
+std::string DesignOf(const DynamoDbApp::Item& item, const StatedTypes& stated = {}) {
+  DynamoDbApp app(AdviceSettings{.entity_types = {{"a*", stated}}});
+  app.MakeTable();
+  app.Put(item);
+  const dynamodb::TableWorkload table = app.Workload().at("app");
+  const std::string& type = table.writes.at(0).type;
+  return absl::StrFormat("%s: %s / %s", type, table.templates.at({type, "PK"}).text,
+                         table.templates.at({type, "SK"}).text);
+}
+
+TEST(EntityTypes, ComeFromATypeAttribute) {
+  for (const char* attribute : {"_type", "_et", "__typename", "entityType", "type"}) {
+    EXPECT_EQ(
+        DesignOf({{"PK", "Widget#17"}, {"SK", "Widget"}, {attribute, "Widget"}, {"id", "17"}}),
+        "Widget: Widget#{id} / Widget");
+  }
+  EXPECT_EQ(DesignOf({{"PK", "$shop#tenant_acme"},
+                      {"SK", "$sales#bill_1#billid_b7"},
+                      {"__edb_e__", "bill"},
+                      {"tenant", "Acme"},
+                      {"billId", "B7"}}),
+            "bill: $shop#tenant_{tenant} / $sales#bill_1#billid_{billId}");
+}
+
+TEST(EntityTypes, ComeFromTheLabelsOfTheKey) {
+  EXPECT_EQ(DesignOf({{"PK", "USER#ann"}, {"SK", "#METADATA#ann"}}),
+            "USER: USER#{?} / #METADATA#{?}");
+  EXPECT_EQ(DesignOf({{"PK", "USER#ann"}, {"SK", "PROFILE"}}), "USER/PROFILE: USER#{?} / PROFILE");
+  EXPECT_EQ(DesignOf({{"PK", "KILN#7"}, {"SK", "2030-01-31"}}), "KILN/*: KILN#{?} / {?date}");
+  EXPECT_EQ(DesignOf({{"PK", "c#12"}, {"SK", "order_5"}}), "c/order: c#{?} / order_{?}");
+  EXPECT_EQ(DesignOf({{"PK", "GAME#1"}, {"SK", "SCORE#000120#OPEN"}, {"points", "n:120"}}),
+            "GAME/SCORE: GAME#{?} / SCORE#{points}#{?state}");
+}
+
+TEST(EntityTypes, APlainTypeInLowerCaseMustAgreeWithTheKey) {
+  EXPECT_EQ(DesignOf({{"PK", "DeviceJobs:17"}, {"SK", "j1"}, {"type", "reboot"}}),
+            "DeviceJobs/*: DeviceJobs:{?} / {?}");
+  EXPECT_EQ(DesignOf({{"PK", "ORDER#1"}, {"SK", "ITEM#2"}, {"type", "order_item"}}),
+            "order_item: ORDER#{?} / ITEM#{?}");
+}
+
+TEST(EntityTypes, CanBeStated) {
+  const DynamoDbApp::Item item = {{"PK", "k-17"}, {"SK", "f-1"}, {"sort_of", "Firing"}};
+  EXPECT_EQ(DesignOf(item), ": {?} / {?}");
+  EXPECT_EQ(DesignOf(item, {.attribute = "sort_of"}), "Firing: {?} / {?}");
+  EXPECT_EQ(DesignOf(item, {.types = {{"Kiln", {{"SK", "k-*"}}}, {"Load", {{"SK", "f-*"}}}}}),
+            "Load: {?} / {?}");
+}
+
+TEST(EntityTypes, NeverHoldAValue) {
+  EXPECT_EQ(DesignOf({{"PK", "ORG#ACME#ALICE#1"}, {"SK", "BOB"}}),
+            "ORG/*: ORG#{?}#{?}#{?} / {?WORD}");
+  EXPECT_EQ(DesignOf({{"PK", "ACME#1"}, {"SK", "alice#2"}, {"tenant", "acme"}}),
+            ": {tenant}#{?} / {?}#{?}");
+  EXPECT_EQ(DesignOf({{"PK", "1"}, {"SK", "2"}, {"_type", "a3f9c2e1"}}), ": {?} / {?}");
+}
+
+// A value may stand anywhere. Only as a first word in capitals must an attribute repeat it.
+TEST(EntityTypes, LeaveRandomValuesOutOfTheLog) {
+  std::mt19937 dice(1);
+  const std::vector<std::string> labels = {"USER#", "ORG#", "KILN#", "order#", "user_", "#", ""};
+  const std::vector<std::string> values = {"zqacme", "ZQACME",     "Zqann",
+                                           "zq-17",  "ZQ17@x.org", "ZQ_X"};
+  const auto pick = [&](const std::vector<std::string>& all) { return all[dice() % all.size()]; };
+  DynamoDbApp app;
+  app.MakeTable({"GSI1"});
+  for (int i = 0; i < 300; ++i) {
+    DynamoDbApp::Item item;
+    for (const std::string name : {"PK", "SK", "GSI1PK", "GSI1SK"}) {
+      const std::string label = pick(labels);
+      const std::string first = pick(values);
+      if (label.size() <= 1) item["of" + name + "x"] = first;
+      item[name] = label + first;
+      for (auto more = dice() % 3; more > 0; --more)
+        item[name] += "#" + pick(labels) + pick(values);
+    }
+    app.Put(item);
+    app.Query("PK = :p", {{":p", item["PK"]}});
+  }
+  EXPECT_THAT(absl::AsciiStrToLower(app.Log()), Not(HasSubstr("zq")));
+  EXPECT_THAT(app.Log(), HasSubstr("KILN"));
+}
+
+std::vector<std::string> TablesAfter(const std::vector<std::string>& names) {
+  DynamoDbApp app;
+  for (const std::string& name : names) {
+    app.MakeTable({}, name);
+    app.Put({{"PK", "a"}, {"SK", "b"}});
+  }
+  std::vector<std::string> tables;
+  for (const auto& [name, table] : app.Workload()) {
+    tables.push_back(absl::StrCat(name, " ", table.patterns.begin()->second.count));
+  }
+  return tables;
+}
+
+TEST(TableFamilies, CountAsOneTable) {
+  EXPECT_THAT(TablesAfter({"orders-3fa85f64", "orders-k9x2m4", "orders-1718000000"}),
+              ElementsAre("orders-* 3"));
+  EXPECT_THAT(TablesAfter({"orders-nevada", "orders-3fa85f64", "orders-oregon"}),
+              ElementsAre("orders-* 3"));
+  EXPECT_THAT(TablesAfter({"orders_1", "orders_2", "orders_3"}), ElementsAre("orders_* 3"));
+}
+
+TEST(TableFamilies, LeaveOtherTablesTheirNames) {
+  EXPECT_THAT(TablesAfter({"orders-3fa85f64"}), ElementsAre("orders-3fa85f64 1"));
+  EXPECT_THAT(TablesAfter({"app-carts", "app-posts", "app-users"}),
+              ElementsAre("app-carts 1", "app-posts 1", "app-users 1"));
+}
+
+}  // namespace
+}  // namespace dowser::observe
