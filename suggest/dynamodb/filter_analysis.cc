@@ -28,7 +28,16 @@ bool IsRange(std::string_view op) {
          op == "begins_with";
 }
 
-bool AsksForRareValue(const TableReview& review, const PatternStats& stats,
+// If so, it is that test which discards the items.
+bool LooksUp(const TableReview& review, const AccessPattern& pattern) {
+  return std::ranges::any_of(pattern.filter, [&](const AttributeUse& use) {
+    if (use.op == "contains") return true;
+    return use.op == "=" && !use.optional && !review.HasFewValues(use.attribute) &&
+           !review.NamesEntityType(use.attribute) && !IsOverloadedKeyName(use.attribute);
+  });
+}
+
+bool AsksForRareValue(const TableReview& review, const AccessPattern& pattern, const PatternStats& stats,
                       const std::string& attribute, std::string_view op, bool is_whole_filter) {
   const bool tests_presence = op == "attribute_exists" || op == "attribute_not_exists";
   const bool is_sample = review.IsEnough(stats.max_items_read);
@@ -39,8 +48,7 @@ bool AsksForRareValue(const TableReview& review, const PatternStats& stats,
   if (tests_presence) return is_whole_filter;
   const auto question = stats.questions.find(attribute);
   return question != stats.questions.end() && question->second.repeats >= stats.count &&
-         question->second.writes > 0 && review.HasFewValues(attribute) &&
-         (is_whole_filter || question->second.writes <= rare * review.writes());
+         review.HasFewValues(attribute) && !LooksUp(review, pattern);
 }
 
 // As `entityType = ?`, or a Scan's `begins_with(SK, ?)` or `SK = "PROFILE"`.
@@ -72,7 +80,7 @@ void AddTest(const TableReview& review, const std::string& attribute, bool is_wh
       is_spelled ? "" : review.KeyObstacle(attribute, /*in_sort_key=*/op != "=");
   if (read.rare.empty() && !names_partition && !op.empty() &&
       review.table.key.Find(attribute) == nullptr &&
-      AsksForRareValue(review, *read.stats, attribute, op, is_whole_filter)) {
+      AsksForRareValue(review, pattern, *read.stats, attribute, op, is_whole_filter)) {
     read.rare = attribute;
     read.rare_op = op;
   } else if (op == "=" && !obstacle.empty()) {

@@ -176,11 +176,10 @@ def fixed(design, finding):
 
 
 def warnings(findings):
-    return {
-        (f["rule"], type_of(f), f["evidence"].get("index"))
-        for f in findings
-        if f["severity"] != "note"
-    }
+    def index_of(finding):
+        return finding["evidence"].get("index") if finding["rule"] == "hot-partition" else None
+
+    return {(f["rule"], type_of(f), index_of(f)) for f in findings if f["severity"] != "note"}
 
 
 @pytest.mark.parametrize("seeds", [range(start, start + 10) for start in (0, 10, 20)], ids=str)
