@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "base/messages.h"
 #include "base/text.h"
+#include "suggest/dynamodb/table_family.h"
 
 namespace dowser::persistence {
 namespace {
@@ -32,7 +33,9 @@ std::string TestedName(const std::string& name, const ExportedTables& exported,
   for (const auto& [other, table] : tested) {
     if (exported.contains(other)) continue;
     const bool has_its_key = described.name.empty() || described.key == table.definition.key;
-    if (has_its_key && absl::StrContains(name, other)) by_name.push_back(other);
+    if (has_its_key && (absl::StrContains(name, other) ||
+                        MatchesWildcards(dynamodb::WithoutKeyNames(other), name)))
+      by_name.push_back(other);
     // A bare `id` is the key of too many tables.
     if (!described.indexes.empty() && HaveSameKeys(described, table.definition))
       by_keys.push_back(other);
@@ -111,7 +114,9 @@ absl::Status AddExportedTables(const ExportedTables& tables, Evidence& evidence)
     }
     if (own != name)
       Say(Printable(absl::StrFormat("took production's table %s for the tests' %s", name, own)));
-    AddExportedTable(exported, evidence.dynamodb[own], evidence.settings.tables[own]);
+    TableScale scale = evidence.settings.ScaleOf(own);
+    AddExportedTable(exported, evidence.dynamodb[own], scale);
+    evidence.settings.tables[own] = scale;
     for (const auto& [what, source] : exported.sources)
       evidence.from_production[own].insert(source);
   }

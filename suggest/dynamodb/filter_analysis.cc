@@ -37,8 +37,9 @@ bool LooksUp(const TableReview& review, const AccessPattern& pattern) {
   });
 }
 
-bool AsksForRareValue(const TableReview& review, const AccessPattern& pattern, const PatternStats& stats,
-                      const std::string& attribute, std::string_view op, bool is_whole_filter) {
+bool AsksForRareValue(const TableReview& review, const AccessPattern& pattern,
+                      const PatternStats& stats, const std::string& attribute, std::string_view op,
+                      bool is_whole_filter) {
   const bool tests_presence = op == "attribute_exists" || op == "attribute_not_exists";
   const bool is_sample = review.IsEnough(stats.max_items_read);
   double rare = static_cast<double>(review.settings.rare_percent) / 100;

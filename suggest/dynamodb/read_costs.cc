@@ -62,7 +62,8 @@ class ReadPricer {
     for (const FilteredRead& read : change_.reads) {
       const Question& question = read.stats->questions.at(first.rare);
       // Of several reads that ask for one value, only the first has its counts.
-      if (question.writes == 0) return all * Ratio(read.stats->items_returned, read.stats->items_read);
+      if (question.writes == 0)
+        return all * Ratio(read.stats->items_returned, read.stats->items_read);
       units += whole ? question.write_units : question.writes * each;
     }
     return std::min(units, all);
