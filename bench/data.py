@@ -29,7 +29,7 @@ def first_found(connection: Connection) -> None:
 
 
 def restore_ms(api: Api, connection: Connection, count: int) -> Figures:
-    """With one index to keep up, which was built after the checkpoint."""
+    """With one index to keep up."""
     connection.send(connection.prepare(f"{CONTROL_API}/checkpoints/full", b"", method="PUT"))
     restore = connection.prepare(f"{CONTROL_API}/checkpoints/full/restore", b"")
     numbers = scattered(count, 1500)
@@ -43,6 +43,22 @@ def restore_ms(api: Api, connection: Connection, count: int) -> Figures:
         f"{api.name}: restore after 100 writes, ms": Figure(statistics.median(samples)),
         f"{api.name}: the slowest of 15 restores, ms": Figure(max(samples)),
     }
+
+
+def fresh_test_ms(api: Api, connection: Connection, count: int) -> Figures:
+    """A test that resets, restores a checkpoint that has no index yet, writes and queries."""
+    reset = connection.prepare("/reset", b"")
+    restore = connection.prepare(f"{CONTROL_API}/checkpoints/bare/restore", b"")
+
+    def test(number: int) -> None:
+        write = api.put(connection, [count + number], count)
+        for request in (reset, restore, write, api.query_20(connection, 0, count)):
+            connection.send(request)
+
+    connection.send(connection.prepare(f"{CONTROL_API}/checkpoints/bare", b"", method="PUT"))
+    samples = [wall_ms(partial(test, number)) for number in range(7)]
+    connection.send(restore)
+    return {f"{api.name}: reset, restore, write and query, ms": Figure(statistics.median(samples))}
 
 
 def transfer_ms(connection: Connection, count: int, form: str, scope: str, name: str) -> Figures:
@@ -78,7 +94,8 @@ def longest_wait_ms(server: Running, count: int, folder: Path) -> Figure:
 def measure(count: int, folder: Path) -> Figures:
     with started(dowser("--allow-files", folder), DYNAMODB.first_request) as server:
         DYNAMODB.load(server.connection, count)
-        figures = restore_ms(DYNAMODB, server.connection, count)
+        figures = fresh_test_ms(DYNAMODB, server.connection, count)
+        figures |= restore_ms(DYNAMODB, server.connection, count)
         dynamodb_data.load(server.connection, 0, "from-dynamodb")
         figures |= transfer_ms(server.connection, count, "dynamodb", "table", dynamodb_data.TABLE)
 
@@ -88,6 +105,7 @@ def measure(count: int, folder: Path) -> Figures:
         figures["Upsert in memory, CPU µs"] = server.replay_us(
             data.upserts(server.connection, count)
         )
+        figures |= fresh_test_ms(DATASTORE, server.connection, count)
         figures |= restore_ms(DATASTORE, server.connection, count)
         first_copy = partial(post, f"{CONTROL_API}/checkpoints/full/restore", {"project": "worker"})
         figures["First restore into another project, ms"] = Figure(wall_ms(first_copy))
