@@ -50,6 +50,12 @@ uint64_t Traits(Value value) {
   return Kilobytes(value) << 4 | static_cast<uint64_t>(value.type());
 }
 
+// A filter that asks for any other value calls for no sparse index.
+bool CouldBeState(Value value) {
+  constexpr size_t kLongestState = 32;
+  return value.type() <= dynamodb::Type::kBool && value.payload().size() <= kLongestState;
+}
+
 int WriteClass(const store::Record* row) {
   return row == nullptr ? 0 : SizeClass(dynamodb::TableWriteUnits(SizeOfRow(row), false));
 }
@@ -80,6 +86,8 @@ int64_t ItemWatch::Written(const dynamodb::Access& access, const Origin& origin,
   const int64_t larger = std::max(before, after);
   for (const AttributeChange& change : changes_) {
     if (std::ssize(change.attribute->values) >= dynamodb::kManyValues) continue;
+    const Value value = change.after ? change.after : change.before;
+    if (change.kept ? !CouldBeState(value) : value.type() > dynamodb::Type::kBool) continue;
     if (change.after) {
       CountValue(*change.attribute, change.after, change.kept ? larger : after, weight);
     }
@@ -142,31 +150,35 @@ ItemWatch::KnownAttribute* ItemWatch::Track(std::string_view name) {
 
 // Both items are in the order of their names.
 void ItemWatch::ListChanges(const dynamodb::Access& access) {
-  const auto attributes_of = [](const store::Record* row) {
-    return row == nullptr ? dynamodb::Sequence<Attribute>("") : ItemOf(row).attributes();
-  };
   size_t count = 0;
-  const auto old_attributes = attributes_of(access.before);
-  auto old = old_attributes.begin();
-  const auto attributes = attributes_of(access.after);
-  for (auto now = attributes.begin(); now != attributes.end() || old != old_attributes.end();) {
-    AttributeChange change{};
-    int order = now == attributes.end() ? -1 : old == old_attributes.end() ? 1 : 0;
-    if (order == 0) {
-      change.kept = (*old).encoded() == (*now).encoded();
-      if (!change.kept) order = dynamodb::CompareNames((*old).name(), (*now).name());
-    }
-    const std::string_view name = (order < 0 ? *old : *now).name();
-    if (order <= 0) change.before = old.Take().value;
-    if (order >= 0) change.after = now.Take().value;
-
-    // Most writes have the same names as the one before.
-    const bool as_before = count < changes_.size() && changes_[count].attribute->name == name;
-    change.attribute = as_before ? changes_[count].attribute : Find(name);
-    if (change.attribute == nullptr) continue;
+  const auto add = [&](std::string_view name, Value before, Value after, bool kept) {
     if (count == changes_.size()) changes_.emplace_back();
-    changes_[count++] = change;
+    // Most writes have the same names as the one before.
+    KnownAttribute* known = changes_[count].attribute;
+    if (known == nullptr || known->name != name) known = Find(name);
+    if (known != nullptr) changes_[count++] = {known, before, after, kept};
+  };
+  std::string_view old = access.before ? ItemOf(access.before).payload() : "";
+  std::string_view now = access.after ? ItemOf(access.after).payload() : "";
+  while (!now.empty()) {
+    const Attribute attribute(now.data());
+    const std::string_view bytes = attribute.encoded();
+    if (old.starts_with(bytes)) {
+      add(attribute.name(), attribute.value, attribute.value, /*kept=*/true);
+      old.remove_prefix(bytes.size());
+      now.remove_prefix(bytes.size());
+      continue;
+    }
+    const int order =
+        old.empty() ? 1 : dynamodb::CompareNames(Attribute(old.data()).name(), attribute.name());
+    const Attribute first = order <= 0 ? Attribute(old.data()) : attribute;
+    add(first.name(), order <= 0 ? first.value : Value(), order >= 0 ? attribute.value : Value(),
+        /*kept=*/false);
+    if (order <= 0) old.remove_prefix(first.encoded().size());
+    if (order >= 0) now.remove_prefix(bytes.size());
   }
+  for (const Attribute gone : dynamodb::Sequence<Attribute>(old))
+    add(gone.name(), gone.value, Value(), /*kept=*/false);
   changes_.resize(count);
 }
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "emulator/dynamodb/tables/rows.h"
 
 namespace dowser::observe {
 
@@ -44,7 +43,7 @@ void TableWatch::Accessed(const dynamodb::Access& access, const Origin& origin) 
 TableWatch::EntityNames TableWatch::TypesIn(const dynamodb::Access& access) {
   EntityNames types;
   const auto add = [&](const store::Record* row) {
-    const EntityName type = types_.TypeOf(dynamodb::ItemOf(row));
+    const EntityName type = types_.TypeOf(row);
     if (type != types_.none() && std::ranges::count(types, type) == 0) types.push_back(type);
   };
   if (!IsRead(access.kind)) {
@@ -71,7 +70,11 @@ TableWatch::EntityNames TableWatch::TypesIn(const dynamodb::Access& access) {
 PatternWatch& TableWatch::CountPattern(const dynamodb::Access& access, const Origin& origin,
                                        const EntityNames& types) {
   uint64_t fingerprint = FingerprintOf(access);
-  for (const EntityName type : types) fingerprint += absl::HashOf(type);
+  for (const EntityName type : types) {
+    dynamodb::Fingerprint part;
+    part.Add(reinterpret_cast<uintptr_t>(type));
+    fingerprint += part.value();
+  }
   if (const auto known = by_fingerprint_.find(fingerprint); known != by_fingerprint_.end()) {
     known->second->Add(access, origin, items_);
     return *known->second;
@@ -96,7 +99,10 @@ PatternWatch& TableWatch::CountPattern(const dynamodb::Access& access, const Ori
 
 void TableWatch::Written(const dynamodb::Access& access, const Origin& origin, EntityName type,
                          bool by_app) {
-  TypeWatch& watch = by_type_.try_emplace(type, tallies_, table_, types_, type).first->second;
+  if (last_written_ == nullptr || last_written_->type() != type) {
+    last_written_ = &by_type_.try_emplace(type, tallies_, table_, types_, type).first->second;
+  }
+  TypeWatch& watch = *last_written_;
   watch.StudyKeys(access, origin);
   const int64_t weight = items_.Written(access, origin, type);
   if (!by_app) return;

@@ -50,6 +50,7 @@ class TableWatch {
   MoveWatch moves_;
   int64_t accesses_ = 0;
   absl::node_hash_map<EntityName, TypeWatch> by_type_;
+  TypeWatch* last_written_ = nullptr;
   std::map<dynamodb::AccessPattern, PatternWatch> patterns_;
   absl::flat_hash_map<uint64_t, PatternWatch*> by_fingerprint_;
 };

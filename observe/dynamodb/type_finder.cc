@@ -7,28 +7,42 @@
 #include "absl/strings/match.h"
 #include "base/views.h"
 #include "emulator/dynamodb/observer.h"
+#include "emulator/dynamodb/tables/rows.h"
 #include "suggest/dynamodb/naming.h"
 
 namespace dowser::observe {
 namespace {
 
 constexpr size_t kMaxClues = 4096;
+constexpr int64_t kSearchedItems = 16;  // Of each outline.
 
 uint32_t LengthBit(std::string_view name) { return uint32_t{1} << (name.size() % 32); }
 
-// Keys that differ only in their ids mostly have the same outline, and so are studied once. Of each
-// segment it takes what stands before the first digit.
-void AddOutline(dynamodb::Value key, dynamodb::Fingerprint& outline) {
-  if (!key.Is(dynamodb::Type::kString)) return;
-  const std::string_view text = key.payload();
-  for (const char* at = text.begin(); at < text.end();) {
-    const char* end = at;
-    while (end < text.end() && *end != '|' && (*end > '9' || (*end < '0' && *end != '#'))) ++end;
-    outline.Add({at, end});
-    while (end < text.end() && !IsKeyDelimiter(*end)) ++end;
-    at = end == text.end() ? end : end + 1;
+// A zero ends each string in a row's key.
+bool EndsSegment(char c) { return c == 0 || IsKeyDelimiter(c); }
+
+// Keys that differ only in their ids mostly have the same outline, and so are studied once. It
+// takes what stands before a segment's first digit. After a label, it takes only a word in
+// capitals.
+uint64_t OutlineOf(std::string_view key) {
+  uint64_t outline = 0;
+  bool follows_label = false;
+  for (const char* at = key.begin(); at != key.end();) {
+    const char* const start = at;
+    uint64_t word = 0;
+    if (follows_label) {
+      for (; at != key.end() && *at >= 'A' && *at <= '_'; ++at) word = word * 131 + *at;
+    } else {
+      for (; at != key.end() && *at > '9' && *at != '|'; ++at) word = word * 131 + *at;
+    }
+    const bool is_whole = at == key.end() || EndsSegment(*at);
+    outline = outline * 8191 + (follows_label && !is_whole ? 1 : word);
+    while (at != key.end() && !EndsSegment(*at)) ++at;
+    if (at == key.end()) break;
+    follows_label = !follows_label && is_whole && at != start && *at != 0;
+    at = std::min(at + (*at == 0 ? 2 : 1), key.end());
   }
-  outline.Add(0);
+  return outline;
 }
 
 std::string_view LastLabel(const std::vector<KeyPart>& parts) {
@@ -65,30 +79,47 @@ TypeFinder::TypeFinder(const dynamodb::KeySchema& key, StatedTypes stated)
     if (!name.empty()) clue_lengths_[static_cast<uint8_t>(name[0])] |= LengthBit(name);
   };
   std::ranges::for_each(type_attributes_, admit);
-  std::ranges::for_each(key_.attributes, admit, &dynamodb::KeyAttribute::name);
 }
 
-EntityName TypeFinder::TypeOf(dynamodb::Value item) {
-  if (!item) return none_;
+EntityName TypeFinder::TypeOf(const store::Record* row) {
+  if (row == nullptr) return none_;
+  const dynamodb::Value item = dynamodb::ItemOf(row);
   for (const StatedType& type : stated_.types) {
     if (Matches(type, item)) return Intern(type.name);
   }
+  // Where labels alone have told the types so far, most items need no search for a type attribute.
+  const bool by_labels = has_labels_ && best_rank_ == SIZE_MAX;
+  Known* known = by_labels ? &Recall(OutlineOfKey(*row)) : nullptr;
+  if (known != nullptr && known->items >= kSearchedItems) return known->name;
+
   const Clues clues = CluesIn(item);
-  if (!clues.type && !has_labels_) return none_;
-  dynamodb::Fingerprint clue;
-  if (clues.type) clue.Add(clues.type.encoded());
-  const bool is_doubtful = clues.type && IsDoubtful(clues);
-  if (!clues.type || is_doubtful) {
-    AddOutline(clues.partition, clue);
-    AddOutline(clues.sort, clue);
+  if (!clues.type) {
+    if (!has_labels_) return none_;
+    if (known == nullptr) known = &Recall(OutlineOfKey(*row));
+    if (known->items++ == 0) known->name = Intern(NameFromLabels(item));
+    return known->name;
   }
-  if (by_clue_.size() >= kMaxClues) by_clue_.clear();
-  EntityName& name = by_clue_[clue.value()];
-  if (name != nullptr) return name;
-  if (!clues.type) return name = Intern(NameFromLabels(item));
+  best_rank_ = std::min(best_rank_, clues.type_rank);
+  const bool is_doubtful = IsDoubtful(clues);
+  known = &Recall(dynamodb::Fingerprint::Of(clues.type.encoded()) +
+                  (is_doubtful ? OutlineOfKey(*row) : 0));
+  if (known->items++ > 0) return known->name;
   const std::string type(ContextOf(item).type);
   const std::string labels = is_doubtful ? NameFromLabels(item) : "";
-  return name = Intern(labels.empty() || ShareAWord(labels, type) ? type : labels);
+  return known->name = Intern(labels.empty() || ShareAWord(labels, type) ? type : labels);
+}
+
+uint64_t TypeFinder::OutlineOfKey(const store::Record& row) const {
+  if (key_.attributes.front().type == 'S' && key_.attributes.back().type == 'S') {
+    return OutlineOf(row.key().substr(dynamodb::kKeyHashBytes));
+  }
+  const auto text = std::ranges::find(key_.attributes, 'S', &dynamodb::KeyAttribute::type);
+  return OutlineOf(dynamodb::ItemOf(&row).Find(text->name).payload());
+}
+
+TypeFinder::Known& TypeFinder::Recall(uint64_t clue) {
+  if (by_clue_.size() >= kMaxClues) by_clue_.clear();
+  return by_clue_[clue];
 }
 
 // `type: "reboot"` may be only the sort of job that an item is.
@@ -112,16 +143,13 @@ TypeFinder::Clues TypeFinder::CluesIn(dynamodb::Value item) const {
     if (name.empty() || (clue_lengths_[static_cast<uint8_t>(name[0])] & LengthBit(name)) == 0) {
       continue;
     }
-    if (name == key_.attributes.front().name) {
-      clues.partition = attribute.value;
-    } else if (name == key_.attributes.back().name) {
-      clues.sort = attribute.value;
-    } else if (attribute.value.Is(dynamodb::Type::kString)) {
-      const size_t rank = std::ranges::find(type_attributes_, name) - type_attributes_.begin();
-      if (rank == type_attributes_.size() || rank > clues.type_rank) continue;
-      clues.type = attribute.value;
-      clues.type_rank = rank;
+    const size_t rank = std::ranges::find(type_attributes_, name) - type_attributes_.begin();
+    if (rank == type_attributes_.size() || rank > clues.type_rank ||
+        !attribute.value.Is(dynamodb::Type::kString)) {
+      continue;
     }
+    clues = {attribute.value, rank};
+    if (rank == best_rank_) break;
   }
   return clues;
 }

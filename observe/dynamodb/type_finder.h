@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "emulator/dynamodb/values/value.h"
+#include "emulator/store/record.h"
 #include "observe/dynamodb/key_parts.h"
 #include "suggest/advice_settings.h"
 #include "suggest/dynamodb/table_definition.h"
@@ -29,7 +29,7 @@ class TypeFinder {
   TypeFinder(const TypeFinder&) = delete;
   TypeFinder& operator=(const TypeFinder&) = delete;
 
-  EntityName TypeOf(dynamodb::Value item);
+  EntityName TypeOf(const store::Record* row);
   EntityName none() const { return none_; }
 
   KeyContext ContextOf(dynamodb::Value item) const;
@@ -39,12 +39,18 @@ class TypeFinder {
 
  private:
   struct Clues {
-    dynamodb::Value partition;
-    dynamodb::Value sort;
     dynamodb::Value type;
     size_t type_rank = SIZE_MAX;  // The position of its name in `type_attributes_`.
   };
 
+  struct Known {
+    EntityName name = nullptr;
+    int64_t items = 0;
+  };
+
+  // REQUIRES: the key is overloaded.
+  uint64_t OutlineOfKey(const store::Record& row) const;
+  Known& Recall(uint64_t clue);
   Clues CluesIn(dynamodb::Value item) const;
   bool IsDoubtful(const Clues& clues) const;
   std::string NameFromLabels(dynamodb::Value item) const;
@@ -58,7 +64,8 @@ class TypeFinder {
   std::array<uint32_t, 256> clue_lengths_{};
   std::set<std::string> names_{""};
   EntityName none_ = &*names_.begin();
-  absl::flat_hash_map<uint64_t, EntityName, std::identity> by_clue_;
+  absl::flat_hash_map<uint64_t, Known> by_clue_;
+  size_t best_rank_ = SIZE_MAX;  // Of any type attribute that an item has had.
 };
 
 }  // namespace dowser::observe

@@ -37,14 +37,28 @@ TypeWatch::TypeWatch(Tallies& tallies, const dynamodb::TableDefinition& table,
   }
 }
 
+void TypeWatch::CountPartitions(const dynamodb::Access& access, const Origin& origin,
+                                int64_t weight) {
+  dice_.Add(++writes_);
+  if (writes_ > kUnsampledWrites && weight == 1) {
+    if (dice_.value() % kSampleInterval != 0) return;
+    weight = kSampleInterval;
+  }
+  for (PartitionWatch& partition : partitions_) partition.Add(access, origin, weight);
+}
+
 void TypeWatch::StudyKeys(const dynamodb::Access& access, const Origin& origin) {
   if (access.after == nullptr) return;
   uint32_t membership = 0;
   for (const dynamodb::EntryChange& entry : access.entries) {
     membership = membership << 1 | (entry.bytes_after > 0 ? 1 : 0);
   }
+  if (membership == last_complete_) return;
   int& studied = studied_[membership];
-  if (studied == kStudiedItems) return;
+  if (studied == kStudiedItems) {
+    last_complete_ = membership;
+    return;
+  }
   ++studied;
 
   std::set<dynamodb::KeyAttribute> attributes(table_.key.attributes.begin(),

@@ -19,17 +19,20 @@ class TypeWatch {
   TypeWatch(Tallies& tallies, const dynamodb::TableDefinition& table, const TypeFinder& types,
             EntityName type);
 
+  EntityName type() const { return type_; }
+
   // For every write that changes something, a test's own too.
   void StudyKeys(const dynamodb::Access& access, const Origin& origin);
 
   // The write stands for `weight` writes.
-  void CountPartitions(const dynamodb::Access& access, const Origin& origin, int64_t weight) {
-    for (PartitionWatch& partition : partitions_) partition.Add(access, origin, weight);
-  }
+  void CountPartitions(const dynamodb::Access& access, const Origin& origin, int64_t weight);
 
   // For each set of indexes that an item can be in. One piece of code builds a type's keys, so a
   // few items show how.
   static constexpr int kStudiedItems = 16;
+  // After so many writes, partition keys are sampled.
+  static constexpr int64_t kUnsampledWrites = 100;
+  static constexpr int64_t kSampleInterval = 8;
 
  private:
   Tallies& tallies_;
@@ -37,6 +40,9 @@ class TypeWatch {
   const TypeFinder& types_;
   const EntityName type_;
   std::vector<PartitionWatch> partitions_;
+  int64_t writes_ = 0;
+  uint32_t last_complete_ = UINT32_MAX;  // A key of `studied_` that needs no more items.
+  dynamodb::Fingerprint dice_;
   absl::flat_hash_map<uint32_t, int> studied_;  // By a bit for each index.
 };
 
