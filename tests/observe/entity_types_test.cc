@@ -58,14 +58,17 @@ TEST(EntityTypes, AreToldApartAmongManyItems) {
   app.MakeTable();
   for (int i = 0; i < 40; ++i) {
     const std::string id = absl::StrCat(i % 2 == 0 ? "zq" : "", i);
-    for (const std::string& key : {"ORDER#" + id, "ORDER#" + id + "#ITEM#1", "#PROFILE#" + id, "order_" + id}) {
+    for (const std::string& key :
+         {"ORDER#" + id, "ORDER#" + id + "#ITEM#1", "#PROFILE#" + id, "order_" + id}) {
       app.Put({{"PK", "USER#" + id}, {"SK", key}});
     }
   }
   std::map<std::string, double> counts;
   const dynamodb::Workload workload = app.Workload();
-  for (const dynamodb::WriteShape& write : workload.at("app").writes) counts[write.type] += write.count;
-  EXPECT_THAT(counts, ElementsAre(Pair("USER/ITEM", 40), Pair("USER/ORDER", 40), Pair("USER/PROFILE", 40), Pair("USER/order", 40)));
+  for (const dynamodb::WriteShape& write : workload.at("app").writes)
+    counts[write.type] += write.count;
+  EXPECT_THAT(counts, ElementsAre(Pair("USER/ITEM", 40), Pair("USER/ORDER", 40),
+                                  Pair("USER/PROFILE", 40), Pair("USER/order", 40)));
 }
 
 TEST(EntityTypes, CanBeStated) {
