@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dowser VERSION 0.1.0 LANGUAGES C CXX)
+project(dowser VERSION 0.2.0 LANGUAGES C CXX)
 
 option(DOWSER_TESTS "Build the tests" OFF)
 option(DOWSER_WERROR "Treat compiler warnings as errors" OFF)

@@ -157,8 +157,8 @@ TypeFinder::Clues TypeFinder::CluesIn(dynamodb::Value item) const {
 // USER for USER#1 and METADATA, USER/ORDER for USER#1 and ORDER#2, USER/* for USER#1 and
 // 2030-01-01.
 std::string TypeFinder::NameFromLabels(dynamodb::Value item) const {
-  const std::string partition(LastLabel(PartsOfKey({item}, key_.attributes.front().name)));
-  const std::string sort(LastLabel(PartsOfKey({item}, key_.attributes.back().name)));
+  std::string partition(LastLabel(PartsOfKey({item}, key_.attributes.front().name)));
+  std::string sort(LastLabel(PartsOfKey({item}, key_.attributes.back().name)));
   if (partition.empty() || sort == partition) return sort;
   if (absl::StartsWithIgnoreCase(sort, "meta")) return partition;
   return partition + "/" + (sort.empty() ? "*" : sort);

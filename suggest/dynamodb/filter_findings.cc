@@ -70,7 +70,7 @@ class FilterReviewer {
   // The gravest come first, as free slots and the quota of indexes may run out. Returns the indexes
   // that reads are sent to.
   Names Report() {
-    std::ranges::stable_partition(built_, &FilteredRead::is_scan);
+    std::stable_partition(built_.begin(), built_.end(), std::mem_fn(&FilteredRead::is_scan));
     for (const FilteredRead& read : built_) {
       Advice& advice = Open({&read, 1});
       Settle({&read, 1}, FixByNewKey(review_, read, advice), /*is_structural=*/false, advice);

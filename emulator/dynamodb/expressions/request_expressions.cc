@@ -106,7 +106,7 @@ class Placeholders {
   }
 
   absl::Status CheckUsed(std::string_view parameter, char sigil) const {
-    std::vector<absl::string_view> unused;
+    absl::InlinedVector<absl::string_view, 4> unused;
     for (const Entry& entry : entries_) {
       if (!entry.used && entry.key.front() == sigil) unused.push_back(Absl(entry.key));
     }
@@ -174,6 +174,10 @@ absl::Status ReadExpressions(const Input& input, std::initializer_list<WantedExp
     }
     return absl::OkStatus();
   }
+  // KeyConditions alone of the old parameters may stand beside expressions for the other parts.
+  const auto* key = std::ranges::find(legacy, Absl(kKeyConditionParameter.legacy_name));
+  const bool has_legacy_key = key != legacy.end() && !input.Has(kKeyConditionParameter.name);
+  if (has_legacy_key) legacy.erase(key);
   if (!legacy.empty()) {
     return errors::kMixedStyles(absl::StrJoin(legacy, ", "), absl::StrJoin(modern, ", "));
   }
@@ -182,6 +186,8 @@ absl::Status ReadExpressions(const Input& input, std::initializer_list<WantedExp
   for (const WantedExpression& one : wanted) {
     if (const auto text = input.String(one.parameter.name)) {
       RETURN_IF_ERROR(ParseAndBind(*text, one, cache, placeholders));
+    } else if (has_legacy_key && one.parameter.name == kKeyConditionParameter.name) {
+      ASSIGN_OR_RETURN(one.tree, Lower(input, one.parameter, values));
     }
   }
   return placeholders.CheckAllUsed();

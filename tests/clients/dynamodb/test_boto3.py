@@ -2,10 +2,12 @@ import json
 import time
 import zlib
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from boto3.dynamodb.conditions import Attr, Key
 from boto3.dynamodb.types import Binary
+from botocore.exceptions import ClientError
 
 from tests.support.sample_data import dynamodb
 
@@ -133,3 +135,14 @@ def test_the_log_stops_naming_attributes_that_are_data(orders, server):
     records = logged(server, "dynamodb.access")
     assert len(records) == 501
     assert [r["counters"]["count"] for r in records if "names_withheld" in r["shape"]] == [20]
+
+
+def test_only_key_conditions_may_stand_beside_expressions(orders):
+    orders.put_item(Item={"customer": "a", "number": 1, "n": 1})
+    equality = {"ComparisonOperator": "EQ", "AttributeValueList": ["a"]}
+    query = partial(orders.query, KeyConditions={"customer": equality})
+    assert query(FilterExpression=Attr("n").eq(1), ProjectionExpression="n")["Items"] == [{"n": 1}]
+    assert query(FilterExpression=Attr("n").eq(2))["Items"] == []
+    for other in {"KeyConditionExpression": Key("customer").eq("a")}, {"AttributesToGet": ["n"]}:
+        with pytest.raises(ClientError, match="both expression and non-expression"):
+            query(FilterExpression=Attr("n").eq(1), **other)
