@@ -106,7 +106,7 @@ class Placeholders {
   }
 
   absl::Status CheckUsed(std::string_view parameter, char sigil) const {
-    absl::InlinedVector<absl::string_view, 4> unused;
+    std::vector<absl::string_view> unused;
     for (const Entry& entry : entries_) {
       if (!entry.used && entry.key.front() == sigil) unused.push_back(Absl(entry.key));
     }
