@@ -7,8 +7,9 @@ from orders import Orders
 def orders():
     """Filled once. The plugin undoes whatever a test then changes."""
     orders = Orders()
-    for number in range(60):
-        orders.place(f"customer-{number % 30}", f"2030-01-{1 + number // 30:02}", f"sku-{number}")
+    orders.place("customer-1", "2030-01-01", "sku-1")
+    orders.place("customer-1", "2030-01-02", "sku-31")
+    orders.place("customer-7", "2030-01-01", "sku-7")
     return orders
 
 

@@ -70,11 +70,10 @@ class ItemComparison {
     }
     const std::string& partition = key_.attributes[0].name;
     const bool stays_in_collection = gone_.item.Find(partition) == come_.item.Find(partition);
-    if (dynamodb::IsNamedLikeVariable(name) && !dynamodb::IsNamedLikeIdentifier(name)) {
-      changes_state_ = true;
-    } else if (dynamodb::IsNamedLikeIdentifier(name) || !stays_in_collection) {
+    const bool varies = dynamodb::IsNamedLikeVariable(name);
+    if (dynamodb::IsNamedLikeIdentifier(name) || (!varies && !stays_in_collection)) {
       changes_id_ = true;
-    } else if (!IsBookkeeping(name, after)) {
+    } else if (varies || !IsBookkeeping(name, after)) {
       changes_state_ = true;
     }
     return true;

@@ -45,7 +45,7 @@ class KeyReader {
       return {.value = text, .placeholder = holder};
     }
     if (dynamodb::IsStateWord(text)) return {.value = text, .placeholder = dynamodb::kStateValue};
-    if (dynamodb::IsConstantWord(text) && (!follows_label || IsInCapitals(text))) {
+    if (dynamodb::IsConstantWord(text) && (!follows_label || text.size() > 2)) {
       return {.label = text};
     }
     if (IsKnownWord(text) && (!follows_label || IsInCapitals(text))) return {.label = text};

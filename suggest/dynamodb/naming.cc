@@ -99,7 +99,8 @@ bool IsNamedLikeVariable(std::string_view name) {
 }
 
 bool IsConstantWord(std::string_view word) {
-  static const Vocabulary kWords = VocabularyOf("all global ok x yes true any dummy constant");
+  static const Vocabulary kWords =
+      VocabularyOf("all global public ok x yes true any dummy constant");
   return kWords.contains(absl::AsciiStrToLower(Absl(word)));
 }
 

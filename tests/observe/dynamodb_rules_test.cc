@@ -48,6 +48,12 @@ TEST_F(DynamoDbRules, AConstantKeyShowsAmongOtherTypes) {
   EXPECT_THAT(Advice().back().finding.message, HasSubstr("GSI1PK = \"ORDERS\""));
 }
 
+TEST_F(DynamoDbRules, AConstantMayFollowALabel) {
+  PutIndexed("Post", "FEED#global");
+  AskIndex("FEED#global");
+  EXPECT_THAT(Verdicts(), ElementsAre("warning hot-partition Post"));
+}
+
 TEST_F(DynamoDbRules, AConstantKeyOfASparseIndexIsANote) {
   PutIndexed("Job", "PENDING");
   Update({{"PK", "USER#ann"}, {"SK", "Job#101"}}, "REMOVE GSI1PK");

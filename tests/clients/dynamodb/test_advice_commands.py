@@ -175,3 +175,38 @@ def test_a_damaged_record_is_refused_with_its_line(logged):
     (logged / "bad.jsonl").write_text(f"{header}\n{record}\n")
     result = run(logged, "check", "--shape-log", "bad.jsonl")
     assert (result.returncode, "bad.jsonl:2: not a valid" in result.stderr) == (2, True)
+
+
+def test_the_chart_of_access_patterns_in_each_format(server):
+    app = App(server, "PK SK", index("GSI1", "GSI1PK GSI1SK"))
+    app.put(PK="USER#ann", SK="ORDER#o-17", **{"<b>": "o-17"}, GSI1PK="ORDER#o-17", GSI1SK="ORDER")
+    app.query(Key("GSI1PK").eq("ORDER#o-17"), IndexName="GSI1")
+    chart = server.control("GET", "patterns")
+    server.stop()
+    [order] = chart["tables"][0]["types"]
+    assert (order["name"], order["keys"][1]["partition"]) == (
+        "USER/ORDER",
+        [{"attribute": "GSI1PK", "template": "ORDER#{<b>}"}],
+    )
+    assert [(p["query"], p["units"], p["dollars_per_million"]) for p in order["patterns"]] == [
+        ("Query things.GSI1 KEY GSI1PK = ?", 0.5, 0.0625),
+        ("PutItem things", 2, 1.25),
+    ]
+    assert json.loads(run(server.folder, "patterns", "--format", "json").stdout) == chart
+    assert "table  PK = USER#{?}   SK = ORDER#{<b>}" in run(server.folder, "patterns").stdout
+    page = run(server.folder, "patterns", "--format", "html").stdout
+    assert "ORDER#{&lt;b&gt;}" in page and "<b>" not in page
+
+
+def test_a_chart_needs_a_table(tmp_path):
+    result = run(tmp_path, "patterns")
+    assert (result.returncode, "no DynamoDB table" in result.stderr) == (2, True)
+
+
+def test_the_server_takes_stated_types_from_the_settings(serve, tmp_path):
+    settings = 'dynamodb: {tables: {"thi*": {types: {Kiln: {id: "k-*"}, Load: {id: "l-*"}}}}}'
+    (tmp_path / "dowser.yaml").write_text(settings)
+    app = App(serve(), "id")
+    app.load({"id": name, "code": name} for name in ("k-1", "k-2", "l-1"))
+    app.scan(Attr("code").eq("l-1"))
+    assert app.only("warning needs-index")["evidence"]["entity_type"] == "Load"
