@@ -23,9 +23,11 @@ void ChartKey(const TableWorkload& table, const IndexDefinition& index, ChartedT
 ChartedRequest ChartRequest(const AccessPattern& pattern, const PatternStats& stats,
                             const Prices& prices) {
   const double count = ReadCount(stats);
+  Names updated;
+  for (const AttributeUse& use : pattern.update) updated.insert(use.attribute);
   const double units = Ratio(stats.units(), count);
   return {
-      .text = Describe(pattern),
+      .text = Describe(pattern) + (updated.empty() ? "" : " UPDATES " + Listed(updated)),
       .index = pattern.index,
       .is_write = !pattern.is_read(),
       .count = count,
