@@ -5,13 +5,20 @@
 #include <tuple>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "suggest/dynamodb/table_family.h"
 
 namespace dowser {
 namespace {
 
 std::string IdWithTopic(const Finding& finding, const std::string& topic) {
-  return absl::StrFormat("%s/%s/%s/%s/%s", finding.rule->api, finding.rule->name,
-                         Name(finding.severity), finding.subject, topic);
+  std::string about = finding.subject + "/" + topic;
+  if (finding.rule->api == "dynamodb") {
+    // A table that each run makes anew has another random name the next time.
+    absl::StrReplaceAll({{finding.subject, dynamodb::WithoutRandomParts(finding.subject)}}, &about);
+  }
+  return absl::StrFormat("%s/%s/%s/%s", finding.rule->api, finding.rule->name,
+                         Name(finding.severity), about);
 }
 
 }  // namespace

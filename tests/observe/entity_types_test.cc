@@ -134,6 +134,16 @@ TEST(TableFamilies, CountAsOneTable) {
   EXPECT_THAT(TablesAfter({"orders_1", "orders_2", "orders_3"}), ElementsAre("orders_* 3"));
 }
 
+TEST(TableFamilies, GiveAFindingTheSameIdInEachRun) {
+  DynamoDbApp app;
+  for (const char* name : {"orders-3fa85f64", "orders-9c1d2e7b"}) {
+    app.MakeTable({}, name);
+    app.Put({{"PK", "a"}, {"SK", "b"}});
+    app.Scan();
+    EXPECT_EQ(IdOf(app.Advice().at(0).finding), "dynamodb/full-scan/note/orders-*/Scan orders-*");
+  }
+}
+
 TEST(TableFamilies, LeaveOtherTablesTheirNames) {
   EXPECT_THAT(TablesAfter({"orders-3fa85f64"}), ElementsAre("orders-3fa85f64 1"));
   EXPECT_THAT(TablesAfter({"app-carts", "app-posts", "app-users"}),
