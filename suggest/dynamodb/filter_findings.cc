@@ -181,8 +181,10 @@ Names ReviewFilters(TableReview& review) {
   for (const auto& [pattern, stats] : review.workload.patterns) {
     const bool is_filtered = pattern.is_read() && !pattern.filter.empty();
     if ((!is_filtered && pattern.kind != AccessKind::kScan) || IsCleanUp(stats)) continue;
-    // An empty table is scanned by the clean-up before a test.
-    if (!is_filtered && stats.items_read == 0 && stats.units() > 0 && !IsFromApp(stats)) continue;
+    // Unless its results were seen to stay, it may be a clean-up, as of an empty table before a
+    // test.
+    const bool is_unproven = stats.watched_items == 0 && stats.units() > 0 && !pattern.count_only;
+    if (!is_filtered && is_unproven && !IsFromApp(stats)) continue;
     sources[{pattern.index, pattern.key, pattern.types}].push_back(Analyse(review, pattern, stats));
   }
   FilterReviewer reviewer(review);

@@ -140,7 +140,9 @@ void ReviewKeys(TableReview& review) {
     if (index.global) ReportIndexLedWrites(review, index);
   }
   for (const Moves& moves : review.workload.moves) {
-    if (moves.count > 0) ReportMoves(review, moves);
+    // A log of 0.1.0 also counts items that are alike by chance.
+    if (moves.certain + moves.transactions > 0 || review.IsEnough(moves.count))
+      ReportMoves(review, moves);
   }
 }
 
