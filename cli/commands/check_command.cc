@@ -52,7 +52,8 @@ absl::StatusOr<int> RunCheck(const CheckOptions& options) {
   ASSIGN_OR_RETURN(const Evidence evidence, LoadEvidence(options.advice));
   ASSIGN_OR_RETURN(const persistence::IndexFile file,
                    OpenIndexFile(options.advice.index_file, evidence));
-  if (!file.exists() && !evidence.HasDatastore() && evidence.dynamodb.empty()) {
+  const bool has_log = evidence.datastore.runs > 0;
+  if (!file.exists() && !has_log && !evidence.HasDatastore() && evidence.dynamodb.empty()) {
     return absl::FailedPreconditionError(
         "there is nothing to check: no logged request, no index file and no query in the source. "
         "Run `dowser exec -- YOUR TESTS` first, in this folder");
