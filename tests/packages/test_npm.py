@@ -133,6 +133,7 @@ def test_each_shape_has_its_test_and_line_until_the_test_stops_asking(app, runne
 
     rewrite(app / "app.mjs", "return documents.scan", "return () => documents.scan")
     rewrite(app / "app.test.mjs", "assert.equal(", "// assert.equal(")
+    rewrite(app / "app.test.mjs", "test.concurrent(", "test(")  # Jest has no hook for those.
     call(app, *command)
     del tests["sdk"]
     assert_origins(app, "app.mjs", tests)
