@@ -60,7 +60,9 @@ def test_the_health_check_asks_the_address_that_is_listened_on(tmp_path, image):
 
 
 def test_it_knows_dowsers_commands(tmp_path, image):
-    commands = re.findall(r"^  ([a-z][a-z-]*) ", call(tmp_path, ENTRYPOINT, "--help", **image), re.M)
+    commands = re.findall(
+        r"^  ([a-z][a-z-]*) ", call(tmp_path, ENTRYPOINT, "--help", **image), re.M
+    )
     assert "serve" in commands
     for command in set(commands) - {"env", "dowser"}:
         assert f"dowser {command}" in call(tmp_path, ENTRYPOINT, command, "--help", **image)
