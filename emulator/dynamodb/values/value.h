@@ -74,9 +74,10 @@ class Value {
   Type type() const { return static_cast<Type>(at_[0] & ~kNeedsEscapes); }
   bool needs_escapes() const { return (at_[0] & kNeedsEscapes) != 0; }
   std::string_view encoded() const { return {at_, end()}; }
-  const char* end() const { return payload().data() + payload().size(); }
+  // Every walk over an item calls it, and GCC stops inlining in a large unit.
+  [[gnu::always_inline]] const char* end() const { return payload().data() + payload().size(); }
 
-  std::string_view payload() const {
+  [[gnu::always_inline]] std::string_view payload() const {
     const auto short_size = static_cast<uint8_t>(at_[1]);
     if (short_size != kLongSize) return {at_ + 2, short_size};
     uint32_t size;
