@@ -33,9 +33,7 @@ class BoundedDocument : public rapidjson::Document {
   std::optional<JsonError> Read(Stream& stream) {
     rapidjson::Reader reader;
     auto parse = [&](const rapidjson::Document& /*this*/) {
-      constexpr unsigned kAlways =
-          rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
-      return !reader.Parse<Flags | kAlways>(stream, *this).IsError();
+      return !reader.Parse<Flags | rapidjson::kParseNumbersAsStringsFlag>(stream, *this).IsError();
     };
     Populate(parse);
     if (!reader.HasParseError()) return std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
-// The limits that Dowser adds to production's, as docs/limits.md states them. They bound its memory
-// and its stack, and each is at or above what production allows.
+// The limits that Dowser adds to production's, of which docs/limits.md has the main ones. They
+// bound its memory and its stack, and each is at or above what production allows.
 
 #include <cstddef>
 #include <cstdint>

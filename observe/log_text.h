@@ -1,6 +1,6 @@
 #pragma once
 
-// The text of a shape log, described in docs/shape-log.md:
+// The text of a shape log, described in docs/formats.md:
 //
 //   log    = header record*          (logs may be concatenated)
 //   header = {"format":"dowser-shape-log","version":1}

@@ -11,7 +11,7 @@
 //   };
 //
 // When two records of one shape meet, counters named max_... or last_... take the greater value,
-// and all others add up. log_records.h lists the records, and docs/shape-log.md describes them.
+// and all others add up. log_records.h lists the records, and docs/formats.md describes them.
 
 #include <algorithm>
 #include <cstdint>

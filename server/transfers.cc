@@ -123,7 +123,7 @@ absl::Status Transfers::AllowFiles(const boost::filesystem::path& folder) {
 absl::StatusOr<Transfer> Transfers::Confined(Transfer transfer) const {
   if (!allowed_) {
     return absl::PermissionDeniedError(
-        "Dowser touches no file for a client, unless it is started with --allow-files DIR.");
+        "Start the server with --allow-files DIR to let it read and write files in that folder.");
   }
   const std::string& text = transfer.path.string();
   if (text.empty() || text.starts_with("gs://") || text.find('\0') != std::string::npos) {

@@ -113,7 +113,7 @@ void AddSuggest(CLI::App& app, int& exit_status) {
   command.add_flag(
       "--minimal", options.minimal,
       "Replace the indexes that logged queries use by the cheapest set that serves them");
-  command.add_flag("--prune", options.prune, "Drop the indexes that no logged query uses");
+  command.add_flag("--prune", options.prune, "Drop the indexes that no known query uses");
   command.add_flag("--write", options.write, "Also change the index file");
   AddChoice(command, "--format", options.format, "How to print it (default: as the index file)",
             {"yaml", "xml", "terraform", "cloudformation", "update-table"});

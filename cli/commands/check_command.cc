@@ -28,7 +28,9 @@ absl::Status UpdateBaseline(const std::string& file, const std::vector<Finding>&
   if (file.empty()) return absl::InvalidArgumentError("--update-baseline needs --baseline FILE");
   const absl::Status old = persistence::ReadBaseline(file).status();
   if (!absl::IsNotFound(old)) RETURN_IF_ERROR(old);
-  return os::ReplaceFile(file, JsonReport(findings));
+  RETURN_IF_ERROR(os::ReplaceFile(file, JsonReport(findings)));
+  Say("wrote " + Printable(file));
+  return absl::OkStatus();
 }
 
 absl::Status LeaveOutBaseline(const std::string& file, std::vector<Finding>& findings) {
@@ -42,7 +44,10 @@ absl::Status LeaveOutBaseline(const std::string& file, std::vector<Finding>& fin
       findings, [&](const Finding& finding) { return TakeFromBaseline(finding, *known); });
   Say(absl::StrFormat(
       "left out %s in %s%s", Counted(old, "finding", "findings"), Printable(file),
-      known->empty() ? "" : absl::StrCat("; ", known->size(), " more there no longer apply")));
+      known->empty()
+          ? ""
+          : "; it also has " + Counted(std::ssize(*known), "finding that is", "findings that are") +
+                " gone"));
   return absl::OkStatus();
 }
 

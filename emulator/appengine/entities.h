@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/messages.h"
 #include "v3_entity.pb.h"
 
@@ -25,6 +26,10 @@ enum Meaning {
   kEmptyArrayMeaning = 24,
 };
 
+inline constexpr const char* kCompressedUri = "ZLIB";
+
+using ParsedEntities = google::protobuf::RepeatedPtrField<v3::Entity>;
+
 // An app's id without its partition, such as "s~" or "dev~".
 inline std::string_view ProjectOfApp(std::string_view app) { return app.substr(app.find('~') + 1); }
 
@@ -41,13 +46,16 @@ class Converter {
   void ToV3(const api::Entity& entity, v3::Entity& out) const;
 
   void ToV1(const v3::Key& key, api::Key& out) const;
-  absl::Status ToV1(const v3::Entity& entity, api::Entity& out, int depth = 0) const;
-  // `value` has its flag `exclude_from_indexes` already.
-  absl::Status ToV1(const v3::Property& property, api::Value& value, int depth = 0) const;
-  // For an entity in wire format.
-  absl::Status Parse(std::string_view entity, api::Entity& out, int depth = 0) const;
+  absl::Status ToV1(const v3::Entity& entity, api::Entity& out) const;
+  absl::Status ToV1(const v3::Property& property, api::Value& value) const;
+
+  // For an entity in wire format. `out` views `parsed`. Both are cleared first.
+  absl::Status Decode(std::string_view entity, ParsedEntities& parsed,
+                      datastore::DecodedEntity& out) const;
 
  private:
+  class Reader;
+
   // An entity's key and a key value have the same fields under different numbers.
   template <typename Partition, typename Path>
   void WriteKey(const api::Key& key, Partition& partition, Path& path) const;
@@ -55,8 +63,6 @@ class Converter {
   void ReadKey(const Partition& partition, const Path& path, api::Key& key) const;
 
   void WriteValue(const api::Value& value, v3::Property& property) const;
-  absl::Status ReadProperty(const v3::Property& property, bool indexed, int depth,
-                            api::Entity& entity) const;
 
   std::string_view app_;
   std::string_view project_;

@@ -35,6 +35,8 @@ class IndexHealth {
   // After data was replaced: gives the indexes in state ERROR, if any, another try.
   void Recheck();
 
+  bool HasIndexes(const std::string& kind) const { return by_kind_.contains(kind); }
+
   // The entity's entries in composite indexes, or the error that refuses to write it.
   absl::StatusOr<uint64_t> CountEntries(std::string_view store_name, const store::Record& row,
                                         const EntityProfile& entity) const;

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "emulator/datastore/entities/encoding.h"
 #include "emulator/datastore/entities/id_allocator.h"
+#include "emulator/datastore/entities/index_value.h"
 #include "emulator/datastore/entities/rows.h"
 #include "emulator/datastore/errors.h"
 #include "emulator/datastore/options.h"
@@ -15,12 +16,12 @@
 namespace dowser::datastore {
 namespace {
 
-absl::StatusOr<Scope> CheckedScope(const api::Entity& entity, std::string_view project,
+absl::StatusOr<Scope> CheckedScope(const api::Key* key, std::string_view project,
                                    LastElement last) {
-  const Scope scope{project, entity.key().partition_id().database_id()};
+  if (key == nullptr) return errors::kNoKey();
+  const Scope scope{project, key->partition_id().database_id()};
   RETURN_IF_ERROR(CheckScope(scope));
-  if (!entity.has_key()) return errors::kNoKey();
-  RETURN_IF_ERROR(CheckWritableKey(entity.key(), scope, last));
+  RETURN_IF_ERROR(CheckWritableKey(*key, scope, last));
   return scope;
 }
 
@@ -31,11 +32,17 @@ Loader::Loader(store::Store& store, DeclaredIndexes indexes, int64_t time)
   all_ready_.Follow(indexes_);
 }
 
-absl::StatusOr<store::Change> Loader::Prepare(const api::Entity& entity, std::string_view project,
-                                              EntityProfile& profile) const {
-  ASSIGN_OR_RETURN(const Scope scope, CheckedScope(entity, project, LastElement::kComplete));
-  ASSIGN_OR_RETURN(store::Change change, MakeChange(entity, scope, profile));
-  RETURN_IF_ERROR(all_ready_.CountEntries("", *change.after, profile).status());
+absl::StatusOr<store::Change> Loader::Prepare(const GivenValue& entity, std::string_view project,
+                                              Scratch& scratch) const {
+  ASSIGN_OR_RETURN(const Scope scope, CheckedScope(entity.key, project, LastElement::kComplete));
+  ASSIGN_OR_RETURN(store::Change change, MakeChange(entity, scope, scratch.encoded));
+  if (IsFarBelowLimits(scratch.encoded) &&
+      !all_ready_.HasIndexes(entity.key->path().rbegin()->kind())) {
+    return change;
+  }
+  scratch.profile.Read(*change.after);
+  RETURN_IF_ERROR(scratch.profile.CheckSize());
+  RETURN_IF_ERROR(all_ready_.CountEntries("", *change.after, scratch.profile).status());
   return change;
 }
 
@@ -44,7 +51,9 @@ bool Loader::TakesPrepared(const std::string& store_name) const {
 }
 
 absl::Status Loader::PutPrepared(const std::string& store_name, store::Change change) {
-  change.before = store_.Read(store_name).FindRow(change.table, change.after->key());
+  const store::Table* table = store_.Read(store_name).FindTable(change.table);
+  if (table != nullptr && !table->rows().EndsBefore(change.after->key()))
+    change.before = table->rows().Find(change.after->key());
   if (change.before) {
     const std::string_view entity = EntityOf(*change.after);
     if (entity == EntityOf(*change.before)) return absl::OkStatus();
@@ -55,19 +64,21 @@ absl::Status Loader::PutPrepared(const std::string& store_name, store::Change ch
   return store_.Commit(store_name, {&change, 1});
 }
 
-absl::Status Loader::Put(api::Entity& entity, std::string_view project) {
-  ASSIGN_OR_RETURN(Scope scope, CheckedScope(entity, project, LastElement::kEither));
+absl::Status Loader::Put(DecodedEntity& entity, std::string_view project) {
+  ASSIGN_OR_RETURN(Scope scope, CheckedScope(entity.value.key, project, LastElement::kEither));
   const std::string store_name = StoreNameOf(project);
   if (!IsComplete(entity.key())) {
     IdAllocator ids(store_.Read(store_name), Options().id_policy);
-    ids.Complete(*entity.mutable_key(), scope);
+    ids.Complete(entity.key(), scope);
     std::vector<store::Change> counter;
     ids.AppendChanges(counter);
     RETURN_IF_ERROR(store_.Commit(store_name, counter));
   }
   scope.stored = StoredProject(project, store_.Read(store_name));
-  EntityProfile profile;
-  ASSIGN_OR_RETURN(store::Change change, MakeChange(entity, scope, profile));
+  auto [encoded, profile] = Scratch();
+  ASSIGN_OR_RETURN(store::Change change, MakeChange(entity.value, scope, encoded));
+  profile.Read(*change.after);
+  RETURN_IF_ERROR(profile.CheckSize());
   if (!all_ready_.CountEntries(store_name, *change.after, profile).ok()) {
     // An index that stored entities have put in state ERROR refuses nothing. Telling takes long.
     if (!as_stored_ || !as_stored_->CountEntries(store_name, *change.after, profile).ok())
@@ -77,14 +88,14 @@ absl::Status Loader::Put(api::Entity& entity, std::string_view project) {
   return PutPrepared(store_name, std::move(change));
 }
 
-absl::StatusOr<store::Change> Loader::MakeChange(const api::Entity& entity, const Scope& scope,
-                                                 EntityProfile& profile) const {
-  ASSIGN_OR_RETURN(const std::string encoded, EncodeEntity(entity, scope));
-  Location location = Locate(entity.key(), scope);
-  store::RecordPtr row = MakeRow(location.row_key, encoded, {time_, time_});
-  profile.Read(*row);
-  RETURN_IF_ERROR(profile.CheckSize());
-  return store::Change{std::move(location.table), nullptr, std::move(row)};
+absl::StatusOr<store::Change> Loader::MakeChange(const GivenValue& entity, const Scope& scope,
+                                                 std::string& encoded) const {
+  encoded.clear();
+  RETURN_IF_ERROR(AppendEntity(entity, scope, encoded));
+  const api::Key& key = *entity.key;
+  return store::Change{
+      TableName(scope.database, key.partition_id().namespace_id(), key.path().rbegin()->kind()),
+      nullptr, MakeRow(RowKey(KeyOf(encoded)), encoded, {time_, time_})};
 }
 
 }  // namespace dowser::datastore

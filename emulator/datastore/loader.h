@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/entities/profile.h"
 #include "emulator/datastore/index_health.h"
@@ -18,21 +19,27 @@ class Loader {
   // `store` must outlive it. `time` becomes the entities' version.
   Loader(store::Store& store, DeclaredIndexes indexes, int64_t time);
 
+  // Reusing one for many entities saves allocations.
+  struct Scratch {
+    std::string encoded;
+    EntityProfile profile;
+  };
+
   // Most of the work, for an entity that has a complete key. Any thread may call it, since it reads
-  // nothing of the store. `profile` is scratch space.
-  absl::StatusOr<store::Change> Prepare(const api::Entity& entity, std::string_view project,
-                                        EntityProfile& profile) const;
+  // nothing of the store.
+  absl::StatusOr<store::Change> Prepare(const GivenValue& entity, std::string_view project,
+                                        Scratch& scratch) const;
 
   // Whether that project can take what Prepare() gives.
   bool TakesPrepared(const std::string& store_name) const;
   absl::Status PutPrepared(const std::string& store_name, store::Change change);
 
   // Both steps in one, for any entity. Only its errors are final.
-  absl::Status Put(api::Entity& entity, std::string_view project);
+  absl::Status Put(DecodedEntity& entity, std::string_view project);
 
  private:
-  absl::StatusOr<store::Change> MakeChange(const api::Entity& entity, const Scope& scope,
-                                           EntityProfile& profile) const;
+  absl::StatusOr<store::Change> MakeChange(const GivenValue& entity, const Scope& scope,
+                                           std::string& encoded) const;
 
   store::Store& store_;
   const DeclaredIndexes indexes_;

@@ -24,7 +24,7 @@ int64_t Timeline::NextCommitTime() {
 
 absl::StatusOr<Snapshot> Timeline::At(std::string_view name,
                                       const google::protobuf::Timestamp& read_time) {
-  if (!IsValidTimestamp(read_time)) return errors::kBadTimestamp();
+  if (!IsValidTime(ToMicros(read_time))) return errors::kBadTimestamp();
   const int64_t time = ToMicros(read_time);
   if (ToTimestamp(time).nanos() != read_time.nanos()) return errors::kReadTimeTooPrecise();
   const int64_t now = Now();

@@ -10,10 +10,10 @@
 
 namespace dowser::datastore {
 
-// Whether it is normalised and within the years 1 to 9999.
-bool IsValidTimestamp(const google::protobuf::Timestamp& time);
+// Whether it is within the years 1 to 9999.
+bool IsValidTime(int64_t micros);
 
-// Rounds down. REQUIRES: IsValidTimestamp(time).
+// Rounds down. A timestamp that is not normalised, or not within those years, gives no valid time.
 int64_t ToMicros(const google::protobuf::Timestamp& time);
 google::protobuf::Timestamp ToTimestamp(int64_t micros);
 

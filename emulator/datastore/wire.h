@@ -27,12 +27,26 @@ inline std::string_view Field(std::string_view message, int field) {
   return reader.next(field) ? reader.get_text() : std::string_view();
 }
 
-inline void AddBytes(std::string& out, int field, std::string_view bytes) {
-  protozero::pbf_writer(out).add_bytes(field, bytes.data(), bytes.size());
+// protozero's writer does the same, but the compiler does not inline it.
+[[gnu::always_inline]] inline void AddVarint(std::string& out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<char>(number | 0x80));
+  out.push_back(static_cast<char>(number));
 }
 
-inline void AddInteger(std::string& out, int field, int64_t number) {
-  protozero::pbf_writer(out).add_int64(field, number);
+[[gnu::always_inline]] inline void AddTag(std::string& out, int field,
+                                          protozero::pbf_wire_type type) {
+  AddVarint(out, protozero::tag_and_type(field, type));
+}
+
+[[gnu::flatten]] inline void AddBytes(std::string& out, int field, std::string_view bytes) {
+  AddTag(out, field, protozero::pbf_wire_type::length_delimited);
+  AddVarint(out, bytes.size());
+  out.append(bytes);
+}
+
+[[gnu::flatten]] inline void AddInteger(std::string& out, int field, int64_t number) {
+  AddTag(out, field, protozero::pbf_wire_type::varint);
+  AddVarint(out, number);
 }
 
 inline void AddDouble(std::string& out, int field, double number) {
@@ -43,8 +57,9 @@ inline void AddDouble(std::string& out, int field, double number) {
 // protozero's nested writer it keeps an empty message, which an empty array or entity is.
 class Submessage {
  public:
-  Submessage(std::string& out, int field) : out_(out) {
-    AddBytes(out, field, "");
+  [[gnu::flatten]] Submessage(std::string& out, int field) : out_(out) {
+    AddTag(out, field, protozero::pbf_wire_type::length_delimited);
+    out.push_back('\0');
     start_ = out.size();
   }
   Submessage(const Submessage&) = delete;
@@ -52,11 +67,19 @@ class Submessage {
 
   ~Submessage() {
     const size_t size = out_.size() - start_;
-    if (const int longer = protozero::length_of_varint(size) - 1) out_.insert(start_, longer, '\0');
-    protozero::write_varint(&out_[start_ - 1], size);
+    if (size < 0x80) {
+      out_[start_ - 1] = static_cast<char>(size);
+    } else {
+      WriteLongSize(size);
+    }
   }
 
  private:
+  [[gnu::noinline]] void WriteLongSize(size_t size) {
+    out_.insert(start_, protozero::length_of_varint(size) - 1, '\0');
+    protozero::write_varint(&out_[start_ - 1], size);
+  }
+
   std::string& out_;
   size_t start_;
 };

@@ -34,6 +34,14 @@ class Tree {
     return node->Holds(at, key) ? node->items[at] : nullptr;
   }
 
+  // Whether every item's key is less than `key`. It takes one comparison.
+  bool EndsBefore(std::string_view key) const {
+    if (!root_) return true;
+    const Node* node = root_.get();
+    while (!node->is_leaf()) node = node->children.back().get();
+    return node->EndsBefore(key);
+  }
+
   // The number of items whose key is less than `key`.
   size_t Rank(std::string_view key) const {
     if (!root_) return 0;
@@ -205,6 +213,9 @@ class Tree {
     bool Holds(size_t at, std::string_view key) const {
       return at < count && items[at]->key() == key;
     }
+    bool EndsBefore(std::string_view key) const {
+      return count == 0 || items[count - 1]->key() < key;
+    }
     size_t LowerBound(std::string_view key) const {
       const auto before = [key](Item* item) { return item->key() < key; };
       return std::partition_point(items.begin(), items.begin() + count, before) - items.begin();
@@ -281,16 +292,18 @@ class Tree {
 
   // Returns the new right sibling if `node` had to split.
   static NodePtr PutUnder(Node& node, ItemPtr& item, ItemPtr& replaced, bool rightmost) {
+    // Keys often arrive in order, and then need no search.
+    const bool is_last = rightmost && node.EndsBefore(item->key());
     size_t at = 0;
     if (node.is_leaf()) {
-      at = node.LowerBound(item->key());
+      at = is_last ? node.count : node.LowerBound(item->key());
       if (node.Holds(at, item->key())) {
         replaced.reset(std::exchange(node.items[at], item.detach()), /*add_ref=*/false);
       } else {
         node.InsertItem(at, item.detach());
       }
     } else {
-      at = node.ChildFor(item->key());
+      at = is_last ? node.count - 1 : node.ChildFor(item->key());
       Node& child = Own(node.children[at]);
       NodePtr sibling = PutUnder(child, item, replaced, rightmost && at + 1 == node.count);
       node.items[at] = child.items[0];

@@ -15,7 +15,7 @@
 
 namespace dowser::observe {
 
-// Counts what DynamoDB's clients do in the shape log, as docs/shape-log.md describes. Tables of the
+// Counts what DynamoDB's clients do in the shape log, as docs/formats.md describes. Tables of the
 // same name or family count as one. Hashes of keys and values stay in memory, in bounded numbers.
 class DynamoDbRecorder : public dynamodb::Observer {
  public:

@@ -23,7 +23,8 @@ struct RecordKind {
 };
 
 constexpr RecordKind kRecordKinds[] = {
-    {ReadTrailEvent, "CloudTrail events are no successful request for a DynamoDB item", true},
+    {ReadTrailEvent,
+     "CloudTrail events failed, are not about DynamoDB items, or are PartiQL writes", true},
     {ReadAuditEntry, "log entries hold no Datastore query that can be read", true},
     {ReadListedIndex, "indexes are Firestore's own, and not Datastore's"},
     {ReadTerraformState, "Terraform states hold no Datastore index that has been applied"},

@@ -1,9 +1,6 @@
 #include "persistence/transfer/entity_queue.h"
 
-#include <google/protobuf/arena.h>
-
 #include <algorithm>
-#include <array>
 #include <thread>
 #include <utility>
 
@@ -13,11 +10,13 @@ namespace dowser::persistence {
 namespace {
 
 constexpr size_t kBatchBytes = 512 << 10;
+constexpr size_t kRecordsOfSmallFile = 8;
 constexpr unsigned kMostBatchesAtOnce = 8;
 
 }  // namespace
 
 absl::Status EntityQueue::Add(std::string_view record, int64_t place) {
+  if (filling_.records.size() == kRecordsOfSmallFile) filling_.bytes.reserve(kBatchBytes * 9 / 8);
   filling_.bytes.append(record);
   filling_.records.push_back({place, record.size()});
   if (filling_.bytes.size() < kBatchBytes) return absl::OkStatus();
@@ -34,14 +33,13 @@ absl::Status EntityQueue::Flush() {
 }
 
 EntityQueue::Batch EntityQueue::Prepared(Batch batch) const {
-  alignas(8) std::array<char, 32 << 10> first_block;
-  datastore::EntityProfile profile;
+  const Decode decode = decode_;
+  datastore::DecodedEntity entity;
+  datastore::Loader::Scratch scratch;
   std::string_view rest = batch.bytes;
   for (Record& record : batch.records) {
-    google::protobuf::Arena arena(first_block.data(), first_block.size());
-    auto& entity = datastore::NewOn<datastore::api::Entity>(arena);
-    if (decode_(rest.substr(0, record.size), entity).ok())
-      record.prepared = importer_.Prepare(entity, profile);
+    if (decode(rest.substr(0, record.size), entity).ok())
+      record.prepared = importer_.Prepare(entity, scratch);
     rest.remove_prefix(record.size);
   }
   return batch;
@@ -56,6 +54,8 @@ absl::Status EntityQueue::PutOldest() {
 
 // What could not be prepared is read again, and then its error counts.
 absl::Status EntityQueue::Put(Batch batch) {
+  const Decode decode = decode_;
+  datastore::DecodedEntity entity;
   std::string_view rest = batch.bytes;
   for (Record& record : batch.records) {
     const std::string_view bytes = rest.substr(0, record.size);
@@ -64,8 +64,7 @@ absl::Status EntityQueue::Put(Batch batch) {
     if (record.prepared) done = importer_.PutPrepared(*std::move(record.prepared));
     absl::Status put = done.status();
     if (put.ok() && !*done) {
-      datastore::api::Entity entity;
-      put = decode_(bytes, entity);
+      put = decode(bytes, entity);
       if (put.ok()) put = importer_.PutEntity(entity);
     }
     if (!put.ok()) return blame_(record.place, bytes, put);

@@ -17,14 +17,14 @@ namespace dowser::persistence {
 // Hands a file's entities to an importer in order, having decoded and checked them on all cores.
 class EntityQueue {
  public:
-  // Any thread may call it.
-  using Decode = absl::Status (*)(std::string_view record, datastore::api::Entity& entity);
+  // Each thread calls a copy of its own. The entity may view that copy until its next call.
+  using Decode = std::function<absl::Status(std::string_view record, datastore::DecodedEntity&)>;
   // Adds to an error where its record stands.
   using Blame = std::function<absl::Status(int64_t place, std::string_view record,
                                            const absl::Status& error)>;
 
   EntityQueue(Importer& importer, Decode decode, Blame blame)
-      : importer_(importer), decode_(decode), blame_(std::move(blame)) {}
+      : importer_(importer), decode_(std::move(decode)), blame_(std::move(blame)) {}
 
   // An error may be of any record so far.
   absl::Status Add(std::string_view record, int64_t place);

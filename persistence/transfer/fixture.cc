@@ -4,7 +4,7 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "base/views.h"
-#include "emulator/datastore/entities/encoding.h"
+#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/dynamodb/dump.h"
 #include "emulator/dynamodb/wire/json.h"
@@ -74,13 +74,19 @@ absl::Status WhyNoRecord(const std::string& file, int line, std::string_view tex
   return ErrorAt(file, line, "expected a JSON object in UTF-8");
 }
 
-absl::Status DecodeEntity(std::string_view record, datastore::api::Entity& entity) {
-  std::string json(record);
-  ASSIGN_OR_RETURN(const std::string message,
-                   datastore::JsonToWire(*datastore::api::Entity::descriptor(), json));
-  return datastore::ParseMessage(message, entity) ? absl::OkStatus()
-                                                  : absl::InvalidArgumentError("it is not UTF-8");
-}
+class JsonDecoder {
+ public:
+  absl::Status operator()(std::string_view record, datastore::DecodedEntity& entity) {
+    json_ = record;
+    ASSIGN_OR_RETURN(message_, datastore::JsonToWire(*datastore::api::Entity::descriptor(), json_));
+    return DecodeEntity(message_, entity) ? absl::OkStatus()
+                                          : absl::InvalidArgumentError("it is not UTF-8");
+  }
+
+ private:
+  std::string json_;
+  std::string message_;
+};
 
 }  // namespace
 
@@ -93,7 +99,7 @@ absl::Status ReadFixture(const boost::filesystem::path& file, const std::string&
     return WhyNoRecord(file.string(), line, View(absl::StripAsciiWhitespace(Absl(text))));
   };
   EntityQueue entities(
-      importer, DecodeEntity, [&](int64_t line, std::string_view text, const absl::Status& error) {
+      importer, JsonDecoder(), [&](int64_t line, std::string_view text, const absl::Status& error) {
         return reader.Parse(text) ? ErrorAt(file.string(), line, View(error.message()))
                                   : why_no_record(line, text);
       });

@@ -16,6 +16,15 @@ namespace {
 
 constexpr int64_t kMostRecordsLoggedOnLoop = 10'000;
 
+// Keys name their project, also those inside values. Those of other projects stay as they are.
+void MoveToProject(datastore::DecodedEntity& entity, const std::string& from,
+                   const std::string& to) {
+  if (from.empty() || from == to) return;
+  for (datastore::api::Key& key : entity.keys) {
+    if (key.partition_id().project_id() == from) key.mutable_partition_id()->set_project_id(to);
+  }
+}
+
 }  // namespace
 
 struct Importer::Stage {
@@ -60,6 +69,7 @@ absl::Status Importer::LetOthersIn() {
 
 absl::Status Importer::CatchUp() {
   if (transfer_.job->must_end()) return absl::CancelledError("the server is closing");
+  destination_.reset();
   met_other_write_ = !draft_.CatchUp();
   return met_other_write_ ? absl::AbortedError("the data has changed") : absl::OkStatus();
 }
@@ -80,7 +90,7 @@ const std::string& Importer::ProjectFor(const std::string& origin) const {
   return origin.empty() ? transfer_.default_project : origin;
 }
 
-absl::Status Importer::PutEntity(datastore::api::Entity& entity) {
+absl::Status Importer::PutEntity(datastore::DecodedEntity& entity) {
   RETURN_IF_ERROR(LetOthersIn());
   if (!IsSelected(entity.key())) return absl::OkStatus();
   const std::string origin = entity.key().partition_id().project_id();
@@ -88,33 +98,35 @@ absl::Status Importer::PutEntity(datastore::api::Entity& entity) {
                    Takes(origin, transfer_.entities.project, picking_.project, sources_.projects));
   if (!taken) return absl::OkStatus();
   const std::string& project = ProjectFor(origin);
-  datastore::MoveToProject(entity, origin, project);
+  MoveToProject(entity, origin, project);
   RETURN_IF_ERROR(draft_.Take(datastore::StoreNameOf(project)));
   moved_.Count(&Moved::entities, transfer_);
   return loader_.Put(entity, project);
 }
 
-std::optional<Importer::PreparedEntity> Importer::Prepare(datastore::api::Entity& entity,
-                                                          datastore::EntityProfile& profile) const {
+std::optional<Importer::PreparedEntity> Importer::Prepare(
+    datastore::DecodedEntity& entity, datastore::Loader::Scratch& scratch) const {
   if (picking_.nothing || picking_.project || picking_.table || !IsSelected(entity.key()))
     return std::nullopt;
   std::string origin = entity.key().partition_id().project_id();
   const std::string& project = ProjectFor(origin);
-  datastore::MoveToProject(entity, origin, project);
-  absl::StatusOr<store::Change> change = loader_.Prepare(entity, project, profile);
+  MoveToProject(entity, origin, project);
+  absl::StatusOr<store::Change> change = loader_.Prepare(entity.value, project, scratch);
   if (!change.ok()) return std::nullopt;
   return PreparedEntity{std::move(origin), *std::move(change)};
 }
 
 absl::StatusOr<bool> Importer::PutPrepared(PreparedEntity entity) {
-  RETURN_IF_ERROR(LetOthersIn());
-  RETURN_IF_ERROR(
-      Takes(entity.origin, transfer_.entities.project, false, sources_.projects).status());
-  const std::string store_name = datastore::StoreNameOf(ProjectFor(entity.origin));
-  RETURN_IF_ERROR(draft_.Take(store_name));
-  if (!loader_.TakesPrepared(store_name)) return false;
+  if (!destination_ || destination_->origin != entity.origin) {
+    RETURN_IF_ERROR(
+        Takes(entity.origin, transfer_.entities.project, false, sources_.projects).status());
+    const std::string store_name = datastore::StoreNameOf(ProjectFor(entity.origin));
+    RETURN_IF_ERROR(draft_.Take(store_name));
+    destination_ = {entity.origin, store_name, loader_.TakesPrepared(store_name)};
+  }
+  if (!destination_->takes_prepared) return false;
   moved_.Count(&Moved::entities, transfer_);
-  RETURN_IF_ERROR(loader_.PutPrepared(store_name, std::move(entity.change)));
+  RETURN_IF_ERROR(loader_.PutPrepared(destination_->store_name, std::move(entity.change)));
   return true;
 }
 

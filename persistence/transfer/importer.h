@@ -46,7 +46,7 @@ class Importer {
   const Sources& sources() const { return sources_; }
 
   // Passes over one that is not selected. It may change `entity`.
-  absl::Status PutEntity(datastore::api::Entity& entity);
+  absl::Status PutEntity(datastore::DecodedEntity& entity);
 
   // The same in two steps, of which any thread may take the first. Where that gives nothing, or the
   // second returns false, the entity is left for PutEntity().
@@ -54,8 +54,8 @@ class Importer {
     std::string origin;  // The project that the file names.
     store::Change change;
   };
-  std::optional<PreparedEntity> Prepare(datastore::api::Entity& entity,
-                                        datastore::EntityProfile& profile) const;
+  std::optional<PreparedEntity> Prepare(datastore::DecodedEntity& entity,
+                                        datastore::Loader::Scratch& scratch) const;
   absl::StatusOr<bool> PutPrepared(PreparedEntity entity);
 
   // Other clients are served while `wait` runs.
@@ -75,6 +75,12 @@ class Importer {
 
  private:
   struct Stage;
+  // Where the prepared entities of one project go.
+  struct Destination {
+    std::string origin;
+    std::string store_name;
+    bool takes_prepared;
+  };
 
   absl::Status LetOthersIn();
   absl::Status CatchUp();
@@ -90,6 +96,7 @@ class Importer {
   Draft draft_;
   datastore::Loader loader_;
   std::unique_ptr<Stage> stage_;
+  std::optional<Destination> destination_;  // The latest, until another client writes.
   Moved moved_;
   bool met_other_write_ = false;
 };

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <bit>
-#include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
 #include <cstdint>
 
 #include "absl/strings/str_format.h"
+#include "base/crc32c.h"
 
 namespace dowser::persistence {
 namespace {
@@ -17,10 +17,7 @@ constexpr size_t kLogHeaderBytes = 7;  // Checksum, length and type.
 enum FragmentType : char { kPadding, kWholeRecord, kFirstFragment, kMiddleFragment, kLastFragment };
 
 uint32_t MaskedCrc32c(char type, std::string_view fragment) {
-  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> crc;
-  crc.process_byte(type);
-  crc.process_bytes(fragment.data(), fragment.size());
-  return std::rotr(static_cast<uint32_t>(crc.checksum()), 15) + 0xA282EAD8;
+  return std::rotr(ExtendCrc32c(ExtendCrc32c(0, {&type, 1}), fragment), 15) + 0xA282EAD8;
 }
 
 size_t RoomInBlock(size_t offset) { return kLogBlockBytes - offset % kLogBlockBytes; }
@@ -72,10 +69,11 @@ absl::Status ForEachLogRecord(std::string_view contents,
         unfinished != (type == kMiddleFragment || type == kLastFragment)) {
       return failure("it is damaged");
     }
-    record.append(fragment);
+    if (type != kWholeRecord) record.append(fragment);
     unfinished = type == kFirstFragment || type == kMiddleFragment;
     if (!unfinished) {
-      if (const absl::Status visited = visit(record); !visited.ok())
+      if (const absl::Status visited = visit(type == kWholeRecord ? fragment : record);
+          !visited.ok())
         return failure(visited.message());
       record.clear();
       ++number;

@@ -34,13 +34,19 @@ absl::StatusOr<os::MappedFile> OpenWithinReach(const fs::path& file, const Impor
   return os::MappedFile::Open(file);
 }
 
-absl::Status DecodeManagedEntity(std::string_view record, datastore::api::Entity& entity) {
-  return appengine::Converter().Parse(record, entity);
-}
+class ManagedDecoder {
+ public:
+  absl::Status operator()(std::string_view record, datastore::DecodedEntity& entity) {
+    return appengine::Converter().Decode(record, parsed_, entity);
+  }
+
+ private:
+  appengine::ParsedEntities parsed_;
+};
 
 // Adds their number to `records`.
 absl::Status ReadEntities(std::string_view log, Importer& importer, int64_t& records) {
-  EntityQueue entities(importer, DecodeManagedEntity,
+  EntityQueue entities(importer, ManagedDecoder(),
                        [](int64_t number, std::string_view, const absl::Status& error) {
                          return absl::InvalidArgumentError(
                              absl::StrFormat("record %d: %s", number, error.message()));

@@ -102,7 +102,7 @@ class SuggestionExplainer {
       absl::StrAppend(&message, "it repeats line ",
                       review_.document.entries[review_.original[position]].line);
     } else if (successors.empty()) {
-      message += "no logged query uses it";
+      message += "no known query uses it";
       if (IsKnownIdle(index)) message += ", and production's figures show it idle";
     } else {
       std::vector<Index> replacements;

@@ -279,7 +279,7 @@ def test_an_index_that_production_reads_is_in_use(tmp_path):
         (gzip.compress(json.dumps([listed("a")]).encode())[:-4], "cannot be read"),
         ([listed("a") | {"apiScope": "ANY_API"}], "Firestore's own"),
         (usage(a=(100, None)), "also needs the list"),
-        ({"Records": [{"eventSource": "s3"}]}, "no successful request"),
+        ({"Records": [{"eventSource": "s3"}]}, "are not about DynamoDB items"),
     ],
     ids=range(11),
 )

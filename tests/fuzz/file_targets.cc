@@ -68,8 +68,9 @@ void ShapeLogs(std::string_view input) {
 
 void Exports(std::string_view input) {
   const auto read = [](std::string_view record) {
-    datastore::api::Entity entity;
-    return appengine::Converter().Parse(record, entity);
+    appengine::ParsedEntities parsed;
+    datastore::DecodedEntity entity;
+    return appengine::Converter().Decode(record, parsed, entity);
   };
   persistence::ForEachLogRecord(input, read).IgnoreError();
   read(input).IgnoreError();

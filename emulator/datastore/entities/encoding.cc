@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/container/inlined_vector.h"
 #include "base/status_macros.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/errors.h"
@@ -15,68 +14,64 @@
 namespace dowser::datastore {
 namespace {
 
+absl::Status CheckGivenVector(const GivenValue& value) {
+  const auto is_double = [](const GivenValue& e) { return e.type == api::Value::kDoubleValue; };
+  const bool valid = value.type == api::Value::kArrayValue && !value.parts.empty() &&
+                     value.parts.size() <= limits::kVectorDimensions &&
+                     std::ranges::all_of(value.parts, is_double);
+  return valid ? absl::OkStatus() : errors::kBadVector(limits::kVectorDimensions);
+}
+
 class Encoder {
  public:
   Encoder(const Scope& scope, std::string& out) : scope_(scope), out_(out) {}
 
-  absl::Status Properties(const api::Entity& entity) {
-    using Property = google::protobuf::MapPair<std::string, api::Value>;
-    absl::InlinedVector<const Property*, 32> sorted;
-    for (const Property& property : entity.properties()) sorted.push_back(&property);
-    std::sort(sorted.begin(), sorted.end(),
-              [](const Property* a, const Property* b) { return a->first < b->first; });
-
-    for (const Property* property : sorted) {
-      RETURN_IF_ERROR(CheckWritableName(property->first, "property.name"));
+  absl::Status Properties(const GivenValue& entity) {
+    for (const GivenValue& property : entity.parts) {
+      RETURN_IF_ERROR(CheckWritableName(property.name, "property.name"));
       const wire::Submessage entry(out_, api::Entity::kPropertiesFieldNumber);
-      wire::AddBytes(out_, kMapKeyField, property->first);
+      wire::AddBytes(out_, kMapKeyField, property.name);
       const wire::Submessage value(out_, kMapValueField);
-      RETURN_IF_ERROR(Value(property->second, property->first));
+      RETURN_IF_ERROR(Value(property, property.name));
     }
     return absl::OkStatus();
   }
 
-  absl::Status Value(const api::Value& value, std::string_view name) {
-    if (value.meaning() == kProjectedMeaning) return errors::kProjectedValue();
+  absl::Status Value(const GivenValue& value, std::string_view name) {
+    if (value.meaning == kProjectedMeaning) return errors::kProjectedValue();
     RETURN_IF_ERROR(Content(value, name));
-    if (value.meaning() != 0)
-      wire::AddInteger(out_, api::Value::kMeaningFieldNumber, value.meaning());
-    if (value.exclude_from_indexes()) {
-      wire::AddInteger(out_, api::Value::kExcludeFromIndexesFieldNumber, 1);
-    }
+    if (value.meaning != 0) wire::AddInteger(out_, api::Value::kMeaningFieldNumber, value.meaning);
+    if (value.excluded) wire::AddInteger(out_, api::Value::kExcludeFromIndexesFieldNumber, 1);
     return absl::OkStatus();
   }
 
   // The value without its meaning and flag.
-  absl::Status Content(const api::Value& value, std::string_view name) {
-    const int field = value.value_type_case();
-    switch (value.value_type_case()) {
+  absl::Status Content(const GivenValue& value, std::string_view name) {
+    const int field = value.type;
+    switch (value.type) {
       case api::Value::kNullValue:
       case api::Value::kBooleanValue:
-        wire::AddInteger(out_, field, value.boolean_value() ? 1 : 0);
-        return absl::OkStatus();
       case api::Value::kIntegerValue:
-        wire::AddInteger(out_, field, value.integer_value());
+        wire::AddInteger(out_, field, value.integer);
         return absl::OkStatus();
       case api::Value::kDoubleValue:
-        wire::AddDouble(out_, field, value.double_value());
+        wire::AddDouble(out_, field, value.real);
         return absl::OkStatus();
       case api::Value::kTimestampValue:
-        if (!IsValidTimestamp(value.timestamp_value())) return errors::kBadTimestamp();
-        AddTimestamp(out_, field, ToMicros(value.timestamp_value()));
+        if (!IsValidTime(value.integer)) return errors::kBadTimestamp();
+        AddTimestamp(out_, field, value.integer);
         return absl::OkStatus();
       case api::Value::kKeyValue:
-        RETURN_IF_ERROR(CheckKeyPath(value.key_value(), LastElement::kComplete));
-        Key(field, value.key_value());
+        RETURN_IF_ERROR(CheckKeyPath(*value.key, LastElement::kComplete));
+        Key(field, *value.key);
         return absl::OkStatus();
       case api::Value::kStringValue:
-        return Text(value, value.string_value(), name);
       case api::Value::kBlobValue:
-        return Text(value, value.blob_value(), name);
+        return Text(value, name);
       case api::Value::kGeoPointValue:
-        return GeoPoint(value.geo_point_value());
+        return GeoPoint(value.real, value.longitude);
       case api::Value::kEntityValue:
-        return EmbeddedEntity(value.entity_value());
+        return EmbeddedEntity(value);
       case api::Value::kArrayValue:
         return Array(value, name);
       case api::Value::VALUE_TYPE_NOT_SET:
@@ -91,45 +86,44 @@ class Encoder {
   }
 
  private:
-  absl::Status Text(const api::Value& value, std::string_view text, std::string_view name) {
-    const size_t limit =
-        value.exclude_from_indexes() ? limits::kUnindexedValueBytes : limits::kIndexedValueBytes;
-    if (text.size() > limit) return errors::kValueTooLong(name, limit);
-    wire::AddBytes(out_, value.value_type_case(), text);
+  absl::Status Text(const GivenValue& value, std::string_view name) {
+    const size_t limit = value.excluded ? limits::kUnindexedValueBytes : limits::kIndexedValueBytes;
+    if (value.text.size() > limit) return errors::kValueTooLong(name, limit);
+    wire::AddBytes(out_, value.type, value.text);
     return absl::OkStatus();
   }
 
-  absl::Status GeoPoint(const google::type::LatLng& point) {
-    if (!(std::abs(point.latitude()) <= 90)) return errors::kBadLatitude();
-    if (!(std::abs(point.longitude()) <= 180)) return errors::kBadLongitude();
+  absl::Status GeoPoint(double latitude, double longitude) {
+    if (!(std::abs(latitude) <= 90)) return errors::kBadLatitude();
+    if (!(std::abs(longitude) <= 180)) return errors::kBadLongitude();
     const wire::Submessage message(out_, api::Value::kGeoPointValueFieldNumber);
-    wire::AddDouble(out_, google::type::LatLng::kLatitudeFieldNumber, point.latitude());
-    wire::AddDouble(out_, google::type::LatLng::kLongitudeFieldNumber, point.longitude());
+    wire::AddDouble(out_, google::type::LatLng::kLatitudeFieldNumber, latitude);
+    wire::AddDouble(out_, google::type::LatLng::kLongitudeFieldNumber, longitude);
     return absl::OkStatus();
   }
 
-  absl::Status EmbeddedEntity(const api::Entity& entity) {
+  absl::Status EmbeddedEntity(const GivenValue& entity) {
     if (++depth_ > limits::kEntityNesting) return errors::kNestedTooDeeply(limits::kEntityNesting);
     const wire::Submessage message(out_, api::Value::kEntityValueFieldNumber);
-    if (!entity.key().path().empty()) {
-      RETURN_IF_ERROR(CheckKeyPath(entity.key(), LastElement::kEither));
-      Key(api::Entity::kKeyFieldNumber, entity.key());
+    if (entity.key != nullptr && !entity.key->path().empty()) {
+      RETURN_IF_ERROR(CheckKeyPath(*entity.key, LastElement::kEither));
+      Key(api::Entity::kKeyFieldNumber, *entity.key);
     }
     RETURN_IF_ERROR(Properties(entity));
     --depth_;
     return absl::OkStatus();
   }
 
-  absl::Status Array(const api::Value& array, std::string_view name) {
-    const bool vector = array.meaning() == kVectorMeaning;
-    if (vector) RETURN_IF_ERROR(CheckVector(array));
-    if (!vector && array.exclude_from_indexes()) return errors::kExcludedArray();
-    if (!vector && array.meaning() != 0) return errors::kArrayMeaning();
+  absl::Status Array(const GivenValue& array, std::string_view name) {
+    const bool vector = array.meaning == kVectorMeaning;
+    if (vector) RETURN_IF_ERROR(CheckGivenVector(array));
+    if (!vector && array.excluded) return errors::kExcludedArray();
+    if (!vector && array.meaning != 0) return errors::kArrayMeaning();
     const wire::Submessage message(out_, api::Value::kArrayValueFieldNumber);
     for (const bool excluded : {false, true}) {
-      for (const api::Value& element : array.array_value().values()) {
-        if (vector ? excluded : element.exclude_from_indexes() != excluded) continue;
-        if (element.has_array_value()) return errors::kNestedArray();
+      for (const GivenValue& element : array.parts) {
+        if (vector ? excluded : element.excluded != excluded) continue;
+        if (element.type == api::Value::kArrayValue) return errors::kNestedArray();
         const wire::Submessage slot(out_, api::ArrayValue::kValuesFieldNumber);
         RETURN_IF_ERROR(Value(element, name));
       }
@@ -144,12 +138,16 @@ class Encoder {
 
 }  // namespace
 
+absl::Status AppendEntity(const GivenValue& entity, const Scope& scope, std::string& out) {
+  Encoder encoder(scope, out);
+  encoder.Key(api::Entity::kKeyFieldNumber, *entity.key);
+  return encoder.Properties(entity);
+}
+
 absl::StatusOr<std::string> EncodeEntity(const api::Entity& entity, const Scope& scope) {
   std::string bytes;
   bytes.reserve(512);
-  Encoder encoder(scope, bytes);
-  encoder.Key(api::Entity::kKeyFieldNumber, entity.key());
-  RETURN_IF_ERROR(encoder.Properties(entity));
+  RETURN_IF_ERROR(AppendEntity(ToGiven(entity), scope, bytes));
   return bytes;
 }
 
@@ -158,18 +156,11 @@ absl::StatusOr<std::string> EncodeOperand(const api::Value& value, std::string_v
   if (value.has_array_value()) return errors::kArrayOperand();
   if (value.has_entity_value() && value.meaning() != kUserMeaning) return errors::kEntityOperand();
   std::string bytes;
-  RETURN_IF_ERROR(Encoder(scope, bytes).Content(value, property));
+  RETURN_IF_ERROR(Encoder(scope, bytes).Content(ToGiven(value), property));
   return bytes;
 }
 
-absl::Status CheckVector(const api::Value& value) {
-  const auto& elements = value.array_value().values();
-  const bool valid = !elements.empty() && elements.size() <= limits::kVectorDimensions &&
-                     std::all_of(elements.begin(), elements.end(), [](const api::Value& element) {
-                       return element.has_double_value();
-                     });
-  return valid ? absl::OkStatus() : errors::kBadVector(limits::kVectorDimensions);
-}
+absl::Status CheckVector(const api::Value& value) { return CheckGivenVector(ToGiven(value)); }
 
 bool ParseMessage(std::string_view bytes, google::protobuf::MessageLite& message) {
   google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),

@@ -8,12 +8,14 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/entities/keys.h"
 #include "emulator/datastore/messages.h"
 
 namespace dowser::datastore {
 
-// REQUIRES: the entity's key has passed CheckKey.
+// REQUIRES: the entity has a key, which has passed CheckKey.
+absl::Status AppendEntity(const GivenValue& entity, const Scope& scope, std::string& out);
 absl::StatusOr<std::string> EncodeEntity(const api::Entity& entity, const Scope& scope);
 
 // A value that a query compares `property` with.

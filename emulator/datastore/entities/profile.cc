@@ -47,6 +47,13 @@ std::string Abridged(std::string_view path) {
 
 }  // namespace
 
+// A value takes at least 4 bytes. Production counts no value or key as more than 8 times its bytes.
+bool IsFarBelowLimits(std::string_view entity) {
+  return entity.size() <=
+             std::min(limits::kIndexEntries * 4, uint64_t{limits::kEntityBytes / 16}) &&
+         KeyOf(entity).size() <= limits::kKeyBytes / 8;
+}
+
 void EntityProfile::Read(const store::Record& row, bool id_allocated) {
   const std::string_view entity = EntityOf(row);
   const std::string_view key = KeyOf(entity);
@@ -73,6 +80,14 @@ void EntityProfile::Read(const store::Record& row, bool id_allocated) {
     std::stable_sort(values_.begin(), values_.end(), in_order);
   }
   Summarise();
+}
+
+void EntityProfile::HandOverShape(KeptShape& kept) {
+  std::swap(shape_, kept.shape);
+  text_.swap(kept.text);
+  // The next entity is likely to be much like this one.
+  shape_.properties.reserve(kept.shape.properties.size());
+  text_.reserve(kept.text.size());
 }
 
 absl::Status EntityProfile::CheckSize() const {

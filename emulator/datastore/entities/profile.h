@@ -13,6 +13,9 @@
 
 namespace dowser::datastore {
 
+// Whether an encoded entity is so small that only a composite index could take it past a limit.
+bool IsFarBelowLimits(std::string_view entity);
+
 // A stored entity taken apart into the values that production would index. Its views point into
 // the row and into itself. Reusing one for many rows saves allocations.
 class EntityProfile {
@@ -34,6 +37,12 @@ class EntityProfile {
     return order != 0 ? order : a.ordered.compare(b.ordered);
   }
 
+  // A shape that outlasts the profile's next Read(), but not the row.
+  struct KeptShape {
+    WriteShape shape;
+    std::vector<char> text;
+  };
+
   EntityProfile() = default;
   EntityProfile(EntityProfile&&) = default;
   EntityProfile& operator=(EntityProfile&&) = default;
@@ -41,6 +50,9 @@ class EntityProfile {
   void Read(const store::Record& row, bool id_allocated = false);
 
   const WriteShape& shape() const { return shape_; }
+
+  // Trades the shape for what `kept` had, whose memory the next Read() reuses.
+  void HandOverShape(KeptShape& kept);
 
   // Refuses a key or an entity that is too large.
   absl::Status CheckSize() const;

@@ -6,20 +6,6 @@
 #include "emulator/datastore/timestamps.h"
 
 namespace dowser::datastore {
-namespace {
-
-void ReadGeoPoint(std::string_view point, ValueView& value) {
-  for (wire::Reader fields(point); fields.next();) {
-    const bool latitude = fields.tag() == google::type::LatLng::kLatitudeFieldNumber;
-    if (latitude) {
-      value.real = fields.get_double();
-    } else {
-      value.longitude = fields.get_double();
-    }
-  }
-}
-
-}  // namespace
 
 PartitionView ReadPartition(std::string_view key) {
   const std::string_view partition = wire::Field(key, api::Key::kPartitionIdFieldNumber);
@@ -76,6 +62,19 @@ bool ReadElements(const ValueView& vector, std::span<double> elements) {
   return at == end;
 }
 
+std::pair<double, double> ReadGeoPoint(std::string_view point) {
+  double latitude = 0;
+  double longitude = 0;
+  for (wire::Reader fields(point); fields.next();) {
+    if (fields.tag() == google::type::LatLng::kLatitudeFieldNumber) {
+      latitude = fields.get_double();
+    } else {
+      longitude = fields.get_double();
+    }
+  }
+  return {latitude, longitude};
+}
+
 ValueView ReadValue(std::string_view value) {
   ValueView view;
   for (wire::Reader fields(value); fields.next();) {
@@ -102,7 +101,7 @@ ValueView ReadValue(std::string_view value) {
         break;
       case api::Value::kGeoPointValueFieldNumber:
         view.type = ValueType::kGeoPoint;
-        ReadGeoPoint(fields.get_text(), view);
+        std::tie(view.real, view.longitude) = ReadGeoPoint(fields.get_text());
         break;
       case api::Value::kKeyValueFieldNumber:
         take_bytes(ValueType::kKey);

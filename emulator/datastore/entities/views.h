@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "emulator/datastore/messages.h"
 #include "emulator/datastore/wire.h"
@@ -42,6 +43,9 @@ void ForEachPathElement(std::string_view key, Visit visit) {
     visit(ReadPathElement(fields.get_text()));
   }
 }
+
+// Its latitude and longitude.
+std::pair<double, double> ReadGeoPoint(std::string_view point);
 
 struct ValueView {
   ValueType type = ValueType::kNull;

@@ -13,7 +13,7 @@
 #include "base/status_macros.h"
 #include "base/views.h"
 #include "emulator/datastore/json/json_mapping.h"
-#include "emulator/datastore/json/special_types.h"
+#include "emulator/datastore/json/message_layout.h"
 #include "emulator/datastore/limits.h"
 #include "emulator/datastore/messages.h"
 #include "emulator/datastore/wire.h"
@@ -37,17 +37,8 @@ bool AddNumberAsText(std::string_view text, rapidjson::Document& document) {
 // Numbers and strings both point into the text, where only a string follows a quote.
 bool IsString(const JsonValue& json) { return json.IsString() && json.GetString()[-1] == '"'; }
 
-absl::Status BadValue(const FieldDescriptor& field) {
-  return absl::InvalidArgumentError(
-      absl::StrFormat("Invalid value for \"%s\".", field.json_name()));
-}
-
-const FieldDescriptor* FieldNamed(const Descriptor& type, std::string_view name) {
-  for (int i = 0; i < type.field_count(); ++i) {
-    const FieldDescriptor* field = type.field(i);
-    if (field->json_name() == name || field->name() == name) return field;
-  }
-  return nullptr;
+absl::Status BadValue(const FieldLayout& field) {
+  return absl::InvalidArgumentError(absl::StrFormat("Invalid value for \"%s\".", field.json_name));
 }
 
 std::string SignificantDigits(std::string_view number) {
@@ -78,17 +69,17 @@ std::optional<int64_t> ToInteger(const JsonValue& json) {
              : std::nullopt;
 }
 
-std::optional<int64_t> ToVarint(const FieldDescriptor& field, const JsonValue& json) {
-  if (field.type() == FieldDescriptor::TYPE_BOOL) {
+std::optional<int64_t> ToVarint(const FieldLayout& field, const JsonValue& json) {
+  if (field.type == FieldDescriptor::TYPE_BOOL) {
     return json.IsBool() ? std::optional<int64_t>(json.GetBool()) : std::nullopt;
   }
-  if (json.IsNull() && IsNullValue(field)) return 0;
-  if (field.type() == FieldDescriptor::TYPE_ENUM && json.IsString()) {
-    const auto* named = field.enum_type()->FindValueByName(std::string(StringOf(json)));
+  if (json.IsNull() && field.is_null_value) return 0;
+  if (field.type == FieldDescriptor::TYPE_ENUM && json.IsString()) {
+    const auto* named = field.descriptor->enum_type()->FindValueByName(std::string(StringOf(json)));
     if (named != nullptr) return named->number();
   }
   const std::optional<int64_t> integer = ToInteger(json);
-  const bool wide = field.type() == FieldDescriptor::TYPE_INT64;
+  const bool wide = field.type == FieldDescriptor::TYPE_INT64;
   return integer && (wide || *integer == static_cast<int32_t>(*integer)) ? integer : std::nullopt;
 }
 
@@ -96,84 +87,82 @@ class WireBuilder {
  public:
   explicit WireBuilder(std::string& out) : out_(out) {}
 
-  absl::Status Fields(const Descriptor& type, const JsonValue& object) {
+  absl::Status Fields(const MessageLayout& type, const JsonValue& object) {
     if (++depth_ > limits::kMessageNesting)
       return absl::InvalidArgumentError("It nests too deeply.");
     uint64_t oneofs_set = 0;
     for (const auto& member : object.GetObject()) {
-      const FieldDescriptor* field = FieldNamed(type, StringOf(member.name));
+      const FieldLayout* field = type.FieldNamed(StringOf(member.name));
       if (field == nullptr) {
-        return absl::InvalidArgumentError(
-            absl::StrFormat("Unknown name \"%s\" in %s.", StringOf(member.name), type.name()));
+        return absl::InvalidArgumentError(absl::StrFormat(
+            "Unknown name \"%s\" in %s.", StringOf(member.name), type.descriptor->name()));
       }
-      if (member.value.IsNull() && !IsNullValue(*field)) continue;
-      if (const auto* oneof = field->containing_oneof()) {
-        const uint64_t bit = uint64_t{1} << oneof->index();
-        if ((std::exchange(oneofs_set, oneofs_set | bit) & bit) != 0) {
-          return absl::InvalidArgumentError(
-              absl::StrFormat("More than one %s is set.", oneof->name()));
-        }
+      if (member.value.IsNull() && !field->is_null_value) continue;
+      if ((oneofs_set & field->oneof_bit) != 0) {
+        return absl::InvalidArgumentError(absl::StrFormat(
+            "More than one %s is set.", field->descriptor->containing_oneof()->name()));
       }
-      RETURN_IF_ERROR(field->is_repeated() ? Collection(*field, member.value)
-                                           : Single(*field, member.value));
+      oneofs_set |= field->oneof_bit;
+      RETURN_IF_ERROR(field->is_repeated ? Collection(*field, member.value)
+                                         : Single(*field, member.value));
     }
     --depth_;
     return absl::OkStatus();
   }
 
  private:
-  absl::Status Collection(const FieldDescriptor& field, const JsonValue& json) {
-    if (field.is_map() ? !json.IsObject() : !json.IsArray()) return BadValue(field);
+  absl::Status Collection(const FieldLayout& field, const JsonValue& json) {
+    if (field.is_map ? !json.IsObject() : !json.IsArray()) return BadValue(field);
     if (json.IsArray()) {
       for (const JsonValue& element : json.GetArray()) RETURN_IF_ERROR(Single(field, element));
       return absl::OkStatus();
     }
     for (const auto& member : json.GetObject()) {
-      const wire::Submessage entry(out_, field.number());
-      RETURN_IF_ERROR(Single(*field.message_type()->field(0), member.name));
-      RETURN_IF_ERROR(Single(*field.message_type()->field(1), member.value));
+      const wire::Submessage entry(out_, field.number);
+      RETURN_IF_ERROR(Single(field.message->fields[0], member.name));
+      RETURN_IF_ERROR(Single(field.message->fields[1], member.value));
     }
     return absl::OkStatus();
   }
 
-  absl::Status Single(const FieldDescriptor& field, const JsonValue& json) {
-    switch (field.type()) {
+  absl::Status Single(const FieldLayout& field, const JsonValue& json) {
+    switch (field.type) {
       case FieldDescriptor::TYPE_MESSAGE:
         return Message(field, json);
       case FieldDescriptor::TYPE_STRING:
         if (!IsString(json)) break;
-        wire::AddBytes(out_, field.number(), StringOf(json));
+        wire::AddBytes(out_, field.number, StringOf(json));
         return absl::OkStatus();
       case FieldDescriptor::TYPE_BYTES:
         if (std::string bytes;
             IsString(json) && (absl::Base64Unescape(Absl(StringOf(json)), &bytes) ||
                                absl::WebSafeBase64Unescape(Absl(StringOf(json)), &bytes))) {
-          wire::AddBytes(out_, field.number(), bytes);
+          wire::AddBytes(out_, field.number, bytes);
           return absl::OkStatus();
         }
         break;
       case FieldDescriptor::TYPE_DOUBLE:
         if (const std::optional<double> number = ToDouble(json)) {
-          wire::AddDouble(out_, field.number(), *number);
+          wire::AddDouble(out_, field.number, *number);
           return absl::OkStatus();
         }
         break;
       default:  // Google's messages have no other types than these and varints.
         if (const std::optional<int64_t> number = ToVarint(field, json)) {
-          wire::AddInteger(out_, field.number(), *number);
+          wire::AddInteger(out_, field.number, *number);
           return absl::OkStatus();
         }
     }
     return BadValue(field);
   }
 
-  absl::Status Message(const FieldDescriptor& field, const JsonValue& json) {
-    const Descriptor& type = *field.message_type();
-    const wire::Submessage message(out_, field.number());
-    if (IsWrapper(type) && !json.IsObject()) {
-      return Single(*type.field(0), json).ok() ? absl::OkStatus() : BadValue(field);
+  absl::Status Message(const FieldLayout& field, const JsonValue& json) {
+    const MessageLayout& type = *field.message;
+    const wire::Submessage message(out_, field.number);
+    if (type.is_wrapper && !json.IsObject()) {
+      return Single(type.fields[0], json).ok() ? absl::OkStatus() : BadValue(field);
     }
-    if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP && json.IsString()) {
+    if (type.is_timestamp && json.IsString()) {
       google::protobuf::Timestamp time;
       const std::string text(StringOf(json));
       if (text.find('\0') != std::string::npos ||
@@ -208,7 +197,7 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
         absl::StrFormat("At byte %d: %s", error->offset, error->cause));
   }
   if (!document.IsObject()) return absl::InvalidArgumentError("It is not a JSON object.");
-  RETURN_IF_ERROR(WireBuilder(message).Fields(type, document));
+  RETURN_IF_ERROR(WireBuilder(message).Fields(MessageLayout::Of(type), document));
   return message;
 }
 

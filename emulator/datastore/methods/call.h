@@ -24,6 +24,12 @@
 
 namespace dowser::datastore {
 
+struct CommitScratch {
+  EntityProfile written;
+  EntityProfile replaced;
+  std::vector<EntityProfile::KeptShape> shapes;  // One for each entity of the latest commit.
+};
+
 // What all requests share.
 struct Backend : Surroundings {
   Backend(const Surroundings& surroundings, const Options& options)
@@ -36,7 +42,7 @@ struct Backend : Surroundings {
   QueryLag lag;
   Transactions transactions{timeline, waiting_room};
   Locks locks{transactions};
-  std::vector<EntityProfile> profiles;  // Scratch space for commits.
+  CommitScratch commit_scratch;
   // The admin API's latest operations, by name and in wire format.
   boost::circular_buffer<std::pair<std::string, std::string>> operations{limits::kOperations};
 };

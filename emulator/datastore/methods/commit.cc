@@ -38,18 +38,17 @@ int64_t CountDifferences(ProfileValues a, ProfileValues b) {
   return differences;
 }
 
-// Holds the written entities to the limits, and leaves their profiles in the backend's scratch
+// Holds the written entities to the limits, and leaves their shapes in the backend's scratch
 // space. Returns the number of index entries that change.
 absl::StatusOr<int64_t> CheckEntities(Call& call, const MutationBatch& batch) {
   Backend& backend = call.backend;
   backend.indexes.Follow(backend.gate.Declared());
   const std::vector<MutationBatch::Target>& targets = batch.targets();
-  backend.profiles.resize(std::max(backend.profiles.size(), targets.size() + 1));
-  EntityProfile& old = backend.profiles.back();
+  auto& [profile, old, shapes] = backend.commit_scratch;
+  shapes.resize(std::max(shapes.size(), targets.size()));
   int64_t updates = 0;
   for (size_t i = 0; i < targets.size(); ++i) {
     const auto& [table, before, after] = targets[i].change;
-    EntityProfile& profile = backend.profiles[i];
     uint64_t composite = 0;
     if (after) {
       profile.Read(*after, targets[i].id_allocated);
@@ -60,16 +59,18 @@ absl::StatusOr<int64_t> CheckEntities(Call& call, const MutationBatch& batch) {
       if (!entries.ok() && backend.indexes.IsTrying()) return call.Wait(Awaited::kBackground);
       ASSIGN_OR_RETURN(composite, entries);
     }
-    if (before == after) continue;
-    if (before) {
-      old.Read(*before);
-      composite += backend.indexes.CountEntries(call.store_name, *before, old).value_or(0);
+    if (before != after) {
+      if (before) {
+        old.Read(*before);
+        composite += backend.indexes.CountEntries(call.store_name, *before, old).value_or(0);
+      }
+      const int64_t differences = CountDifferences(before ? old.values() : ProfileValues(),
+                                                   after ? profile.values() : ProfileValues());
+      const bool kind_entry = !before || !after;
+      if (kind_entry || differences > 0)
+        updates += (kind_entry ? 1 : 0) + 2 * differences + composite;
     }
-    const int64_t differences = CountDifferences(before ? old.values() : ProfileValues(),
-                                                 after ? profile.values() : ProfileValues());
-    const bool kind_entry = !before || !after;
-    if (kind_entry || differences > 0)
-      updates += (kind_entry ? 1 : 0) + 2 * differences + composite;
+    if (after) profile.HandOverShape(shapes[i]);
   }
   return updates;
 }
@@ -131,7 +132,7 @@ absl::Status Write(Call& call, api::CommitRequest& request, bool transactional,
     const store::Change& change = batch.targets()[i].change;
     if (call.caller.meets_faults) backend.lag.Add(call.store_name, time, change, call.lag_policy());
     if (observer != nullptr && change.after)
-      observer->EntityWritten(backend.profiles[i].shape(), call.origin);
+      observer->EntityWritten(backend.commit_scratch.shapes[i].shape, call.origin);
     if (call.line) call.line->shapes.emplace(SplitTableName(change.table).kind);
   }
   if (call.line) {
@@ -176,7 +177,7 @@ absl::Status Commit(Call& call, api::CommitRequest& request) {
 
   // Scratch space is kept for small commits only.
   constexpr size_t kBytesWorthKeeping = 4096;
-  if (call.request_bytes > kBytesWorthKeeping) call.backend.profiles = std::vector<EntityProfile>();
+  if (call.request_bytes > kBytesWorthKeeping) call.backend.commit_scratch = {};
   return outcome;
 }
 

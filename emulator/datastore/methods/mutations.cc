@@ -47,7 +47,7 @@ absl::Status CheckMutation(Mutation& mutation, const Scope& scope) {
       !mutation.has_base_version() && !mutation.has_update_time()) {
     return errors::kStrategyWithoutVersion();
   }
-  if (!IsValidTimestamp(mutation.update_time())) return errors::kBadTimestamp();
+  if (!IsValidTime(ToMicros(mutation.update_time()))) return errors::kBadTimestamp();
   if (mutation.property_transforms_size() > limits::kTransforms) {
     return errors::kTooManyTransforms(limits::kTransforms);
   }

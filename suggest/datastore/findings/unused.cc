@@ -45,8 +45,8 @@ void ReportUnused(Reporter& reporter, const std::string& kind, const KindReach& 
       survey != review.workload.surveyed.end()) {
     finding.cost = Reporter::CostOfEntries(entries);
     finding.fix = reporter.IndexFix(
-        absl::StrFormat("%s has no query for these either, so remove them, or mark them `# dowser: "
-                        "keep`",
+        absl::StrFormat("%s has no query for these either, but another program may; remove them "
+                        "once `--production` shows them idle, or mark them `# dowser: keep`",
                         Name(survey->second)),
         {}, indexes);
   } else {

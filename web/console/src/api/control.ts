@@ -1,4 +1,4 @@
-// The control API, as docs/http-api.md describes it.
+// The control API's calls and answers. docs/http-api.md introduces them.
 
 import { messageOf } from '../lib/load';
 import { type Params, queryString } from '../lib/route';

@@ -1,0 +1,50 @@
+#include "emulator/datastore/json/message_layout.h"
+
+#include "absl/container/node_hash_map.h"
+#include "emulator/datastore/json/special_types.h"
+
+namespace dowser::datastore {
+
+const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type) {
+  thread_local absl::node_hash_map<const google::protobuf::Descriptor*, MessageLayout> known;
+  const auto [entry, is_new] = known.try_emplace(&type);
+  MessageLayout& layout = entry->second;
+  if (!is_new) return layout;
+  layout.descriptor = &type;
+  layout.is_wrapper = IsWrapper(type);
+  layout.is_timestamp =
+      type.well_known_type() == google::protobuf::Descriptor::WELLKNOWNTYPE_TIMESTAMP;
+  layout.fields.reserve(type.field_count());
+  for (int i = 0; i < type.field_count(); ++i) {
+    const google::protobuf::FieldDescriptor& field = *type.field(i);
+    const google::protobuf::OneofDescriptor* oneof = field.containing_oneof();
+    layout.fields.push_back(
+        {.json_name = field.json_name(),
+         .name = field.name(),
+         .number = field.number(),
+         .type = field.type(),
+         .is_repeated = field.is_repeated(),
+         .is_map = field.is_map(),
+         .is_null_value = IsNullValue(field),
+         .oneof_bit = oneof == nullptr ? 0 : uint64_t{1} << oneof->index(),
+         .message = field.message_type() == nullptr ? nullptr : &Of(*field.message_type()),
+         .descriptor = &field});
+  }
+  return layout;
+}
+
+const FieldLayout* MessageLayout::FieldNamed(std::string_view name) const {
+  // Comparing the first letters spares most calls of memcmp.
+  const auto matches = [name](std::string_view known) {
+    return known.size() == name.size() && known[0] == name[0] && known == name;
+  };
+  for (const FieldLayout& field : fields) {
+    if (matches(field.json_name)) return &field;
+  }
+  for (const FieldLayout& field : fields) {
+    if (matches(field.name)) return &field;
+  }
+  return nullptr;
+}
+
+}  // namespace dowser::datastore

@@ -1,0 +1,41 @@
+#pragma once
+
+// What the JSON mapping asks of protobuf's descriptors, in a form that is quick to read.
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "google/protobuf/descriptor.h"
+
+namespace dowser::datastore {
+
+struct MessageLayout;
+
+struct FieldLayout {
+  std::string_view json_name;
+  std::string_view name;
+  int number = 0;
+  google::protobuf::FieldDescriptor::Type type{};
+  bool is_repeated = false;
+  bool is_map = false;
+  bool is_null_value = false;
+  uint64_t oneof_bit = 0;  // Zero if it is in no oneof.
+  const MessageLayout* message = nullptr;
+  const google::protobuf::FieldDescriptor* descriptor = nullptr;
+};
+
+struct MessageLayout {
+  // Lasts as long as the calling thread.
+  static const MessageLayout& Of(const google::protobuf::Descriptor& type);
+
+  // By either of its names. Null if there is none.
+  const FieldLayout* FieldNamed(std::string_view name) const;
+
+  std::vector<FieldLayout> fields;
+  bool is_wrapper = false;
+  bool is_timestamp = false;
+  const google::protobuf::Descriptor* descriptor = nullptr;
+};
+
+}  // namespace dowser::datastore
