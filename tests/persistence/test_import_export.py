@@ -153,9 +153,26 @@ def test_a_fixture_that_is_saved_another_way_is_told_how_to_be_saved(tmp_path, s
     assert "seed.jsonl:1: " in result.stderr and cause in result.stderr
 
 
+def entity_with(values):
+    return json.dumps(
+        {"key": sample.key("K", 1), "properties": {"a": {"arrayValue": {"values": values}}}}
+    )
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
+        pytest.param(
+            entity_with([{"stringValue": "x" * 600_000, "excludeFromIndexes": True}] * 2),
+            "too big",
+            id="large",
+        ),
+        pytest.param(
+            entity_with([{"integerValue": number} for number in range(20_001)]),
+            "Too many indexed",
+            id="entries",
+        ),
+        pytest.param('{"key": ' + "[" * 100_000, "JSON", id="deep"),
         ('{"key": {"path": [{"kind": "__K__", "id": 1}]}}', "is reserved"),
         ('{"key": {"path": [{"kind": "K", "id": 1}]}, "propertys": {}}', "Unknown name"),
         ('{"TableName": "things", "Item": {"id": {"S": "text"}}}', "Type mismatch"),

@@ -18,8 +18,11 @@ void SortProperties(std::vector<GivenValue>& properties) {
   }
   std::ranges::reverse(properties);
   std::ranges::stable_sort(properties, {}, &GivenValue::name);
-  const auto repeated = std::ranges::unique(properties, {}, &GivenValue::name);
-  properties.erase(repeated.begin(), repeated.end());
+  const auto have_one_name = [](const GivenValue& a, const GivenValue& b) {
+    return a.name == b.name;
+  };
+  properties.erase(std::unique(properties.begin(), properties.end(), have_one_name),
+                   properties.end());
 }
 
 class WireDecoder {

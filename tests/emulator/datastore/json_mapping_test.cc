@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#include "emulator/datastore/entities/given.h"
 #include "google/datastore/v1/datastore.pb.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -90,6 +91,46 @@ TEST(JsonMapping, AgreesWithProtobufsOwnInBothDirections) {
     options.preserve_proto_field_names = options.always_print_enums_as_ints = i % 2 == 0;
     ASSERT_TRUE(google::protobuf::util::MessageToJsonString(value, &theirs, options).ok());
     ASSERT_TRUE(MessageDifferencer::Equals(FromJson(theirs).value(), value)) << theirs;
+  }
+}
+
+std::optional<api::Entity> Decoded(std::string json, DecodedEntity& decoded) {
+  const std::string wire = JsonToWire(*api::Entity::descriptor(), json).value();
+  if (!DecodeEntity(wire, decoded)) return std::nullopt;
+  EXPECT_TRUE(std::ranges::is_sorted(decoded.value.parts, {}, &GivenValue::name));
+  api::Entity entity;
+  ToMessage(decoded.value, entity);
+  return entity;
+}
+
+TEST(JsonMapping, AnImportDecodesAnEntityAsARequestDoes) {
+  std::mt19937_64 random(2);
+  DecodedEntity reused;
+  for (int i = 0; i < 1000; ++i) {
+    api::Entity entity;
+    entity.mutable_key()->add_path()->set_name(std::to_string(i));
+    while (random() % 5 != 0) {
+      Value value = AnyValue(random, 0);
+      value.set_exclude_from_indexes(random() % 2 == 0);
+      (*entity.mutable_properties())[std::to_string(random() % 20)] = value;
+    }
+    api::Entity expected;
+    ToMessage(ToGiven(entity), expected);
+    const std::string json = WireToJson(*api::Entity::descriptor(), entity.SerializeAsString());
+    ASSERT_TRUE(MessageDifferencer::Equals(Decoded(json, reused).value(), expected)) << json;
+  }
+}
+
+TEST(JsonMapping, AnImportTakesTheLastOfARepeatedNameAndOnlyUtf8) {
+  DecodedEntity decoded;
+  const std::optional<api::Entity> repeated =
+      Decoded(R"({"properties": {"a": {"integerValue": 1}, "a": {"integerValue": 2}}})", decoded);
+  EXPECT_EQ(repeated.value().properties().at("a").integer_value(), 2);
+  EXPECT_EQ(decoded.value.parts.size(), 1);
+  for (const char* json : {"{\"properties\": {\"\xff\": {\"nullValue\": null}}}",
+                           "{\"properties\": {\"a\": {\"stringValue\": \"\xff\"}}}",
+                           "{\"key\": {\"path\": [{\"kind\": \"\xff\"}]}}"}) {
+    EXPECT_FALSE(Decoded(json, decoded)) << json;
   }
 }
 

@@ -37,6 +37,7 @@ void ExpectSameSearches(const Records& tree, const Model& model, const std::stri
   const auto bound = model.lower_bound(key);
   EXPECT_EQ(tree.Find(key) != nullptr, model.contains(key));
   EXPECT_EQ(tree.Rank(key), static_cast<size_t>(std::distance(model.begin(), bound)));
+  EXPECT_EQ(tree.EndsBefore(key), bound == model.end());
   const auto at = tree.Seek(key);
   EXPECT_EQ(at.valid() ? at->key() : "none", bound == model.end() ? "none" : bound->first);
   const auto before = tree.SeekBefore(key);
