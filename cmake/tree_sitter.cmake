@@ -17,7 +17,7 @@ set_source_files_properties(${runtime}/src/lib.c PROPERTIES INCLUDE_DIRECTORIES 
 target_include_directories(dowser_tree_sitter SYSTEM PUBLIC ${runtime}/include)
 set_target_properties(dowser_tree_sitter PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 # Parsing is most of a scan's time, in a debug build too.
-target_compile_options(dowser_tree_sitter PRIVATE -O2)
+target_compile_options(dowser_tree_sitter PRIVATE -O3)
 
 foreach(grammar ${go} ${java} ${python} ${typescript}/tsx ${typescript}/typescript)
   file(GLOB sources ${grammar}/src/*.c)

@@ -36,11 +36,9 @@ class Searcher {
   explicit Searcher(Program& program) : program_(program) {}
 
   SearchResult Run() {
-    for (const Module* module : program_.LoadQueryFiles()) {
+    for (const auto& [module, starters] : program_.LoadQueryFiles()) {
       if (module->error_line() != 0) result_.unreadable.push_back(module);
-      QueueRoutines(*module, [&](const Node& mention, bool called) {
-        return called && program_.StartsQuery(mention);
-      });
+      for (const Routine* routine : starters) Queue(*routine);
     }
     for (int level = 0; !queue_.empty(); ++level) {
       const std::set<size_t> batch = std::exchange(queue_, {});
@@ -59,11 +57,14 @@ class Searcher {
   template <typename Matches>
   void QueueRoutines(const Module& module, Matches matches) {
     for (const Routine& routine : module.routines()) {
-      if (positions_.contains(&routine) || !routine.Mentions(matches)) continue;
-      positions_[&routine] = result_.analyses.size();
-      queue_.insert(result_.analyses.size());
-      result_.analyses.push_back({&routine});
+      if (!positions_.contains(&routine) && routine.Mentions(matches)) Queue(routine);
     }
+  }
+
+  void Queue(const Routine& routine) {
+    positions_[&routine] = result_.analyses.size();
+    queue_.insert(result_.analyses.size());
+    result_.analyses.push_back({&routine});
   }
 
   void Analyse(Analysis& analysis) {

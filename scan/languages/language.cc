@@ -4,14 +4,13 @@
 
 #include <memory>
 
+#include "scan/languages/parser_memory.h"
 #include "scan/languages/syntax.h"
 #include "scan/limits.h"
 #include "scan/words.h"
 
 namespace dowser::scan {
 namespace {
-
-using Tree = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
 
 const char* ReadSource(void* payload, uint32_t offset, TSPoint /*position*/, uint32_t* length) {
   const std::string_view source = *static_cast<const std::string_view*>(payload);
@@ -21,15 +20,14 @@ const char* ReadSource(void* payload, uint32_t offset, TSPoint /*position*/, uin
 }
 
 // Null if the parser needs too many steps, as its recovery from errors can.
-Tree ParseTree(const TSLanguage* grammar, std::string_view source) {
+const TSTree* ParseTree(const TSLanguage* grammar, std::string_view source) {
   const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
                                                                       ts_parser_delete);
   ts_parser_set_language(parser.get(), grammar);
   int rounds_left = limits::kParserRounds;
   const auto is_over = [](TSParseState* state) { return --*static_cast<int*>(state->payload) < 0; };
   const TSInput input{.payload = &source, .read = ReadSource, .encoding = TSInputEncodingUTF8};
-  return {ts_parser_parse_with_options(parser.get(), nullptr, input, {&rounds_left, is_over}),
-          ts_tree_delete};
+  return ts_parser_parse_with_options(parser.get(), nullptr, input, {&rounds_left, is_over});
 }
 
 }  // namespace
@@ -44,10 +42,12 @@ const Language* LanguageOf(std::string_view file) {
 }
 
 ParsedFile Parse(const Language& language, std::string_view file, std::string_view source) {
-  const Tree tree = ParseTree(language.grammar(file), source);
+  const ParserMemory memory;  // It owns the tree.
+  const TSLanguage* grammar = language.grammar(file);
+  const TSTree* tree = ParseTree(grammar, source);
   if (tree == nullptr) return {.error_line = 1};
-  Syntax::File context(source, language.lowerings);
-  const Syntax root(ts_tree_root_node(tree.get()), context);
+  Syntax::File context{source, Vocabulary::Of(grammar, language.lowerings)};
+  const Syntax root(ts_tree_root_node(tree), context);
   root.FindErrors();
   Node lowered = root.Lower();
   return {std::move(lowered), context.errors.empty() ? 0 : context.errors.begin()->second};

@@ -1,6 +1,7 @@
 #include "scan/languages/syntax.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "absl/strings/str_replace.h"
 #include "base/views.h"
@@ -29,10 +30,29 @@ Node FoldText(Node join) {
 
 }  // namespace
 
-Syntax::File::File(std::string_view source, std::span<const Lowering> table) : source(source) {
+const Vocabulary& Vocabulary::Of(const TSLanguage* grammar, std::span<const Lowering> table) {
+  static std::mutex mutex;
+  static std::map<const TSLanguage*, Vocabulary> known;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, is_new] = known.try_emplace(grammar);
+  Vocabulary& vocabulary = entry->second;
+  if (!is_new) return vocabulary;
+  absl::flat_hash_map<std::string_view, const Lowering*> by_type;
   for (const Lowering& lowering : table) {
-    ForEachPiece(lowering.types, ' ', [&](std::string_view type) { lowerings[type] = &lowering; });
+    ForEachPiece(lowering.types, ' ', [&](std::string_view type) { by_type[type] = &lowering; });
   }
+  for (uint32_t symbol = 0; symbol < ts_language_symbol_count(grammar); ++symbol) {
+    vocabulary.lowerings.push_back(by_type[ts_language_symbol_name(grammar, symbol)]);
+  }
+  for (uint32_t field = 1; field <= ts_language_field_count(grammar); ++field) {
+    vocabulary.fields[ts_language_field_name_for_id(grammar, field)] = field;
+  }
+  return vocabulary;
+}
+
+TSFieldId Vocabulary::FieldNamed(std::string_view name) const {
+  const auto found = fields.find(name);
+  return found == fields.end() ? 0 : found->second;
 }
 
 std::string_view Syntax::type() const { return *this ? ts_node_type(node_) : ""; }
@@ -47,7 +67,7 @@ int Syntax::line() const { return static_cast<int>(ts_node_start_point(node_).ro
 
 Syntax Syntax::operator[](std::string_view field) const {
   if (!*this) return *this;
-  return {ts_node_child_by_field_name(node_, field.data(), field.size()), *file_};
+  return {ts_node_child_by_field_id(node_, file_->vocabulary.FieldNamed(field)), *file_};
 }
 
 template <typename Visit>
@@ -61,17 +81,21 @@ void Syntax::ForEachChild(Visit visit) const {
   ts_tree_cursor_delete(&cursor);
 }
 
+template <typename Visit>
+void Syntax::ForEachChildIn(std::string_view field, Visit visit) const {
+  const TSFieldId id = field.empty() ? 0 : file_->vocabulary.FieldNamed(field);
+  if (id == 0 && !field.empty()) return;
+  ForEachChild([&](Syntax child, const TSTreeCursor& cursor) {
+    const bool belongs =
+        id == 0 ? ts_node_is_named(child.node_) && !ts_node_is_extra(child.node_)
+                : ts_tree_cursor_current_field_id(&cursor) == id && child.type() != ",";
+    if (belongs) visit(child);
+  });
+}
+
 std::vector<Syntax> Syntax::Children(std::string_view field) const {
   std::vector<Syntax> children;
-  ForEachChild([&](Syntax child, const TSTreeCursor& cursor) {
-    if (field.empty()) {
-      if (!ts_node_is_named(child.node_) || ts_node_is_extra(child.node_)) return;
-    } else {
-      const char* name = ts_tree_cursor_current_field_name(&cursor);
-      if (name == nullptr || name != field || child.type() == ",") return;
-    }
-    children.push_back(child);
-  });
+  ForEachChildIn(field, [&](Syntax child) { children.push_back(child); });
   return children;
 }
 
@@ -93,9 +117,8 @@ Node Syntax::Lower() const {
   if (file_->depth == limits::kSyntaxNesting) NoteError();
   if (ts_node_is_error(node_) || file_->depth == limits::kSyntaxNesting) return {.line = line()};
   ++file_->depth;
-  const auto found = file_->lowerings.find(type());
-  Node node =
-      found == file_->lowerings.end() ? LowerChildren(Form::kOpaque) : Apply(*found->second);
+  const Lowering* lowering = file_->vocabulary.lowerings[ts_node_symbol(node_)];
+  Node node = lowering == nullptr ? LowerChildren(Form::kOpaque) : Apply(*lowering);
   --file_->depth;
 
   // What the parser made of code around an error would be a guess.
@@ -107,9 +130,8 @@ Node Syntax::Lower() const {
 
 Node Syntax::LowerChildren(Form form, std::string_view field) const {
   Node node = NewNode(form);
-  const std::vector<Syntax> children = Children(field);
-  node.children.reserve(children.size());
-  for (const Syntax child : children) node.children.push_back(child.Lower());
+  if (*this && field.empty()) node.children.reserve(ts_node_named_child_count(node_));
+  ForEachChildIn(field, [&](Syntax child) { node.children.push_back(child.Lower()); });
   return node;
 }
 
@@ -119,6 +141,7 @@ Node Syntax::Apply(const Lowering& lowering) const {
     return NewNode(lowering.form, text());
   }
   Node node = lowering.fields.empty() ? LowerChildren(lowering.form) : NewNode(lowering.form);
+  if (!lowering.fields.empty()) node.children.reserve(std::ranges::count(lowering.fields, ' ') + 1);
   ForEachPiece(lowering.fields, ' ',
                [&](std::string_view field) { node.children.push_back((*this)[field].Lower()); });
   if (!lowering.text_field.empty()) node.text = (*this)[lowering.text_field].text();

@@ -34,14 +34,24 @@ struct Lowering {
   Node (*lower)(Syntax) = nullptr;
 };
 
+// A grammar's types and fields by their numbers, since tree-sitter is slow to look up names.
+struct Vocabulary {
+  // Lasts as long as the process. Any thread may ask.
+  static const Vocabulary& Of(const TSLanguage* grammar, std::span<const Lowering> table);
+
+  // 0 if the grammar has no such field.
+  TSFieldId FieldNamed(std::string_view name) const;
+
+  std::vector<const Lowering*> lowerings;  // By symbol; null if no row names it.
+  absl::flat_hash_map<std::string_view, TSFieldId> fields;
+};
+
 // A node of tree-sitter's, or the absence of one: that has no type, text or children.
 class Syntax {
  public:
   struct File {
-    File(std::string_view source, std::span<const Lowering> table);
-
     std::string_view source;
-    absl::flat_hash_map<std::string_view, const Lowering*> lowerings;
+    const Vocabulary& vocabulary;
     int depth = 0;
     std::map<uint32_t, int> errors;  // The line of each, by its offset.
   };
@@ -71,6 +81,8 @@ class Syntax {
  private:
   template <typename Visit>
   void ForEachChild(Visit visit) const;
+  template <typename Visit>
+  void ForEachChildIn(std::string_view field, Visit visit) const;
   Node Apply(const Lowering& lowering) const;
   void NoteError() const;
   bool HasError() const;

@@ -50,6 +50,11 @@ Program::Program(const Language& language, std::vector<const SourceFile*> files)
   }
 }
 
+// Freeing the nodes is a large share of a scan, so all cores do it.
+Program::~Program() {
+  InParallel(files_.size(), [&](size_t i) { files_[i].module.reset(); });
+}
+
 // Python may write the last name of a path apart from the rest, as in `from a.b import (x, c)`.
 bool Program::IsImported(const Library& library) {
   constexpr size_t kImportBytes = 200;
@@ -102,7 +107,7 @@ std::vector<Program::File*> Program::FilesWith(std::string_view word, Context co
   return found;
 }
 
-std::vector<const Module*> Program::LoadQueryFiles() {
+std::vector<Program::QueryFile> Program::LoadQueryFiles() {
   std::vector<File*> found;
   for (const auto& [name, verbs] : verbs_) {
     for (const Verb* verb : verbs) {
@@ -113,9 +118,13 @@ std::vector<const Module*> Program::LoadQueryFiles() {
     }
   }
   SortUnique(found);
-  std::vector<const Module*> modules = Load(found);
-  query_files_.insert(modules.begin(), modules.end());
-  return modules;
+  Load(found);
+  std::vector<QueryFile> loaded;
+  for (const File* file : found) {
+    query_files_.insert(file->module.get());
+    loaded.push_back({file->module.get(), file->starters});
+  }
+  return loaded;
 }
 
 std::vector<const Module*> Program::LoadFilesWith(std::string_view word, Context context,
@@ -130,9 +139,7 @@ std::vector<const Module*> Program::Load(std::span<File* const> files) {
   for (File* file : files) {
     if (file->module == nullptr) unparsed.push_back(file);
   }
-  InParallel(unparsed.size(), [&](size_t i) {
-    unparsed[i]->module = std::make_unique<Module>(*unparsed[i]->source, language_);
-  });
+  InParallel(unparsed.size(), [&](size_t i) { Parse(*unparsed[i]); });
   for (const File* file : unparsed) {
     for (const Routine& routine : file->module->routines()) {
       if (routine.code->IsFunction()) routines_[Absl(routine.name)].push_back(&routine);
@@ -142,6 +149,17 @@ std::vector<const Module*> Program::Load(std::span<File* const> files) {
   modules.reserve(files.size());
   for (const File* file : files) modules.push_back(file->module.get());
   return modules;
+}
+
+// The starters are found here, while the nodes are in this core's cache.
+void Program::Parse(File& file) const {
+  file.module = std::make_unique<Module>(*file.source, language_);
+  const auto starts = [&](const Node& mention, bool called) {
+    return called && StartsQuery(mention);
+  };
+  for (const Routine& routine : file.module->routines()) {
+    if (routine.Mentions(starts)) file.starters.push_back(&routine);
+  }
 }
 
 bool Program::HasModule(std::string_view path) const { return modules_.contains(Absl(path)); }

@@ -29,6 +29,9 @@ class Program {
 
   // The files must outlive it.
   Program(const Language& language, std::vector<const SourceFile*> files);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();
 
   const Language& language() const { return language_; }
   // Those that some file imports.
@@ -39,8 +42,11 @@ class Program {
   bool StartsQuery(const Node& function) const;
   bool IsQueryFile(const Module& module) const { return query_files_.contains(&module); }
 
-  // The files that may start a query.
-  std::vector<const Module*> LoadQueryFiles();
+  struct QueryFile {
+    const Module* module;
+    std::span<const Routine* const> starters;  // Those of its routines that may start a query.
+  };
+  std::vector<QueryFile> LoadQueryFiles();
   // The files that have `word` in that context, or none if they are more than `most`.
   std::vector<const Module*> LoadFilesWith(std::string_view word, Context context,
                                            size_t most = SIZE_MAX);
@@ -62,6 +68,7 @@ class Program {
     const SourceFile* source;
     WordFilter words;
     std::unique_ptr<Module> module;
+    std::vector<const Routine*> starters;
   };
 
   std::vector<File*> FilesWith(std::string_view word, Context context);
@@ -70,6 +77,7 @@ class Program {
   bool HasVerb(std::string_view name, Matches matches) const;
   void AddModule(std::string_view path);
   std::vector<const Module*> Load(std::span<File* const> files);
+  void Parse(File& file) const;
 
   const Language& language_;
   std::vector<File> files_;
