@@ -6,6 +6,7 @@
 
 #include "scan/analysis/search.h"
 #include "scan/analysis/sites.h"
+#include "scan/other_clients.h"
 
 namespace dowser::scan {
 namespace {
@@ -46,7 +47,7 @@ datastore::SourceSurvey Scan(std::span<const SourceFile> files) {
   for (const SourceFile& file : files) {
     if (const Language* language = LanguageOf(file.path)) by_language[language].push_back(&file);
   }
-  datastore::SourceSurvey survey;
+  datastore::SourceSurvey survey{.unresolved = FindOtherClients(files)};
   for (auto& [language, own] : by_language) {
     Program program(*language, std::move(own));
     AddSites(Search(program), survey);

@@ -8,6 +8,7 @@
 #include "base/status_macros.h"
 #include "scan/languages/language.h"
 #include "scan/limits.h"
+#include "scan/other_clients.h"
 #include "scan/words.h"
 #include "suggest/test_files.h"
 
@@ -68,7 +69,8 @@ class TreeReader {
 
   void ReadFile(const std::string& path) {
     const bool is_index_file = IsOneOf(LastPiece(path, '/'), kIndexFiles);
-    if (!is_index_file && (LanguageOf(path) == nullptr || IsSkippedFile(path))) return;
+    const bool is_source = LanguageOf(path) != nullptr || MayUseOtherClient(path);
+    if (!is_index_file && (!is_source || IsSkippedFile(path))) return;
     std::string whole_path = PathIn(prefix_, path);
     if (ignored_.contains(path) || !HasRoom(path) || !seen_.insert(whole_path).second) return;
     absl::StatusOr<std::string> text = os::ReadFile(top_ / path);

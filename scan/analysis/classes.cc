@@ -219,6 +219,7 @@ Value Interpreter::Instantiate(const Class& type, const Invocation& call) {
     object->fields.emplace_back(Text{std::string(fields[i])}, call.positional[i]);
   }
   for (const auto& [name, value] : call.named) object->fields.emplace_back(Text{name}, value);
+  for (const auto& [name, value] : object->fields) NoteHolder(value, "." + As<Text>(name)->text);
   return Only(object);
 }
 

@@ -25,7 +25,7 @@ Trace Interpreter::Run(const Routine& routine, std::optional<Class> self) {
   const Guard exit = state_.path;
   for (size_t i = 0; i < state_.All<Closure>().size(); ++i) {  // NOLINT(modernize-loop-convert)
     Closure& closure = state_.All<Closure>()[i];
-    if (closure.scope == nullptr || closure.called) continue;
+    if (closure.called || (closure.scope == nullptr && !IsBoundToQuery(closure))) continue;
     state_.path = closure.made;
     InvokeBlindly(closure, {});
   }
@@ -42,6 +42,15 @@ Trace Interpreter::Run(const Routine& routine, std::optional<Class> self) {
   guidance_.condition_steps += state_.steps();
   frame_ = nullptr;
   return std::move(trace_);
+}
+
+// As `handler.serve` is, when it is given to a router and the handler holds a query.
+bool Interpreter::IsBoundToQuery(const Closure& closure) {
+  const Object* self = closure.self ? Pointee<Object>(*closure.self) : nullptr;
+  if (self == nullptr || self->typical) return false;
+  bool holds = false;
+  ForEachQuery(state_, Only(*closure.self), [&](Query&) { holds = true; });
+  return holds;
 }
 
 Value Interpreter::RunRoutine(const Routine& routine, std::optional<Class> self) {

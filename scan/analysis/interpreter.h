@@ -85,6 +85,7 @@ class Interpreter {
   Frame NewFrame(const Module& module, std::string_view owner, std::optional<Atom> self,
                  Scope* parent = nullptr);
   Value EvaluateIn(Frame& frame, const Node& node, Use use = Use::kValue);
+  bool IsBoundToQuery(const Closure& closure);
   Value RunRoutine(const Routine& routine, std::optional<Class> self);
   void LeaveQueries(const Value& returned);
   bool IsExhausted() const { return trace_.exhausted || state_.exhausted(); }
@@ -159,6 +160,11 @@ class Interpreter {
   Value NewProperty(const External& type, const Invocation& call, bool positional);
   Value SubProperty(const Property& property, std::string_view name);
 
+  // enums.cc
+  const Definition* EnumConstantOf(const Atom& atom) const;
+  std::optional<Value> EnumMember(const Atom& owner, std::string_view name, int arity);
+  std::optional<Value> CallEnumMember(const Atom& receiver, const Invocation& call);
+
   // calls.cc
   Value EvaluateCall(const Node& node);
   Invocation EvaluateArguments(const Node& node);
@@ -213,6 +219,7 @@ class Interpreter {
   absl::flat_hash_set<const Node*> reached_;  // What has been called, among the library's names.
 
   absl::flat_hash_map<const Definition*, Value> globals_;
+  absl::flat_hash_map<int, const Definition*> enum_constants_;  // By the id of their Unknown.
   absl::node_hash_map<const Definition*, std::vector<Atom>> lineages_;
   std::deque<Definition> local_classes_;          // Only their bases and fields are known.
   absl::flat_hash_set<const Module*> searching_;  // Modules may pass on each other's names.

@@ -125,7 +125,9 @@ Value Interpreter::NewProperty(const External& type, const Invocation& call, boo
 }
 
 Value Interpreter::SubProperty(const Property& property, std::string_view name) {
-  if (name == "_name") return Only(Text{property.name});
+  if (name == "_name" || (name == "name" && property.structure == nullptr)) {
+    return Only(Text{property.name});
+  }
   if (name == "_indexed") return Only(property.indexed);
   if (property.library->Find(On::kProperty, name, 1) != nullptr) {
     Property method = property;

@@ -62,7 +62,14 @@ std::optional<Atom> Interpreter::ImplicitOwnerOf(std::string_view name, int arit
 
 std::optional<Value> Interpreter::FindGlobal(const Module& module, std::string_view name,
                                              int arity) {
-  if (const std::vector<Definition>& own = module.Find(name); !own.empty()) return ValueOf(own);
+  if (const std::vector<Definition>& own = module.Find(name); !own.empty()) {
+    const bool imports_methods = arity != kNotCalled && program_.language().overloads &&
+                                 own[0].IsImport() && own[0].value().form == Form::kMember;
+    if (!imports_methods) return ValueOf(own);
+    Frame frame = NewFrame(module, "", std::nullopt);
+    return state_.Map(EvaluateIn(frame, own[0].value()[0]),
+                      [&](const Atom& owner) { return Member(owner, name, arity); });
+  }
   if (!searching_.insert(&module).second) return std::nullopt;
   const absl::Cleanup done = [&] { searching_.erase(&module); };
   std::optional<Value> in_library;
@@ -146,13 +153,19 @@ Value Interpreter::ValueOf(const Definition& definition) {
   const bool is_member = !definition.owner().empty();
   const bool changes = is_member ? module.ChangesMember(definition.own_name())
                                  : module.ChangesVariable(definition.name);
-  if ((changes && !std::ranges::all_of(value, IsLasting)) ||
+  // `Model.update(...)` looks like the change of a record.
+  const bool imports_class = definition.IsImport() && As<Class>(value[0].atom) != nullptr;
+  if ((changes && !imports_class && !std::ranges::all_of(value, IsLasting)) ||
       (!is_member && std::ranges::all_of(value, IsPlaceholder))) {
     value = state_.NewUnknown();
   }
   for (Choice& choice : value) {
     Property* property = std::get_if<Property>(&choice.atom);
     if (property && property->name.empty() && is_member) property->name = definition.own_name();
+  }
+  if (const Unknown* unknown = As<Unknown>(value[0].atom);
+      unknown && code.form == Form::kOpaque && code.text == kEnumConstant) {
+    enum_constants_[unknown->id] = &definition;
   }
   return globals_[&definition] = value;
 }
@@ -192,6 +205,7 @@ Value Interpreter::Member(const Atom& owner, std::string_view name, int arity) {
   if (const List* list = Pointee<List>(owner); list && name == "length") {
     return LengthOf(state_, *list);
   }
+  if (std::optional<Value> member = EnumMember(owner, name, arity)) return *member;
   return state_.UnknownMember(owner, name, DoubtOf(owner));
 }
 

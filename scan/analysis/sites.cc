@@ -35,6 +35,7 @@ class SiteLister {
         by_trail_[outcome.trail].push_back(&outcome);
         for (auto start = outcome.trail.begin() + 1; start != outcome.trail.end(); ++start) {
           seen_by_callers_.emplace(start, outcome.trail.end());
+          if (outcome.end != nullptr) run_by_callers_.emplace(start, outcome.trail.end());
         }
       }
     }
@@ -55,15 +56,16 @@ class SiteLister {
 
  private:
   void Add(const Routine& routine, const Outcome& outcome) {
-    if (IsSettledInCallee(outcome)) return;
+    if (IsSettledInCallee(outcome) || IsOnlyTouched(outcome)) return;
     const bool has_unseen_callers = search_.unfollowed.contains(routine.CalledAs());
     const bool is_left = outcome.provisional && outcome.end == nullptr;
-    if (is_left && has_unseen_callers) {
-      for (const datastore::QueryShape& form : outcome.forms) {
-        AddGap(outcome, {form.kind, "the query is returned to code that the scan cannot follow"});
-      }
-    }
     const bool is_superseded = outcome.provisional && IsKnownToOthers(routine, outcome);
+    if (is_left && (has_unseen_callers || (outcome.kept && !is_superseded))) {
+      const char* reason = outcome.kept
+                               ? "the query is kept for code that the scan cannot follow"
+                               : "the query is returned to code that the scan cannot follow";
+      for (const datastore::QueryShape& form : outcome.forms) AddGap(outcome, {form.kind, reason});
+    }
     if (!is_superseded) {
       AddForms(outcome);
       for (const Sample& sample : outcome.samples) AddSample(outcome, sample);
@@ -85,6 +87,19 @@ class SiteLister {
       if (std::ranges::none_of(inner, &Outcome::provisional) &&
           std::ranges::count(inner, outcome.end, &Outcome::end) > 0) {
         return true;
+      }
+    }
+    return false;
+  }
+
+  // Whether the routine left a kept query as it found it, and another routine runs that query.
+  bool IsOnlyTouched(const Outcome& outcome) const {
+    for (size_t depth = 1; outcome.end == nullptr && depth < outcome.trail.size(); ++depth) {
+      for (const Outcome* inner : Deeper(outcome, depth)) {
+        if (inner->kept && inner->forms == outcome.forms &&
+            run_by_callers_.contains(inner->trail)) {
+          return true;
+        }
       }
     }
     return false;
@@ -151,6 +166,7 @@ class SiteLister {
   datastore::SourceSurvey& survey_;
   std::map<Trail, std::vector<const Outcome*>> by_trail_;
   std::set<Trail> seen_by_callers_;
+  std::set<Trail> run_by_callers_;
   std::set<const Node*> followed_;  // The functions that other routines have called.
 };
 

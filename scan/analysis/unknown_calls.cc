@@ -15,6 +15,9 @@ constexpr std::string_view kOnlookers =
     "print println printf Print Printf Println log debug info warn warning error exception fine "
     "severe trace Debugf Infof Warningf Errorf Fatalf repr hasattr stringify "
     "checkNotNull requireNonNull";
+// Calls that go through the results of the queries that they are given, to show them.
+constexpr std::string_view kPresenters =
+    "render render_template render_to_response render_to_string dumps jsonify";
 
 // Whether a method so named, as `find_recent` or `NewQuery` is, can hardly be a library's too.
 bool IsDistinctive(std::string_view name) {
@@ -33,6 +36,7 @@ bool MayBeModel(const Atom& atom) {
 }  // namespace
 
 Value Interpreter::CallUnknownMember(const Atom& receiver, const Invocation& call) {
+  if (std::optional<Value> result = CallEnumMember(receiver, call)) return *result;
   const Doubt doubt = DoubtOf(receiver);
   const bool may_matter = guidance_.helpers.contains(call.name) ||
                           call.HasArgument([&](const Atom& atom) { return HoldsQueryPart(atom); });
@@ -96,6 +100,7 @@ Value Interpreter::Escape(const Invocation& call, Doubt doubt) {
   if (IsOneOf(call.name, kOnlookers) || call.node == nullptr) return state_.NewUnknown(doubt);
   call.ForEachValue([&](const Value& value) {
     ForEachQuery(state_, value, [&](Query& query) {
+      if (IsOneOf(call.name, kPresenters)) return queries_.Run(query, *call.node);
       queries_.LoseSightOf(
           query, *call.node,
           absl::StrFormat("the query is passed to `%s`, which the scan cannot follow", call.name),

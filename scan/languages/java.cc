@@ -85,9 +85,14 @@ Node Class(Syntax syntax) {
   for (const Syntax component : syntax["parameters"].Children()) {
     body.children.push_back(NewDeclaration(component["name"].text(), Node()));
   }
-  return NewDeclaration(
-      syntax["name"].text(),
-      NewNode(Form::kClass, syntax["superclass"].LowerChildren(Form::kList), std::move(body)));
+  // An interface may give constants and default methods.
+  Node bases = syntax["superclass"].LowerChildren(Form::kList);
+  const Syntax interfaces =
+      syntax["interfaces"] ? syntax["interfaces"] : syntax.Find("extends_interfaces");
+  for (const Syntax base : interfaces.FirstChild().Children())
+    bases.children.push_back(base.Lower());
+  return NewDeclaration(syntax["name"].text(),
+                        NewNode(Form::kClass, std::move(bases), std::move(body)));
 }
 
 Node Variables(Syntax syntax) { return syntax.LowerChildren(Form::kSequence, "declarator"); }
@@ -95,6 +100,13 @@ Node Variables(Syntax syntax) { return syntax.LowerChildren(Form::kSequence, "de
 Node Variable(Syntax syntax) {
   const Syntax value = syntax["value"];
   return NewDeclaration(syntax["name"].text(), value ? value.Lower() : Node());
+}
+
+// One with a body may override any method.
+Node EnumConstant(Syntax syntax) {
+  Node constant = syntax["arguments"].LowerChildren(Form::kOpaque);
+  if (!syntax["body"]) constant.text = kEnumConstant;
+  return NewDeclaration(syntax["name"].text(), std::move(constant));
 }
 
 Node Call(Syntax syntax) {
@@ -172,7 +184,8 @@ constexpr Lowering kLowerings[] = {
     {"binary_expression", Form::kOperator, "left right", "operator"},
     {"unary_expression", Form::kOperator, "operand", "operator"},
     {"local_variable_declaration field_declaration constant_declaration", Variables},
-    {"variable_declarator resource enum_constant", Variable},
+    {"variable_declarator resource", Variable},
+    {"enum_constant", EnumConstant},
     {"assignment_expression", LowerAssignment},
     {"update_expression", LowerIncrement},
     {"package_declaration", LowerNothing},

@@ -62,6 +62,8 @@ inline constexpr std::string_view kConstructor = "constructor";
 inline constexpr std::string_view kWildcard = "*";
 // Marks a declaration that belongs to its whole function, and not to the nearest scope.
 inline constexpr std::string_view kFunctionWide = "var";
+// Marks an opaque value as a constant of an enum. Its parts are the constructor's arguments.
+inline constexpr std::string_view kEnumConstant = "enum";
 // What a JavaScript module exports as a whole.
 inline constexpr std::string_view kDefaultExport = "default";
 

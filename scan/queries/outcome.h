@@ -28,6 +28,7 @@ struct Outcome {
   std::vector<Sample> samples;  // In place of too many forms.
   std::vector<Gap> gaps;
   bool provisional = false;          // The routine's callers know more about it.
+  bool kept = false;                 // It was left in a global or a field.
   std::vector<const Node*> skipped;  // Calls that may fill its gaps.
 };
 

@@ -116,6 +116,7 @@ void QueryTracker::LoseSightOf(Query& query, const Node& place, const std::strin
 void QueryTracker::Leave(const Query& query, bool for_others) {
   Outcome& outcome = Record(query);
   outcome.provisional |= for_others;
+  outcome.kept = !query.origin->holders.empty();
   if (!query.origin->tentative) return;
   outcome.forms.clear();
   outcome.samples.clear();

@@ -67,5 +67,29 @@ func page(s Store) { s.LoadAll(s.NewQuery("Run").Sort("-Start")) }
             Found{"Run ORDER BY Start DESC"});
 }
 
+TEST(Go, FollowsAQueryInAFieldIntoTheMethodThatARouterIsGiven) {
+  EXPECT_EQ(ScanGo(R"(
+type list struct{ query *datastore.Query; title string }
+var open = &list{query: datastore.NewQuery("Game").Order("Start"), title: "Open"}
+func (l *list) serve(r *Request) {
+	q := l.query
+	if r.Mine { q = q.Filter("Owner =", r.User) }
+	q.Run(ctx)
+}
+func routes() { router.Handle("/open", open.serve) }
+func menu() { show(open.title) }
+)"),
+            Found{"Game [WHERE Owner = ?] ORDER BY Start"});
+}
+
+TEST(Go, DoesNotTrustAKeptQueryThatIsNeverSeenToRun) {
+  EXPECT_EQ(ScanGo(R"(
+type list struct{ query *datastore.Query }
+var lists = []*list{{query: datastore.NewQuery("Game").Order("Start")}}
+func (l *list) serve(r *Request) { l.query.Filter("Owner =", r.User).Run(ctx) }
+)"),
+            (Found{"Game ORDER BY Start", "unresolved Game"}));
+}
+
 }  // namespace
 }  // namespace dowser::scan

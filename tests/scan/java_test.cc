@@ -71,5 +71,34 @@ class Cars {
       (Found{"Auto WHERE year > ? ORDER BY year DESC", "Auto WHERE `^i` = ? AND color = ?"}));
 }
 
+TEST(Java, ReadsPropertyNamesFromEnumsInterfacesAndStaticImports) {
+  EXPECT_EQ(
+      ScanFiles({{"app/Column.java", R"(package app;
+enum Column {
+  OWNER("owner"), DUE("due"), Plain("x"), ODD("odd") { String stored() { return other(); } };
+  final String label;
+  Column(String label) { this.label = label; }
+  String stored() { return label; }
+})"},
+                 {"app/Names.java", R"(package app;
+interface Names {
+  String KIND = "Task";
+  default String of(Column column) { return column.stored(); }
+  static String down(String name) { return "-" + name; }
+  static String down(String name, int unused) { return name; }
+})"},
+                 {"app/Tasks.java", R"(package app;
+import static app.Names.down;
+import static com.googlecode.objectify.ObjectifyService.ofy;
+class Tasks implements Names {
+  void page() {
+    ofy().load().kind(KIND).filter(of(Column.OWNER), 1).order(down(Column.DUE.label)).list();
+    ofy().load().kind(KIND).filter(Column.Plain.name(), 1).list();
+    ofy().load().kind(KIND).filter(Column.ODD.stored(), 1).list();
+  }
+})"}}),
+      (Found{"Task WHERE owner = ? ORDER BY due DESC", "Task WHERE Plain = ?", "unresolved Task"}));
+}
+
 }  // namespace
 }  // namespace dowser::scan

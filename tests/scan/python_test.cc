@@ -114,5 +114,24 @@ TEST(Python, LineEndsAndAByteOrderMarkChangeNothing) {
             Found{"app.py:5 T"});
 }
 
+TEST(Python, KnowsAnImportedModelWhoseMethodIsNamedLikeADictionarys) {
+  EXPECT_EQ(ScanFiles({{"models.py", R"(from google.appengine.ext import db
+class Score(db.Model):
+  week = db.IntegerProperty(name='w')
+)"},
+                       {"logic.py", R"(from models import Score
+def add(): Score.update(1)
+def top(): return Score.all().filter(Score.week.name, 1).fetch(5)
+)"}}),
+            Found{"Score WHERE w = ?"});
+}
+
+TEST(Python, TakesATemplateToRunItsQueries) {
+  EXPECT_EQ(ScanPython(R"(
+def page(): return template.render('page.html', {'tasks': Task.query().order(Task.a)})
+)"),
+            Found{"Task ORDER BY a"});
+}
+
 }  // namespace
 }  // namespace dowser::scan
