@@ -8,6 +8,7 @@
 #include <protozero/pbf_writer.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace dowser::datastore::wire {
 
@@ -25,6 +26,16 @@ class Reader : public protozero::pbf_reader {
 inline std::string_view Field(std::string_view message, int field) {
   Reader reader(message);
   return reader.next(field) ? reader.get_text() : std::string_view();
+}
+
+// REQUIRES: It has both its key and its value, in that order.
+[[gnu::flatten]] inline std::pair<std::string_view, std::string_view> MapEntry(
+    std::string_view entry) {
+  Reader reader(entry);
+  reader.next();
+  const std::string_view key = reader.get_text();
+  reader.next();
+  return {key, reader.get_text()};
 }
 
 // protozero's writer does the same, but the compiler does not inline it.

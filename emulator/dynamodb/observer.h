@@ -66,7 +66,7 @@ class Fingerprint {
     value_ = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
   }
 
-  void Add(std::string_view text) {
+  [[gnu::always_inline]] void Add(std::string_view text) {
     Add(text.size());
     for (; text.size() > 8; text.remove_prefix(8)) Add(Load<uint64_t>(text.data()));
     const char* const end = text.data() + text.size();

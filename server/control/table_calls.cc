@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/escaping.h"
@@ -43,14 +44,22 @@ absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std:
 KeyCounts CountItems(const store::Records& rows, const dynamodb::TableDefinition& table,
                      const dynamodb::IndexDefinition* index) {
   KeyCounts counts(/*capacity=*/rows.size());
+  // Items with one key mostly come together, and are counted in one go.
   std::string key;
+  std::string run_key;
+  int64_t run = 0;
   rows.ForEach([&](const store::Record& row) {
     const dynamodb::Value item = dynamodb::ItemOf(&row);
     if (index != nullptr && !IsInIndex(*index, item)) return;
     key.clear();
     observe::AppendPartitionValues(index == nullptr ? table.key : index->key, item, key);
-    counts.Add(key);
+    if (key != run_key) {
+      if (run > 0) counts.Add(run_key, std::exchange(run, 0));
+      run_key.swap(key);
+    }
+    ++run;
   });
+  if (run > 0) counts.Add(run_key, run);
   return counts;
 }
 

@@ -75,7 +75,7 @@ std::pair<double, double> ReadGeoPoint(std::string_view point) {
   return {latitude, longitude};
 }
 
-ValueView ReadValue(std::string_view value) {
+[[gnu::flatten]] ValueView ReadValue(std::string_view value) {
   ValueView view;
   for (wire::Reader fields(value); fields.next();) {
     const auto take_bytes = [&](ValueType type) {

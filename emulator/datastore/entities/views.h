@@ -83,11 +83,8 @@ void ForEachValue(std::string_view property_value, Visit visit) {
 template <typename Visit>
 void ForEachProperty(std::string_view entity, Visit visit) {
   for (wire::Reader fields(entity); fields.next(api::Entity::kPropertiesFieldNumber);) {
-    wire::Reader entry(fields.get_text());
-    entry.next();
-    const std::string_view name = entry.get_text();
-    entry.next();
-    visit(name, entry.get_text());
+    const auto [name, value] = wire::MapEntry(fields.get_text());
+    visit(name, value);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/views.h"
@@ -50,14 +49,14 @@ const Token& TermParser::Advance() {
   return token;
 }
 
-bool TermParser::At(std::string_view text, size_t ahead) const {
+[[gnu::flatten]] bool TermParser::At(std::string_view text, size_t ahead) const {
   const Token& token = Peek(ahead);
   return token.text.size() == text.size() &&
          (token.kind == Token::Kind::kWord || token.kind == Token::Kind::kSymbol) &&
-         absl::EqualsIgnoreCase(Absl(token.text), Absl(text));
+         std::ranges::equal(token.text, text, {}, absl::ascii_toupper, absl::ascii_toupper);
 }
 
-bool TermParser::Take(std::string_view text) {
+[[gnu::flatten]] bool TermParser::Take(std::string_view text) {
   const bool found = At(text);
   if (found) ++next_;
   return found;
@@ -88,9 +87,10 @@ Expression TermParser::Checked(Expression node) {
 }
 
 std::string_view TermParser::Name() {
-  static constexpr std::array kKeywords = {"SELECT", "FROM", "WHERE", "AND", "OR",    "NOT",
-                                           "SET",    "IN",   "IS",    "AS",  "ORDER", "BETWEEN"};
-  const bool keyword = std::ranges::any_of(kKeywords, [&](const char* word) { return At(word); });
+  static constexpr auto kKeywords = std::to_array<std::string_view>(
+      {"SELECT", "FROM", "WHERE", "AND", "OR", "NOT", "SET", "IN", "IS", "AS", "ORDER", "BETWEEN"});
+  const bool keyword =
+      std::ranges::any_of(kKeywords, [&](std::string_view word) { return At(word); });
   const Token& token = Advance();
   if (keyword || (token.kind != Token::Kind::kWord && token.kind != Token::Kind::kQuotedName)) {
     Malformed(keyword ? "Unexpected keyword" : "Expected identifier for simple path");

@@ -97,9 +97,10 @@ class Value {
 };
 
 struct Attribute {
-  explicit Attribute(const char* encoded) : label(encoded), value(label.end()) {}
+  [[gnu::always_inline]] explicit Attribute(const char* encoded)
+      : label(encoded), value(label.end()) {}
 
-  std::string_view name() const { return label.payload(); }
+  [[gnu::always_inline]] std::string_view name() const { return label.payload(); }
   std::string_view encoded() const { return {label.encoded().data(), end()}; }
   const char* end() const { return value.end(); }
 
