@@ -38,12 +38,10 @@ class WireDecoder {
         entity.key = Key(fields.get_text(), key);
         continue;
       }
-      wire::Reader entry(fields.get_text());
+      const auto [name, value] = wire::MapEntry(fields.get_text());
       GivenValue& property = entity.parts.emplace_back();
-      entry.next();
-      property.name = Text(entry.get_text());
-      entry.next();
-      Value(entry.get_text(), property);
+      property.name = Text(name);
+      Value(value, property);
     }
     SortProperties(entity.parts);
   }

@@ -45,12 +45,14 @@ bool ReadElements(const ValueView& vector, std::span<double> elements) {
   // An element is a tag, a length of one byte, and a value that begins with its double.
   constexpr size_t kHeadBytes = 3;
   constexpr size_t kPlainBytes = kHeadBytes + sizeof(double);
-  constexpr size_t kBytesReadAhead = 2048;
+  // Past the end too, since the next entity's vector tends to follow in memory.
+  constexpr size_t kBytesReadAhead = 4096;
   const char* at = vector.bytes.data();
   const char* const end = at + vector.bytes.size();
   for (double& element : elements) {
     if (at == end) return false;
-    __builtin_prefetch(at + std::min<size_t>(kBytesReadAhead, end - at));
+    const uintptr_t ahead = reinterpret_cast<uintptr_t>(at) + kBytesReadAhead;
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
     std::memcpy(&element, at + kHeadBytes, sizeof element);
     // As a branch, this does not wait for the length to be loaded.
     if (at[1] == kPlainBytes - 2) [[likely]] {

@@ -20,8 +20,9 @@ class Total {
  public:
   explicit Total(size_t column) : column_(column) {}
 
-  void Add(const ColumnValues& values) {
-    const auto number = ToNumber(Ascending(values[column_]));
+  void Add(std::string_view position) {
+    for (size_t i = 0; i < column_; ++i) position.remove_prefix(IndexValueSize(position));
+    const auto number = ToNumber(Ascending(position.substr(0, IndexValueSize(position))));
     if (!number) return;
     if (const double* real = std::get_if<double>(&*number)) {
       reals_ += *real;
@@ -76,8 +77,7 @@ void Aggregate(QueryRun& run, const Aggregations& aggregations, api::Aggregation
     run.TakeUpTo(needed);
   } else {
     for (; const Row* row = run.Peek(); run.Take()) {
-      const ColumnValues values = SplitPosition(row->position);
-      for (Total& total : totals) total.Add(values);
+      for (Total& total : totals) total.Add(row->position);
     }
   }
 
