@@ -172,7 +172,7 @@ def entity_with(values):
             "Too many indexed",
             id="entries",
         ),
-        pytest.param('{"key": ' + "[" * 100_000, "JSON", id="deep"),
+        pytest.param('{"key": ' + "[" * 100_000, "nested too deeply", id="deep"),
         ('{"key": {"path": [{"kind": "__K__", "id": 1}]}}', "is reserved"),
         ('{"key": {"path": [{"kind": "K", "id": 1}]}, "propertys": {}}', "Unknown name"),
         ('{"TableName": "things", "Item": {"id": {"S": "text"}}}', "Type mismatch"),
