@@ -47,9 +47,11 @@ def google_api_server() -> list[Peer]:
         *("--application=bench", "--port=0", "--admin_port=0", "--api_host=127.0.0.1"),
         *("--automatic_restart=false", "--skip_sdk_update_check=true", "--storage_path=."),
         "--datastore_consistency_policy=consistent",
-        Path(__file__).parent / "empty_app",
+        ".",
     ]
-    return [Peer("Google's API server", lambda port: [*script, f"--api_port={port}", *options])]
+    # It serves its API only for an app, and writes index.yaml into that app's folder.
+    as_app = ["sh", "-c", 'echo "runtime: go124" >app.yaml && exec "$@"', "sh", *script]
+    return [Peer("Google's API server", lambda port: [*as_app, f"--api_port={port}", *options])]
 
 
 class Stub(apiproxy_stub.APIProxyStub):  # type: ignore[misc]
