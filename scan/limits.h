@@ -30,6 +30,9 @@ inline constexpr size_t kManyConditionSteps = 12'000'000;
 inline constexpr int kAttempts =
     8;  // Each follows the calls that the one before turned out to need.
 
+// Of one call through an interface.
+inline constexpr size_t kImplementations = 4;
+
 // Of one class.
 inline constexpr size_t kBases = 64;
 inline constexpr size_t kHeirs = 1000;

@@ -31,10 +31,11 @@ void Tidy(std::vector<UnresolvedQuery>& queries) {
   for (const UnresolvedQuery& query : queries) {
     const auto [entry, is_new] =
         merged.try_emplace({query.place.file, query.place.line, query.kind}, query);
-    std::vector<datastore::QueryShape>& forms = entry->second.forms;
-    if (is_new || forms.empty()) continue;
-    forms.insert(forms.end(), query.forms.begin(), query.forms.end());
-    if (query.forms.empty()) entry->second = query;
+    UnresolvedQuery& known = entry->second;
+    if (is_new || known.IsOpen()) continue;
+    known.forms.insert(known.forms.end(), query.forms.begin(), query.forms.end());
+    known.properties.insert(query.properties.begin(), query.properties.end());
+    if (query.IsOpen()) known = query;
   }
   queries.clear();
   for (auto& [key, query] : merged) queries.push_back(std::move(query));

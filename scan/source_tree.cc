@@ -16,7 +16,8 @@ namespace dowser::scan {
 namespace {
 
 constexpr std::string_view kVendorFolders =
-    "vendor third_party node_modules bower_components site-packages __pycache__";
+    "vendor third_party third-party thirdparty node_modules bower_components site-packages "
+    "__pycache__";
 constexpr std::string_view kIndexFiles = "index.yaml index.yml datastore-indexes.xml";
 
 bool IsSkippedFile(std::string_view path) {
@@ -24,11 +25,24 @@ bool IsSkippedFile(std::string_view path) {
   return IsNamedLikeTest(path) || stem.ends_with(".min") || stem.ends_with(".d");
 }
 
-// Whether it is a virtual environment, or pip has installed packages into it.
-bool HoldsPythonPackages(const os::FolderContents& contents) {
-  return std::ranges::count(contents.files, "pyvenv.cfg") > 0 ||
-         std::ranges::any_of(contents.folders,
-                             [](auto& name) { return name.ends_with(".dist-info"); });
+bool IsVirtualEnvironment(const os::FolderContents& contents) {
+  return std::ranges::count(contents.files, "pyvenv.cfg") > 0;
+}
+
+// The files and folders that pip has put into `folder`. An app's own code may stand beside them.
+std::set<std::string, std::less<>> InstalledByPip(const boost::filesystem::path& folder,
+                                                  const os::FolderContents& contents) {
+  std::set<std::string, std::less<>> names;
+  for (const std::string& name : contents.folders) {
+    if (!name.ends_with(".dist-info")) continue;
+    const std::string package = absl::AsciiStrToLower(name.substr(0, name.find('-')));
+    names.insert({package, package + ".py"});  // Some installers leave no record.
+    const std::string record = os::ReadFile(folder / name / "RECORD").value_or("");
+    ForEachPiece(record, '\n', [&](std::string_view line) {
+      names.emplace(line.substr(0, line.find_first_of("/,")));
+    });
+  }
+  return names;
 }
 
 boost::filesystem::path DefaultRoot() {
@@ -54,16 +68,19 @@ class TreeReader {
   // `folder`, like every path below, is from the top.
   void Read(const std::string& folder, const os::FolderContents& contents) {
     entries_ += contents.files.size() + contents.folders.size();
-    for (const std::string& name : contents.files) ReadFile(PathIn(folder, name));
+    const auto installed = InstalledByPip(top_ / folder, contents);
+    for (const std::string& name : contents.files) {
+      if (!installed.contains(name)) ReadFile(PathIn(folder, name));
+    }
     for (const std::string& name : contents.folders) {
       const std::string path = PathIn(folder, name);
       if (name.starts_with('.') || IsTestFolderName(name) || IsOneOf(name, kVendorFolders) ||
-          ignored_.contains(path) || !HasRoom(path)) {
+          installed.contains(name) || ignored_.contains(path) || !HasRoom(path)) {
         continue;
       }
       const absl::StatusOr<os::FolderContents> inner = os::ListFolder(top_ / path);
       if (!inner.ok()) NoteUnread(path, "this folder cannot be read");
-      if (inner.ok() && !HoldsPythonPackages(*inner)) Read(path, *inner);
+      if (inner.ok() && !IsVirtualEnvironment(*inner)) Read(path, *inner);
     }
   }
 

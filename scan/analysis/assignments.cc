@@ -109,6 +109,7 @@ void Interpreter::BindItems(const Node& targets, const Value& value, Binding bin
 void Interpreter::SetMember(const Atom& owner, const std::string& name, const Value& value) {
   if (Query* query = Pointee<Query>(owner)) return queries_.SetAttribute(*query, name, value);
   if (Object* object = Pointee<Object>(owner)) SetField(state_, *object, Text{name}, value);
+  ForEachQuery(state_, value, [&](Query&) { Need(DoubtOf(owner)); });
   NoteHolder(value, "." + name);
 }
 

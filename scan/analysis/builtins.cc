@@ -18,11 +18,11 @@ constexpr std::string_view kConsumers = "next zip map filter sum min max any all
 // All their functions only go through what they are given.
 constexpr std::string_view kConsumerOwners =
     "itertools more_itertools chain Iterables Iterators Streams StreamSupport FluentIterable Maps "
-    "Sets";
+    "Sets _";
 constexpr std::string_view kNewRecord = "dict fromEntries HashMap LinkedHashMap newHashMap";
-constexpr std::string_view kConversions = "str string String valueOf cast freeze";
+constexpr std::string_view kConversions = "str string String valueOf freeze";
 constexpr std::string_view kOthers =
-    "len enumerate callable isinstance getattr type Sprintf format";
+    "len enumerate callable isinstance getattr type TypeOf Sprintf format";
 
 Invocation WithoutFirst(Invocation call) {
   call.positional.erase(call.positional.begin());
@@ -62,16 +62,16 @@ std::optional<Value> Interpreter::CallBuiltin(const External& function, const In
     for (const auto& [key, value] : call.named) SetField(state_, *record, Text{key}, value);
     return Only(record);
   }
-  if (IsOneOf(name, kConsumers) || IsOneOf(owner, kConsumerOwners)) {
+  if (owner.empty() ? IsOneOf(name, kConsumers) : IsOneOf(owner, kConsumerOwners)) {
     for (const Value& argument : arguments) {
       ForEachQuery(state_, argument, [&](Query& query) { queries_.Run(query, *call.node); });
     }
     return state_.NewUnknown();
   }
   if (arguments.empty()) return std::nullopt;
-  if (IsOneOf(name, kConversions) && (arguments.size() == 1 || name == "cast")) {
-    return arguments.back();
-  }
+  if (IsOneOf(name, "Boolean bool"))
+    return state_.NewTest(state_.Truth(arguments[0]), DoubtOf(arguments[0]));
+  if (IsOneOf(name, kConversions) && arguments.size() == 1) return arguments[0];
   if (owner == "operator" && arguments.size() == 2 && OperatorNamed(name)) {
     const std::string_view op = Symbol(*OperatorNamed(name));
     return Operate(op == "=" ? "==" : op, arguments[0], arguments[1]);
@@ -86,13 +86,13 @@ std::optional<Value> Interpreter::CallBuiltin(const External& function, const In
   if (name == "isinstance" && arguments.size() == 2) return IsInstance(arguments[0], arguments[1]);
   if (name == "getattr" && arguments.size() > 1) return GetAttribute(arguments[0], arguments[1]);
   const bool is_method = (owner == "Object" && IsOneOf(name, "entries keys values")) ||
-                         IsOneOf(name, "len enumerate type Sprintf") ||
+                         IsOneOf(name, "len enumerate type TypeOf Sprintf") ||
                          (owner == "String" && name == "format") || owner == "strings";
   if (!is_method) return std::nullopt;
   Invocation method = WithoutFirst(call);
   if (name == "format") method.name = "Sprintf";
   return state_.Map(arguments[0], [&](const Atom& first) {
-    if (name == "type") return Member(first, "__class__");
+    if (IsOneOf(name, "type TypeOf")) return Member(first, "__class__");
     if (Pointee<Query>(first)) return Only(NewList(state_, Iterate(Only(first), *call.node)));
     return As<Unknown>(first) ? state_.UnknownMember(first, name, DoubtOf(first))
                               : CallMember(first, method);
@@ -142,16 +142,12 @@ Value Interpreter::CallListMethod(List& list, const Invocation& call) {
   Value self = Only(&list);
   if (IsOneOf(name, "size len")) return LengthOf(state_, list);
   if (name == "isEmpty") return state_.NewTest(state_.Not(state_.Truth(self)), {});
-  if (IsOneOf(name, "toArray build stream copy values toList collect")) return self;
+  if (IsOneOf(name, "toArray build stream copy values toList collect getActualTypeArguments"))
+    return self;
   if (IsOneOf(name, "entries enumerate")) return Only(NewList(state_, EntriesOf(state_, &list)));
-  if (IsOneOf(name, "pop shift remove clear splice filter")) {
-    // Any item may be gone.
-    List& rest = name == "filter" ? *NewList(state_, list.items) : list;
-    for (Item& item : rest.items) {
-      item.presence.guard =
-          state_.Without(item.presence.guard, state_.And(state_.path, state_.Fresh()));
-    }
-    return name == "filter" ? Only(&rest) : state_.NewUnknown();
+  if (IsOneOf(name, "pop shift remove clear splice")) {
+    RemoveItems(list, call);
+    return state_.NewUnknown();
   }
   if (arguments.empty()) return state_.NewUnknown();
   if (IsOneOf(name, kAddOne) || IsOneOf(name, kAddMany) || name == "insert") {
@@ -170,13 +166,29 @@ Value Interpreter::CallListMethod(List& list, const Invocation& call) {
   if (name == "concat") return Operate("+", self, arguments[0]);
   if (name == "join") return JoinTexts(state_, list.items, arguments[0]);
   if (IsOneOf(name, "contains includes")) return Operate("in", arguments[0], self);
-  if (!IsOneOf(name, "forEach map")) return Escape(call, {});
+  if (!IsOneOf(name, "forEach map filter")) return Escape(call, {});
   return ForEachItem(state_, list.items, [&](const Item& item, List& results) {
     Invocation round;
     round.node = call.node;
     round.positional = {item.value, state_.NewUnknown()};
-    Append(state_, results, {{}, Call(arguments[0], round)});
+    const Value result = Call(arguments[0], round);
+    if (name != "filter") return Append(state_, results, {{}, result});
+    state_.When(state_.Truth(result), [&] { Append(state_, results, {{}, item.value}); });
   });
+}
+
+// Unless the call names the item, any may be gone.
+void Interpreter::RemoveItems(List& list, const Invocation& call) {
+  const bool names_item =
+      call.name == "remove" && call.arity() == 1 && As<Text>(call.positional[0][0].atom);
+  for (Item& item : list.items) {
+    Guard gone = kAlways;
+    if (call.name != "clear") {
+      gone =
+          names_item ? state_.Truth(Operate("==", item.value, call.positional[0])) : state_.Fresh();
+    }
+    item.presence.guard = state_.Without(item.presence.guard, state_.And(state_.path, gone));
+  }
 }
 
 Value Interpreter::CallRecordMethod(Object& record, const Invocation& call) {

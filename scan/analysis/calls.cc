@@ -26,6 +26,7 @@ Value Interpreter::EvaluateCall(const Node& node) {
   }
   const Invocation call = EvaluateArguments(node);
   if (function.form != Form::kName) return Call(Evaluate(function), call);
+  if (call.name == "getClass" && frame_->self) return CallMember(*frame_->self, call);
   if (FindVariable(call.name) == nullptr && !Matters(call)) return Skip(call);
   return Call(EvaluateName(call.name, call.arity()), call);
 }
@@ -33,7 +34,7 @@ Value Interpreter::EvaluateCall(const Node& node) {
 Invocation Interpreter::EvaluateArguments(const Node& node) {
   Invocation call;
   call.node = &node;
-  call.name = node[0].text;
+  call.name = node[0].form == Form::kIndex ? node[0][0].text : node[0].text;
   if (program_.IsLibraryCall(call.name)) reached_.insert(&node[0]);
   std::vector<Item> items;
   for (size_t i = 1; i < node.children.size(); ++i) {
@@ -117,7 +118,10 @@ Value Interpreter::Call(const Value& function, const Invocation& call) {
 }
 
 Value Interpreter::CallMember(const Atom& receiver, const Invocation& call) {
-  if (Query* query = Pointee<Query>(receiver)) return queries_.CallMethod(*query, call);
+  if (Query* query = Pointee<Query>(receiver)) {
+    guidance_.traced.insert(call.node);
+    return queries_.CallMethod(*query, call);
+  }
   if (Pointee<const Clause>(receiver)) return Only(receiver);  // Such as giving it an alias.
   if (List* list = Pointee<List>(receiver)) return CallListMethod(*list, call);
   if (const Text* text = As<Text>(receiver)) return CallTextMethod(*text, call);
@@ -142,8 +146,7 @@ Value Interpreter::CallMember(const Atom& receiver, const Invocation& call) {
 
 Value Interpreter::CallClassMember(const Class& type, const Atom& receiver,
                                    const Invocation& call) {
-  if (call.name == "getClass") return Only(type);
-  if (call.name == "getSimpleName") return ClassMember(type, "__name__", kNotCalled);
+  if (std::optional<Value> result = Reflect(type, receiver, call.name)) return *result;
   if (!Matters(call) && !HoldsQueryPart(receiver)) {
     Escape(receiver, {.skipped = call.node});
     return Skip(call);
@@ -203,6 +206,8 @@ Value Interpreter::CallExternal(const External& function, const Invocation& call
 
 Value Interpreter::CallLibrary(const Library& library, const Verb& verb, const Atom* receiver,
                                const Invocation& call) {
+  if (verb.does == Does::kKindOf) return KindOfEntity(library, call.positional[0]);
+  guidance_.traced.insert(call.node);
   Trail trail = trail_;
   trail.push_back({frame_->module, call.node});
   return queries_.Call(library, verb, receiver, call, trail);

@@ -267,4 +267,21 @@ const Definition* Interpreter::FindConstructor(const Definition& type) {
   return nullptr;
 }
 
+// The calls by which Java and Go ask about a class.
+std::optional<Value> Interpreter::Reflect(const Class& type, const Atom& receiver,
+                                          std::string_view method) {
+  if (method == "getClass") return Only(type);
+  if (As<Class>(receiver) == nullptr) return std::nullopt;
+  if (method == "Elem") return Only(type);
+  if (IsOneOf(method, "getSimpleName Name")) return ClassMember(type, "__name__", kNotCalled);
+  if (method != "getGenericSuperclass") return std::nullopt;
+  trace_.members.emplace("__name__");  // The answer differs for each heir.
+  const std::vector<Node>& bases = type.definition->value()[0].children;
+  if (type.or_heir || bases.empty() || bases[0].form != Form::kIndex) {
+    return state_.NewUnknown({.from_caller = type.or_heir});
+  }
+  Frame frame = NewFrame(*type.definition->module, type.definition->owner(), std::nullopt);
+  return EvaluateIn(frame, bases[0][1]);
+}
+
 }  // namespace dowser::scan

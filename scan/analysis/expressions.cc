@@ -76,6 +76,9 @@ Value Interpreter::EvaluateIndex(const Node& node) {
   const Value key = Evaluate(node[1]);
   return state_.Map(owners, [&](const Atom& owner) {
     if (const Query* query = Pointee<Query>(owner)) queries_.Run(*query, node);
+    // Only type arguments can follow a function.
+    const External* external = As<External>(owner);
+    if (Pointee<Closure>(owner) || (external && external->library)) return Only(owner);
     const List* list = Pointee<List>(owner);
     if (list != nullptr && node[1].form != Form::kOpaque) return ItemAt(state_, *list, key);
     Object* record = Pointee<Object>(owner);

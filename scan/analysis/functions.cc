@@ -26,6 +26,7 @@ Value Interpreter::Invoke(Closure& closure, const Invocation& call) {
     return Escape(call, {});
   }
   trace_.followed.push_back(closure.function);
+  guidance_.traced.insert(call.node);
   Trail trail = trail_;
   if (call.node != nullptr) trail.push_back({frame_->module, call.node});
   return Enter(closure, std::move(trail),
@@ -43,7 +44,7 @@ Value Interpreter::InvokeBlindly(Closure& closure, Doubt doubt) {
 }
 
 bool Interpreter::CanEnter(const Closure& closure) const {
-  return running_.size() < limits::kCallDepth &&
+  return !closure.function->IsUnread() && running_.size() < limits::kCallDepth &&
          std::ranges::count(running_, closure.function) == 0;
 }
 

@@ -27,6 +27,7 @@ using Names = std::set<std::string, std::less<>>;
 struct Guidance {
   Names helpers;                            // Functions that leave a query to their callers.
   absl::flat_hash_set<const Node*> needed;  // Calls whose results a query turned out to need.
+  absl::flat_hash_set<const Node*> traced;  // Calls that were seen to reach a query or a function.
   absl::node_hash_map<const Definition*, std::vector<const Definition*>> heirs;
   size_t condition_steps = 0;  // So far.
 };
@@ -38,6 +39,7 @@ struct Trace {
   Names members;     // That were looked up in classes.
   Names skipped;     // Of calls that did not seem to matter.
   Names unfollowed;  // Of calls and functions that may matter, but could not be followed.
+  std::vector<StrayClause> strays;    // Given to calls that could not be followed.
   std::vector<const Node*> followed;  // Functions.
   std::vector<const Node*> needed;    // Skipped calls that do matter.
   bool exhausted = false;             // It ended at a limit,
@@ -151,10 +153,12 @@ class Interpreter {
   Value Instantiate(const Class& type, const Invocation& call);
   Object* TypicalInstance(const Class& type, Doubt doubt);
   const Definition* FindConstructor(const Definition& type);
+  std::optional<Value> Reflect(const Class& type, const Atom& receiver, std::string_view method);
 
   // models.cc
   std::optional<Model> FindModel(const Class& type);
   std::optional<Model> FindAnnotatedModel(const Definition& type);
+  Value KindOfEntity(const Library& library, const Value& entity);
   const Library* LibraryOfProperties(const Definition& type);
   const External* LibraryBase(const Definition& type, bool (*matches)(const External&));
   Value NewProperty(const External& type, const Invocation& call, bool positional);
@@ -182,10 +186,12 @@ class Interpreter {
 
   // unknown_calls.cc
   Value CallUnknownMember(const Atom& receiver, const Invocation& call);
-  std::optional<Value> CallSoleMethod(const Invocation& call, Doubt doubt);
+  std::optional<Value> CallImplementations(const Invocation& call, Doubt doubt);
   std::optional<Value> CallClient(const Atom& receiver, const Invocation& call);
   Value Escape(const Invocation& call, Doubt doubt);
   void Escape(const Atom& argument, Doubt doubt);
+  void NoteStrays(const Atom& argument, const Node& call);
+  void NoteStrays(const Clause& clause, const Node& call);
 
   // functions.cc
   Value Invoke(Closure& closure, const Invocation& call);
@@ -201,6 +207,7 @@ class Interpreter {
   Value IsInstance(const Value& value, const Value& type);
   Value GetAttribute(const Value& owner, const Value& names);
   Value CallListMethod(List& list, const Invocation& call);
+  void RemoveItems(List& list, const Invocation& call);
   Value CallRecordMethod(Object& record, const Invocation& call);
   Value CallTextMethod(const Text& text, const Invocation& call);
 

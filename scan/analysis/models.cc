@@ -96,6 +96,18 @@ std::optional<Model> Interpreter::FindAnnotatedModel(const Definition& type) {
   return std::nullopt;
 }
 
+Value Interpreter::KindOfEntity(const Library& library, const Value& entity) {
+  const bool is_renamed = !program_.LoadFilesWith(library.models.kind_setting, Anywhere).empty();
+  return state_.Map(entity, [&](const Atom& atom) {
+    const Object* object = Pointee<Object>(atom);
+    if (object == nullptr || !object->type) return state_.NewUnknown(DoubtOf(atom));
+    const Definition& type = *object->type->definition;
+    const std::vector<Definition>& tagged = type.module->Find(Qualified(type.name, kTaggedKind));
+    if (!tagged.empty()) return ValueOf(tagged[0]);
+    return is_renamed ? state_.NewUnknown() : NameAsText(type);
+  });
+}
+
 // `positional` says whether the positional arguments are those of the library's own constructor.
 Value Interpreter::NewProperty(const External& type, const Invocation& call, bool positional) {
   Property property{.library = type.library};

@@ -73,8 +73,10 @@ std::optional<Value> Interpreter::FindGlobal(const Module& module, std::string_v
   if (!searching_.insert(&module).second) return std::nullopt;
   const absl::Cleanup done = [&] { searching_.erase(&module); };
   std::optional<Value> in_library;
-  for (const Definition& wildcard : module.Find(kWildcard)) {
-    const Atom source = ValueOf(wildcard)[0].atom;
+  const std::vector<Definition>& wildcards = module.Find(kWildcard);
+  const bool last_wins = program_.language().packaging == Packaging::kFiles;
+  for (size_t i = 0; i < wildcards.size(); ++i) {
+    const Atom source = ValueOf(wildcards[last_wins ? wildcards.size() - 1 - i : i])[0].atom;
     if (const Imported* imported = As<Imported>(source)) {
       if (std::optional<Value> found = FindInModule(*imported, name, arity)) return found;
     } else if (const Class* type = As<Class>(source)) {
@@ -155,8 +157,9 @@ Value Interpreter::ValueOf(const Definition& definition) {
                                  : module.ChangesVariable(definition.name);
   // `Model.update(...)` looks like the change of a record.
   const bool imports_class = definition.IsImport() && As<Class>(value[0].atom) != nullptr;
-  if ((changes && !imports_class && !std::ranges::all_of(value, IsLasting)) ||
-      (!is_member && std::ranges::all_of(value, IsPlaceholder))) {
+  const bool is_filled_in = std::ranges::all_of(value, IsPlaceholder) &&
+                            (!is_member || program_.AssignsFromOutside(definition.own_name()));
+  if ((changes && !imports_class && !std::ranges::all_of(value, IsLasting)) || is_filled_in) {
     value = state_.NewUnknown();
   }
   for (Choice& choice : value) {

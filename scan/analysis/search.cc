@@ -15,6 +15,7 @@ namespace {
 void Absorb(Trace more, Trace& trace) {
   std::ranges::move(more.outcomes, std::back_inserter(trace.outcomes));
   std::ranges::move(more.followed, std::back_inserter(trace.followed));
+  std::ranges::move(more.strays, std::back_inserter(trace.strays));
   trace.holders.merge(more.holders);
   trace.skipped.merge(more.skipped);
   trace.unfollowed.merge(more.unfollowed);
@@ -37,7 +38,8 @@ class Searcher {
 
   SearchResult Run() {
     for (const auto& [module, starters] : program_.LoadQueryFiles()) {
-      if (module->error_line() != 0) result_.unreadable.push_back(module);
+      for (const int line : program_.DamagedLines(*module))
+        result_.unreadable.push_back(module->At(line));
       for (const Routine* routine : starters) Queue(*routine);
     }
     for (int level = 0; !queue_.empty(); ++level) {
@@ -49,7 +51,13 @@ class Searcher {
       }
       for (const size_t position : batch) QueueUsers(position, level < limits::kCallerLevels);
     }
-    for (Analysis& analysis : result_.analyses) result_.unfollowed.merge(analysis.trace.unfollowed);
+    result_.strays = program_.LoadLiteralClauses();
+    for (Analysis& analysis : result_.analyses) {
+      result_.unfollowed.merge(analysis.trace.unfollowed);
+      std::ranges::move(analysis.trace.strays, std::back_inserter(result_.strays));
+    }
+    std::erase_if(result_.strays,
+                  [&](const StrayClause& stray) { return guidance_.traced.contains(stray.call); });
     return std::move(result_);
   }
 
@@ -125,7 +133,9 @@ class Searcher {
         program_.LoadFilesWith(name, Anywhere, limits::kCallerFiles);
     if (modules.empty()) result_.unfollowed.emplace(name);
     for (const Module* module : modules) {
-      if (module->error_line() != 0) result_.unfollowed.emplace(name);
+      for (const Damage& damage : module->damage()) {
+        if (HasWord(damage.text, name, Anywhere)) result_.unfollowed.emplace(name);
+      }
       QueueRoutines(*module, [&](const Node& mention, bool) { return mention.text == name; });
       for (const std::string_view alias : module->AliasesOf(name)) {
         QueueCallers(alias == kDefaultExport ? Routine{module, alias}.CalledAs() : alias);

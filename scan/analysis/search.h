@@ -16,8 +16,9 @@ struct Analysis {
 
 struct SearchResult {
   std::vector<Analysis> analyses;
-  Names unfollowed;                       // Of the functions that may have unseen callers.
-  std::vector<const Module*> unreadable;  // Files that may start a query, and do not parse.
+  Names unfollowed;                  // Of the functions that may have unseen callers.
+  std::vector<Location> unreadable;  // Code that may start a query, and does not parse.
+  std::vector<StrayClause> strays;   // Those that no analysis has traced to a query.
 };
 
 SearchResult Search(Program& program);

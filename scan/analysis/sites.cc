@@ -23,6 +23,16 @@ std::vector<datastore::QueryShape> ValidForms(const std::vector<datastore::Query
   return valid;
 }
 
+// Of its forms. An unknown one is empty.
+std::set<std::string> KindsOf(const Outcome& outcome) {
+  std::set<std::string> kinds;
+  for (const datastore::QueryShape& form : outcome.forms) kinds.insert(form.kind);
+  for (const Gap& gap : outcome.gaps) {
+    if (!gap.forms.empty()) kinds.insert("");
+  }
+  return kinds;
+}
+
 class SiteLister {
  public:
   SiteLister(const SearchResult& search, datastore::SourceSurvey& survey)
@@ -42,9 +52,15 @@ class SiteLister {
   }
 
   void Run() {
-    for (const Module* module : search_.unreadable) {
-      survey_.unresolved.push_back({module->At(module->error_line()), "",
-                                    "this code does not parse, or is too large or too deep"});
+    for (const Location& place : search_.unreadable) {
+      survey_.unresolved.push_back(
+          {place, "", "this code does not parse, or is too large or too deep"});
+    }
+    for (const StrayClause& stray : search_.strays) {
+      survey_.unresolved.push_back(
+          {.place = LocationOf({stray.module, stray.call}),
+           .reason = "the scan cannot trace the query that gets this filter or sort order",
+           .properties = {stray.property}});
     }
     for (const auto& [routine, trace] : search_.analyses) {
       for (const Outcome& outcome : trace.outcomes) Add(*routine, outcome);
@@ -60,12 +76,7 @@ class SiteLister {
     const bool has_unseen_callers = search_.unfollowed.contains(routine.CalledAs());
     const bool is_left = outcome.provisional && outcome.end == nullptr;
     const bool is_superseded = outcome.provisional && IsKnownToOthers(routine, outcome);
-    if (is_left && (has_unseen_callers || (outcome.kept && !is_superseded))) {
-      const char* reason = outcome.kept
-                               ? "the query is kept for code that the scan cannot follow"
-                               : "the query is returned to code that the scan cannot follow";
-      for (const datastore::QueryShape& form : outcome.forms) AddGap(outcome, {form.kind, reason});
-    }
+    if (is_left && (has_unseen_callers || (outcome.kept && !is_superseded))) AddLost(outcome);
     if (!is_superseded) {
       AddForms(outcome);
       for (const Sample& sample : outcome.samples) AddSample(outcome, sample);
@@ -127,6 +138,17 @@ class SiteLister {
       return std::ranges::count(inner->gaps, gap.kind, &Gap::kind) > 0;
     });
     survey_.unresolved.push_back({place, gap.kind, gap.reason, gap.forms});
+  }
+
+  // The code that gets the query may add anything to it.
+  void AddLost(const Outcome& outcome) {
+    const char* reason = outcome.kept ? "the query is kept for code that the scan cannot follow"
+                                      : "the query is returned to code that the scan cannot follow";
+    for (const std::string& kind : KindsOf(outcome)) {
+      const Location place =
+          Home(outcome, [&](const Outcome* inner) { return KindsOf(*inner).contains(kind); });
+      survey_.unresolved.push_back({place, kind, reason});
+    }
   }
 
   // Code has combinations that it never runs, so a form that production refuses counts only if

@@ -139,6 +139,13 @@ std::vector<Item> Interpreter::Iterate(const Value& collection, const Node& plac
   for (const Choice& choice : state_.Narrow(collection)) {
     const Query* query = Pointee<Query>(choice.atom);
     if (query != nullptr) state_.When(choice.guard, [&] { queries_.Run(*query, place); });
+    // A wrapper runs its query when it is iterated.
+    const Object* object = Pointee<Object>(choice.atom);
+    if (object == nullptr || !object->type || !HoldsQueryPart(choice.atom)) continue;
+    Invocation call;
+    call.node = &place;
+    call.name = program_.language().overloads ? "iterator" : "__iter__";
+    state_.When(choice.guard, [&] { Call(Member(choice.atom, call.name, 0), call); });
   }
   return ItemsOf(state_, collection);
 }

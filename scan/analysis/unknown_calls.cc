@@ -4,6 +4,8 @@
 
 #include "absl/strings/str_format.h"
 #include "scan/analysis/interpreter.h"
+#include "scan/limits.h"
+#include "scan/queries/forms.h"
 #include "scan/values/collections.h"
 #include "scan/words.h"
 
@@ -13,7 +15,7 @@ namespace {
 // Calls that only look at their arguments.
 constexpr std::string_view kOnlookers =
     "print println printf Print Printf Println log debug info warn warning error exception fine "
-    "severe trace Debugf Infof Warningf Errorf Fatalf repr hasattr stringify "
+    "severe trace Debugf Infof Warningf Errorf Fatalf Sprintf repr hasattr stringify "
     "checkNotNull requireNonNull";
 // Calls that go through the results of the queries that they are given, to show them.
 constexpr std::string_view kPresenters =
@@ -43,25 +45,40 @@ Value Interpreter::CallUnknownMember(const Atom& receiver, const Invocation& cal
   if (std::optional<Value> result = CallClient(receiver, call)) return *result;
   if (may_matter) Need(doubt);
   if (may_matter || program_.StartsQuery((*call.node)[0]) || guidance_.needed.contains(call.node)) {
-    if (std::optional<Value> result = CallSoleMethod(call, doubt)) return *result;
+    if (std::optional<Value> result = CallImplementations(call, doubt)) return *result;
   }
   trace_.skipped.emplace(call.name);
   trace_.unfollowed.emplace(call.name);
   return Escape(call, doubt);
 }
 
-// Through an interface or an injected field, a call can only reach the one method of its name.
-std::optional<Value> Interpreter::CallSoleMethod(const Invocation& call, Doubt doubt) {
+// Through an interface or an injected field, a call can only reach a method of its name. Methods of
+// one name may have nothing else in common, so several are followed only if they wrap the client.
+std::optional<Value> Interpreter::CallImplementations(const Invocation& call, Doubt doubt) {
   if (!IsDistinctive(call.name)) return std::nullopt;
-  const Routine* method = program_.SoleRoutine(call.name, call.arity() + std::ssize(call.named));
-  if (method == nullptr) return std::nullopt;
-  Closure closure{method->module, method->owner, method->name, method->code};
-  if (const Definition* type = FindClass(*method->module, method->owner)) {
-    if (!HeirsOf(*type).empty()) return std::nullopt;
-    closure.self = Class{type};
-    if (method->code->form != Form::kFunction) closure.self = TypicalInstance({type}, doubt);
+  std::vector<const Routine*> methods =
+      program_.Implementations(call.name, call.arity() + std::ssize(call.named));
+  if (methods.size() > 1) {
+    if (!program_.IsLibraryCall(call.name) || methods.size() > limits::kImplementations)
+      return std::nullopt;
+    std::erase_if(methods,
+                  [&](auto* method) { return std::ranges::count(running_, method->code) > 0; });
   }
-  return Invoke(closure, call);
+  Value choices;
+  Guard rest = kAlways;
+  for (const Routine* method : methods) {
+    Closure closure{method->module, method->owner, method->name, method->code};
+    if (const Definition* type = FindClass(*method->module, method->owner)) {
+      if (!HeirsOf(*type).empty()) return std::nullopt;
+      closure.self = Class{type};
+      if (method->code->form != Form::kFunction) closure.self = TypicalInstance({type}, doubt);
+    }
+    const Guard chosen = method == methods.back() ? rest : state_.And(rest, state_.Fresh());
+    choices.push_back({chosen, state_.New(std::move(closure))});
+    rest = state_.Without(rest, chosen);
+  }
+  if (choices.empty()) return std::nullopt;
+  return Call(choices, call);
 }
 
 // A call on something unknown that shows, by its name, what that is.
@@ -106,9 +123,33 @@ Value Interpreter::Escape(const Invocation& call, Doubt doubt) {
           absl::StrFormat("the query is passed to `%s`, which the scan cannot follow", call.name),
           doubt);
     });
-    for (const Choice& choice : value) Escape(choice.atom, doubt);
+    for (const Choice& choice : value) {
+      NoteStrays(choice.atom, *call.node);
+      Escape(choice.atom, doubt);
+    }
   });
   return state_.NewUnknown(doubt);
+}
+
+void Interpreter::NoteStrays(const Atom& argument, const Node& call) {
+  if (const Clause* clause = Pointee<const Clause>(argument)) NoteStrays(*clause, call);
+  const List* list = Pointee<List>(argument);
+  if (list == nullptr) return;
+  for (const Item& item : list->items) {
+    for (const Choice& choice : item.value) {
+      if (const Clause* clause = Pointee<const Clause>(choice.atom)) NoteStrays(*clause, call);
+    }
+  }
+}
+
+void Interpreter::NoteStrays(const Clause& clause, const Node& call) {
+  std::vector<Step> steps;
+  Flatten(state_, clause.parts, steps);
+  for (const Step& step : steps) {
+    if (step.clause->type == Clause::Type::kFilter || step.clause->type == Clause::Type::kSort) {
+      trace_.strays.push_back({frame_->module, &call, step.clause->name});
+    }
+  }
 }
 
 // Unknown code may call a function, and fill in a list or an object.

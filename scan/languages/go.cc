@@ -60,18 +60,31 @@ Node Method(Syntax syntax) {
       std::move(method));
 }
 
+// Of goon's tag `goon:"kind,Name"`. Other packages can set an exported field to another kind.
+Node TaggedKind(std::string_view field, std::string_view after_tag) {
+  const std::string_view options = after_tag.substr(0, after_tag.find('"'));
+  if (!options.starts_with(',') || absl::ascii_isupper(field[0])) return {};
+  return NewNode(Form::kText, options.substr(1));
+}
+
 // A struct is a class whose bases are its embedded types. Any other type is a conversion.
 Node Type(Syntax syntax) {
   const Syntax type = syntax["type"];
   if (type.type() != "struct_type") return NewDeclaration(syntax["name"].text(), NewName("string"));
   Node bases = NewNode(Form::kList);
   Node fields = NewNode(Form::kSequence);
+  Node kind;
   for (const Syntax field : type.FirstChild().Children()) {
     if (!field["name"]) bases.children.push_back(BareType(field["type"]).Lower());
     for (const Syntax name : field.Children("name")) {
       fields.children.push_back(NewDeclaration(name.text(), Node()));
+      HasWord(field["tag"].text(), "goon:\"kind", [&](std::string_view, std::string_view after) {
+        kind = NewDeclaration(kTaggedKind, TaggedKind(name.text(), after));
+        return true;
+      });
     }
   }
+  fields.children.push_back(std::move(kind));
   return NewDeclaration(syntax["name"].text(),
                         NewNode(Form::kClass, std::move(bases), std::move(fields)));
 }
@@ -144,6 +157,7 @@ Node Call(Syntax syntax) {
   const std::string_view name = syntax["function"].text();
   const Syntax first = syntax["arguments"].FirstChild();
   if (name == "make") return first.type() == "map_type" ? NewNode(Form::kRecord) : ZeroValue(first);
+  if (name == "new" && first) return NewNode(Form::kCall, first.Lower());
   Node call = NewCall(syntax["function"].Lower(), syntax["arguments"]);
   if (name == "panic") return NewNode(Form::kThrow, std::move(call));
   if (name != "append" || !first) return call;

@@ -87,6 +87,10 @@ Node Class(Syntax syntax) {
   }
   // An interface may give constants and default methods.
   Node bases = syntax["superclass"].LowerChildren(Form::kList);
+  if (const Syntax arguments = syntax["superclass"].FirstChild().Find("type_arguments")) {
+    bases.children[0] =
+        NewNode(Form::kIndex, std::move(bases.children[0]), arguments.LowerChildren(Form::kList));
+  }
   const Syntax interfaces =
       syntax["interfaces"] ? syntax["interfaces"] : syntax.Find("extends_interfaces");
   for (const Syntax base : interfaces.FirstChild().Children())

@@ -250,6 +250,7 @@ const Language& JavaScript() {
                                            .grammar = javascript::Grammar,
                                            .lowerings = javascript::kLowerings,
                                            .folder_module = "index",
+                                           .package_folders = "src lib source",
                                            .imports_have_prefix = true};
   return kJavaScript;
 }

@@ -30,6 +30,20 @@ const TSTree* ParseTree(const TSLanguage* grammar, std::string_view source) {
   return ts_parser_parse_with_options(parser.get(), nullptr, input, {&rounds_left, is_over});
 }
 
+std::vector<Damage> DamageOf(const Syntax::File& file) {
+  std::vector<Damage> damage;
+  for (const auto& [offset, line] : file.errors) {
+    const auto function = file.unread_functions.lower_bound(offset);
+    if (function == file.unread_functions.end() || function->second > offset) {
+      return {{line, file.source}};
+    }
+    const auto [end, start] = *function;
+    const std::string_view text = file.source.substr(start, end - start);
+    if (damage.empty() || damage.back().text.data() != text.data()) damage.push_back({line, text});
+  }
+  return damage;
+}
+
 }  // namespace
 
 const Language* LanguageOf(std::string_view file) {
@@ -45,12 +59,12 @@ ParsedFile Parse(const Language& language, std::string_view file, std::string_vi
   const ParserMemory memory;  // It owns the tree.
   const TSLanguage* grammar = language.grammar(file);
   const TSTree* tree = ParseTree(grammar, source);
-  if (tree == nullptr) return {.error_line = 1};
+  if (tree == nullptr) return {.damage = {{.text = source}}};
   Syntax::File context{source, Vocabulary::Of(grammar, language.lowerings)};
   const Syntax root(ts_tree_root_node(tree), context);
   root.FindErrors();
   Node lowered = root.Lower();
-  return {std::move(lowered), context.errors.empty() ? 0 : context.errors.begin()->second};
+  return {std::move(lowered), DamageOf(context)};
 }
 
 }  // namespace dowser::scan

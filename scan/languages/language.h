@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "scan/languages/node.h"
 
@@ -24,6 +25,7 @@ struct Language {
   std::span<const Lowering> lowerings;
   Packaging packaging = Packaging::kFiles;
   std::string_view folder_module;    // The stem of the file that stands for its folder.
+  std::string_view package_folders;  // Where else a package may keep that file.
   bool imports_have_prefix = false;  // An import may start with a name that no folder has.
   bool implicit_self = false;        // A method reaches members by their bare names.
   bool overloads = false;            // Methods of one name differ in their parameters.
@@ -37,9 +39,15 @@ const Language& Python();
 // By the file's extension; null if the scan does not read it.
 const Language* LanguageOf(std::string_view file);
 
+// Source that has a syntax error, or is past a limit.
+struct Damage {
+  int line = 1;           // Of the first error.
+  std::string_view text;  // Of the function that it is in, or else of the whole file.
+};
+
 struct ParsedFile {
-  Node root;           // A function with a syntax error in it has an opaque body.
-  int error_line = 0;  // Of the first syntax error, or nesting past the limit. 0 if there is none.
+  Node root;  // The body of a damaged function is marked kUnread.
+  std::vector<Damage> damage;
 };
 
 ParsedFile Parse(const Language& language, std::string_view file, std::string_view source);

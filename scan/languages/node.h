@@ -64,6 +64,10 @@ inline constexpr std::string_view kWildcard = "*";
 inline constexpr std::string_view kFunctionWide = "var";
 // Marks an opaque value as a constant of an enum. Its parts are the constructor's arguments.
 inline constexpr std::string_view kEnumConstant = "enum";
+// Marks an opaque value as the body of a function that does not parse.
+inline constexpr std::string_view kUnread = "unread";
+// The member of a Go struct that holds the kind which its tags give it.
+inline constexpr std::string_view kTaggedKind = "@kind";
 // What a JavaScript module exports as a whole.
 inline constexpr std::string_view kDefaultExport = "default";
 
@@ -78,6 +82,8 @@ struct Node {
   bool IsFunction() const {
     return form == Form::kFunction || form == Form::kMethod || form == Form::kGetter;
   }
+
+  bool IsUnread() const { return children[1].form == Form::kOpaque && children[1].text == kUnread; }
 
   // Whether a function can be called with so many positional arguments, and no others.
   bool Accepts(int count) const {

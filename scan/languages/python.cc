@@ -108,6 +108,10 @@ Node Subscript(Syntax syntax) {
 Node Call(Syntax syntax) {
   if (syntax["function"].text() == "super") return NewNode(Form::kSuper);
   const Syntax arguments = syntax["arguments"];
+  if (IsOneOf(syntax["function"].text(), "cast typing.cast t.cast")) {
+    if (const std::vector<Syntax> parts = arguments.Children(); parts.size() == 2)
+      return parts[1].Lower();
+  }
   if (arguments.type() == "argument_list") return NewCall(syntax["function"].Lower(), arguments);
   return NewNode(Form::kCall, syntax["function"].Lower(), arguments.Lower());
 }

@@ -123,7 +123,7 @@ Node Syntax::Lower() const {
 
   // What the parser made of code around an error would be a guess.
   Node& value = node.form == Form::kDeclare ? node.children[1] : node;
-  if (value.IsFunction() && HasError()) value.children[1] = {};
+  if (value.IsFunction() && HasError()) LeaveUnread(value);
   FillInLines(node, line());
   return node;
 }
@@ -172,6 +172,15 @@ void Syntax::NoteError() const { file_->errors.emplace(ts_node_start_byte(node_)
 bool Syntax::HasError() const {
   const auto next = file_->errors.lower_bound(ts_node_start_byte(node_));
   return next != file_->errors.end() && next->first <= ts_node_end_byte(node_);
+}
+
+void Syntax::LeaveUnread(Node& function) const {
+  function.children[1] = NewNode(Form::kOpaque, kUnread);
+  std::map<uint32_t, uint32_t>& unread = file_->unread_functions;
+  const uint32_t start = ts_node_start_byte(node_);
+  const uint32_t end = ts_node_end_byte(node_);
+  unread.erase(unread.upper_bound(start), unread.upper_bound(end));
+  unread.emplace(end, start);
 }
 
 Node LowerNothing(Syntax /*syntax*/) { return NewNode(Form::kText); }

@@ -53,7 +53,8 @@ class Syntax {
     std::string_view source;
     const Vocabulary& vocabulary;
     int depth = 0;
-    std::map<uint32_t, int> errors;  // The line of each, by its offset.
+    std::map<uint32_t, int> errors;                 // The line of each, by its offset.
+    std::map<uint32_t, uint32_t> unread_functions;  // The start of each outermost one, by its end.
   };
 
   Syntax(TSNode node, File& file) : node_(node), file_(&file) {}
@@ -86,6 +87,7 @@ class Syntax {
   Node Apply(const Lowering& lowering) const;
   void NoteError() const;
   bool HasError() const;
+  void LeaveUnread(Node& function) const;
 
   TSNode node_;
   File* file_;

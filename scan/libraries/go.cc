@@ -42,12 +42,45 @@ constexpr Keyword kKeywords[] = {
     {"Filters", kFilters},
 };
 
+// goon runs those libraries' queries, and names their kinds.
+constexpr Verb kGoonVerbs[] = {{On::kAnything, "Kind", Does::kKindOf, {kIgnored}}};
+
+constexpr Verb kLuciVerbs[] = {
+    {On::kLibrary, "NewQuery", Does::kStart, {kKind}},
+    {On::kQuery, "Kind", Does::kSet, {kKind}},
+    {On::kQuery, "Eq In Lt Lte Gt Gte", Does::kAdd, {kProperty, kIgnored, kMore}},
+    {On::kQuery, "Ancestor", Does::kSet, {kAncestor}},
+    {On::kQuery, "Order", Does::kAdd, {kSorts, kMore}},
+    {On::kQuery, "ClearOrder", Does::kSet, {kSorts}},
+    {On::kQuery, "Project", Does::kAdd, {kProjection, kMore}},
+    {On::kQuery, "ClearProject", Does::kSet, {kProjection}},
+    {On::kQuery, "Distinct", Does::kSet, {kDistinct}},
+    {On::kQuery, "KeysOnly", Does::kSet, {kKeysOnly}},
+    {On::kQuery,
+     "Limit Offset Start End EventualConsistency FirestoreMode",
+     Does::kAdd,
+     {kIgnored}},
+    {On::kQuery, "String GetFirestoreMode", Does::kInspect},
+    {On::kQuery, "Finalize", Does::kRun},
+    {On::kLibrary,
+     "Run RunBatch RunMulti RunQuery RunBatchQuery RunMultiQuery GetAll GetAllWithLimit Count "
+     "CountBatch CountMulti",
+     Does::kRun,
+     {kQuery, kMore}},
+};
+
 constexpr Library kLibraries[] = {
     {.imports = "cloud.google.com/go/datastore google.golang.org/appengine/datastore "
                 "google.golang.org/appengine/v2/datastore appengine/datastore",
      .immutable = true,
      .verbs = kVerbs,
      .keywords = kKeywords},
+    {.imports = "github.com/mjibson/goon",
+     .verbs = kGoonVerbs,
+     .models = {.kind_setting = "KindNameResolver"}},
+    {.imports = "go.chromium.org/luci/gae/service/datastore go.chromium.org/gae/service/datastore",
+     .immutable = true,
+     .verbs = kLuciVerbs},
 };
 
 }  // namespace

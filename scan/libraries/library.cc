@@ -11,13 +11,13 @@ namespace {
 using datastore::FilterOp;
 
 constexpr std::pair<std::string_view, FilterOp> kOperatorNames[] = {
-    {"= == eq EQUAL isNull __eq__", FilterOp::kEqual},
+    {"= == eq Eq EQUAL isNull __eq__", FilterOp::kEqual},
     {"!= <> ne neq NOT_EQUAL __ne__", FilterOp::kNotEqual},
-    {"< lt LESS_THAN __lt__", FilterOp::kLess},
-    {"<= le LESS_THAN_OR_EQUAL __le__", FilterOp::kLessOrEqual},
-    {"> gt GREATER_THAN __gt__", FilterOp::kGreater},
-    {">= ge GREATER_THAN_OR_EQUAL __ge__", FilterOp::kGreaterOrEqual},
-    {"in IN _IN", FilterOp::kIn},
+    {"< lt Lt LESS_THAN __lt__", FilterOp::kLess},
+    {"<= le Lte LESS_THAN_OR_EQUAL __le__", FilterOp::kLessOrEqual},
+    {"> gt Gt GREATER_THAN __gt__", FilterOp::kGreater},
+    {">= ge Gte GREATER_THAN_OR_EQUAL __ge__", FilterOp::kGreaterOrEqual},
+    {"in In IN _IN", FilterOp::kIn},
     {"not-in not_in !in NOT_IN _NOT_IN", FilterOp::kNotIn},
 };
 

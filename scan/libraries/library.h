@@ -32,6 +32,7 @@ enum class Does {
   kAllOf,    // Gives its clauses as one value.
   kAnyOf,    // The same, for filters of which one must hold.
   kName,     // Gives a property.
+  kKindOf,   // Gives the kind of an entity.
   kEnter,    // Gives something that takes the library's calls.
 };
 
@@ -84,6 +85,7 @@ struct ModelRules {
   std::string_view kind_method;       // What a model overrides to name its kind.
   std::string_view kind_annotation;   // Or what marks a model, and may name its kind.
   std::string_view heir_annotation;   // What marks a class that shares its base's kind.
+  std::string_view kind_setting;      // What an app sets to name all kinds in another way.
   std::string_view class_property;    // Tells apart the classes that share a kind.
   std::string_view key_attributes;    // A model's names for __key__.
   std::string_view unindexed_types;   // Of properties, unless they are told otherwise.

@@ -20,7 +20,7 @@ constexpr Verb kNdbVerbs[] = {
     {On::kProperty,
      "IN _IN NOT_IN _NOT_IN __eq__ __ne__ __lt__ __le__ __gt__ __ge__",
      Does::kAllOf,
-     {kIgnored, kOperator}},
+     {kIgnored}},
     {On::kQuery, "filter", Does::kAdd, {kFilters, kMore}},
     {On::kQuery, "order", Does::kAdd, {kSorts, kMore}},
     {On::kQuery, "bind", Does::kAdd, {kIgnored, kMore}},

@@ -10,7 +10,7 @@ namespace dowser::scan {
 namespace {
 
 ParsedFile ParseWithinLimit(const SourceFile& file, const Language& language) {
-  if (file.text.size() > limits::kFileBytes) return {.error_line = 1};
+  if (file.text.size() > limits::kFileBytes) return {.damage = {{.text = file.text}}};
   return Parse(language, file.path, WithoutBom(file.text));
 }
 

@@ -53,7 +53,8 @@ class Module {
 
   const std::string& path() const { return file_.path; }
   const Language& language() const { return language_; }
-  int error_line() const { return parsed_.error_line; }
+  const Node& root() const { return parsed_.root; }
+  const std::vector<Damage>& damage() const { return parsed_.damage; }
   const std::vector<Routine>& routines() const { return routines_; }
   const std::vector<std::string>& classes() const { return classes_; }
 

@@ -8,41 +8,16 @@
 #include "base/sorted.h"
 #include "base/views.h"
 #include "scan/parallel.h"
+#include "scan/program/word_contexts.h"
 
 namespace dowser::scan {
-namespace {
-
-bool IsCalled(std::string_view /*before*/, std::string_view after) {
-  return after.starts_with('(');
-}
-
-bool IsCalledAsMethod(std::string_view before, std::string_view after) {
-  return IsCalled(before, after) &&
-         View(absl::StripTrailingAsciiWhitespace(Absl(before))).ends_with('.');
-}
-
-// Whether a word may be what a line of Go declares.
-bool MayBeDeclared(std::string_view before, std::string_view /*after*/) {
-  const std::string_view line = View(absl::StripAsciiWhitespace(Absl(LastPiece(before, '\n'))));
-  return line.empty() || IsOneOf(line, "const var type func") || line.ends_with(',') ||
-         (line.starts_with("func") && line.ends_with(')'));
-}
-
-}  // namespace
 
 Program::Program(const Language& language, std::vector<const SourceFile*> files)
     : language_(language), files_(files.size()) {
   InParallel(files.size(), [&](size_t i) { files_[i] = {files[i], WordFilter(files[i]->text)}; });
-  for (File& file : files_) {
-    const std::string_view stem = WithoutLastPiece(file.source->path, '.');
-    const std::string_view folder = WithoutLastPiece(stem, '/');
-    AddModule(stem);
-    modules_[Absl(stem)] = &file;
-    if (LastPiece(stem, '/') == language.folder_module) modules_[Absl(folder)] = &file;
-    folders_[Absl(folder)].push_back(&file);
-  }
+  for (File& file : files_) AddFile(file);
   for (const Library& library : LibrariesOf(language)) {
-    if (!IsImported(library)) continue;
+    if (!IsImported(library) && !IsImitated(library)) continue;
     libraries_.push_back(&library);
     for (const Verb& verb : library.verbs) {
       ForEachPiece(verb.names, ' ', [&](auto name) { verbs_[Absl(name)].push_back(&verb); });
@@ -71,6 +46,34 @@ bool Program::IsImported(const Library& library) {
     imported = imported || !FilesWith(name, follows_parent).empty();
   });
   return imported;
+}
+
+// A wrapper from another package may stand between the app and the library.
+bool Program::IsImitated(const Library& library) {
+  return std::ranges::any_of(library.verbs, [&](const Verb& verb) {
+    return verb.arguments[0] == Arg::kCondition &&
+           !FilesWith(verb.names, IsCalledWithCondition).empty();
+  });
+}
+
+void Program::AddFile(File& file) {
+  const std::string_view stem = WithoutLastPiece(file.source->path, '.');
+  const std::string_view folder = WithoutLastPiece(stem, '/');
+  AddModule(stem);
+  modules_[Absl(stem)] = &file;
+  if (LastPiece(stem, '/') == language_.folder_module) {
+    modules_[Absl(folder)] = &file;
+    File*& package = modules_[Absl(WithoutLastPiece(folder, '/'))];
+    if (package == nullptr && IsOneOf(LastPiece(folder, '/'), language_.package_folders)) {
+      package = &file;
+    }
+  }
+  std::vector<File*>& neighbours = folders_[Absl(folder)];
+  neighbours.push_back(&file);
+  if (language_.packaging != Packaging::kFolders || neighbours.size() > 1) return;
+  // The folder at a module's root may have any name.
+  const std::string_view package = PackageName(file.source->text);
+  if (package != LastPiece(folder, '/')) paths_by_last_piece_[Absl(package)].emplace_back(folder);
 }
 
 void Program::AddModule(std::string_view path) {
@@ -122,9 +125,40 @@ std::vector<Program::QueryFile> Program::LoadQueryFiles() {
   std::vector<QueryFile> loaded;
   for (const File* file : found) {
     query_files_.insert(file->module.get());
+    if (!file->starters.empty()) with_starters_.insert(file->module.get());
     loaded.push_back({file->module.get(), file->starters});
   }
   return loaded;
+}
+
+std::vector<StrayClause> Program::LoadLiteralClauses() {
+  std::vector<File*> found;
+  for (const auto& [name, verbs] : verbs_) {
+    if (std::ranges::none_of(verbs, TakesLiteralClause)) continue;
+    const std::vector<File*> more = FilesWith(name, IsCalledWithText);
+    found.insert(found.end(), more.begin(), more.end());
+  }
+  SortUnique(found);
+  Load(found);
+  std::vector<StrayClause> clauses;
+  for (const File& file : files_)
+    clauses.insert(clauses.end(), file.clauses.begin(), file.clauses.end());
+  return clauses;
+}
+
+std::vector<int> Program::DamagedLines(const Module& module) const {
+  std::vector<int> lines;
+  for (const Damage& damage : module.damage()) {
+    const auto is_there = [&](const auto& named) {
+      return std::ranges::any_of(named.second, [&](const Verb* verb) {
+        return verb->does == Does::kStart ? HasWord(damage.text, named.first, IsCalled)
+                                          : TakesLiteralClause(verb) &&
+                                                HasWord(damage.text, named.first, IsCalledWithText);
+      });
+    };
+    if (std::ranges::any_of(verbs_, is_there)) lines.push_back(damage.line);
+  }
+  return lines;
 }
 
 std::vector<const Module*> Program::LoadFilesWith(std::string_view word, Context context,
@@ -160,6 +194,25 @@ void Program::Parse(File& file) const {
   for (const Routine& routine : file.module->routines()) {
     if (routine.Mentions(starts)) file.starters.push_back(&routine);
   }
+  FindLiteralClauses(file.module->root(), file);
+}
+
+void Program::FindLiteralClauses(const Node& node, File& file) const {
+  if (MayBeLiteralClause(node)) {
+    HasVerb(node[0].text, [&](const Verb* verb) {
+      std::string property = PropertyOfLiteralClause(*verb, node);
+      if (property.empty()) return false;
+      file.clauses.push_back({file.module.get(), &node, std::move(property)});
+      return true;
+    });
+  }
+  for (const Node& child : node.children) FindLiteralClauses(child, file);
+}
+
+bool Program::AssignsFromOutside(std::string_view member) {
+  const auto [known, is_new] = assigned_from_outside_.try_emplace(Absl(member));
+  if (is_new) known->second = !FilesWith(member, IsAssignedFromOutside).empty();
+  return known->second;
 }
 
 bool Program::HasModule(std::string_view path) const { return modules_.contains(Absl(path)); }
@@ -190,6 +243,7 @@ std::optional<std::string> Program::Resolve(const Module& from, std::string_view
   for (const std::string& path : candidates->second) {
     const std::string rooted = "/" + path;
     if (!language_.imports_have_prefix && !rooted.ends_with(whole)) continue;
+    if (language_.packaging == Packaging::kFolders && !folders_.contains(path)) continue;
     const auto differs =
         std::mismatch(rooted.rbegin(), rooted.rend(), whole.rbegin(), whole.rend());
     const std::tuple fit(differs.first - rooted.rbegin(),
@@ -226,14 +280,18 @@ const std::vector<Definition>& Program::FindInFolder(std::string_view folder,
   return *known->second;
 }
 
-const Routine* Program::SoleRoutine(std::string_view name, int arguments) const {
+std::vector<const Routine*> Program::Implementations(std::string_view name, int arguments) const {
   const auto found = routines_.find(Absl(name));
-  if (found == routines_.end()) return nullptr;
-  const std::vector<const Routine*>& routines = found->second;
-  const auto fits = [&](const Routine* routine) { return routine->code->Accepts(arguments); };
-  if (routines.size() == 1) return routines[0];
-  return std::ranges::count_if(routines, fits) == 1 ? *std::ranges::find_if(routines, fits)
-                                                    : nullptr;
+  if (found == routines_.end()) return {};
+  std::vector<const Routine*> routines = found->second;
+  if (routines.size() > 1) {
+    std::erase_if(routines, [&](auto* routine) { return !routine->code->Accepts(arguments); });
+  }
+  if (routines.size() > 1) {
+    std::erase_if(routines,
+                  [&](auto* routine) { return !with_starters_.contains(routine->module); });
+  }
+  return routines;
 }
 
 }  // namespace dowser::scan

@@ -16,6 +16,7 @@
 #include "absl/functional/function_ref.h"
 #include "scan/libraries/library.h"
 #include "scan/program/module.h"
+#include "scan/program/stray_clause.h"
 #include "scan/program/word_filter.h"
 #include "scan/source_file.h"
 
@@ -47,9 +48,16 @@ class Program {
     std::span<const Routine* const> starters;  // Those of its routines that may start a query.
   };
   std::vector<QueryFile> LoadQueryFiles();
+  // The calls that look like a query's filter or sort order, whatever they are made on.
+  std::vector<StrayClause> LoadLiteralClauses();
+  // The lines at which a file does not parse, in code that may start or change a query.
+  std::vector<int> DamagedLines(const Module& module) const;
   // The files that have `word` in that context, or none if they are more than `most`.
   std::vector<const Module*> LoadFilesWith(std::string_view word, Context context,
                                            size_t most = SIZE_MAX);
+
+  // Whether any file assigns to a member of this name, other than one of its own object.
+  bool AssignsFromOutside(std::string_view member);
 
   // The module that `from` means by `import`, if it is one of the app's.
   std::optional<std::string> Resolve(const Module& from, std::string_view import) const;
@@ -59,9 +67,9 @@ class Program {
   // What the files of `folder` share under `name`.
   const std::vector<Definition>& FindInFolder(std::string_view folder, std::string_view name);
 
-  // The only function so named, in the files that have been parsed, that can take so many
-  // arguments, or null.
-  const Routine* SoleRoutine(std::string_view name, int arguments) const;
+  // The functions so named, in the files that have been parsed. Of several, only those count that
+  // can take so many arguments, and then only those in files with queries.
+  std::vector<const Routine*> Implementations(std::string_view name, int arguments) const;
 
  private:
   struct File {
@@ -69,13 +77,17 @@ class Program {
     WordFilter words;
     std::unique_ptr<Module> module;
     std::vector<const Routine*> starters;
+    std::vector<StrayClause> clauses;
   };
 
   std::vector<File*> FilesWith(std::string_view word, Context context);
   bool IsImported(const Library& library);
+  bool IsImitated(const Library& library);
   template <typename Matches>
   bool HasVerb(std::string_view name, Matches matches) const;
+  void AddFile(File& file);
   void AddModule(std::string_view path);
+  void FindLiteralClauses(const Node& node, File& file) const;
   std::vector<const Module*> Load(std::span<File* const> files);
   void Parse(File& file) const;
 
@@ -88,7 +100,9 @@ class Program {
   absl::flat_hash_map<std::string, std::vector<std::string>> paths_by_last_piece_;
   absl::flat_hash_map<std::string, const std::vector<Definition>*> found_in_folders_;
   absl::flat_hash_map<std::string, std::vector<const Routine*>> routines_;
+  absl::flat_hash_map<std::string, bool> assigned_from_outside_;
   absl::flat_hash_set<const Module*> query_files_;
+  absl::flat_hash_set<const Module*> with_starters_;
 };
 
 }  // namespace dowser::scan

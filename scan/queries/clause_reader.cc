@@ -63,6 +63,7 @@ bool IsTriple(const List& list) {
 void ClauseReader::ReadCall(const Verb& verb, const Invocation& call) {
   runs_ = verb.does == Does::kRun;
   if (verb.does == Does::kSet) change_.replaced.emplace_back(verb.arguments[0], kAlways);
+  if (OperatorNamed(call.name)) operator_ = TextValue(call.name);
   size_t next = 0;
   for (size_t i = 0; i < verb.arguments.size() && verb.arguments[i] != Arg::kMore; ++i) {
     const Arg role = verb.arguments[i];
@@ -87,7 +88,6 @@ void ClauseReader::ReadMissing(Arg role, std::string_view call_name) {
   if (role == Arg::kKeysOnly || role == Arg::kDistinct || role == Arg::kCounted) {
     Read(role, Only(true));
   }
-  if (role == Arg::kOperator && OperatorNamed(call_name)) operator_ = TextValue(call_name);
   if (role == Arg::kDescending && call_name == "desc") descending_ = kAlways;
 }
 
@@ -205,7 +205,8 @@ void ClauseReader::ReadKind(const Given& given) {
     const Given filter{Arg::kIgnored, given.atom, given.guard, false};
     return Add(filter, {Type::kFilter, std::string(model->library->models.class_property)});
   }
-  AddNamed(given, Type::kKind);
+  const bool is_kindless = given.atom == Atom(Text()) && !given.has_others;
+  if (!is_kindless) AddNamed(given, Type::kKind);
 }
 
 void ClauseReader::ReadCondition(const Given& given) {

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "scan/limits.h"
+#include "scan/values/collections.h"
 
 namespace dowser::scan {
 namespace {
@@ -18,6 +19,12 @@ bool HasKind(const Change& change) {
 bool HasFilter(const Change& change) {
   return std::ranges::any_of(change.parts, [](const Part& part) {
     return part.role == Arg::kFilters && part.clause->type != Clause::Type::kUnknown;
+  });
+}
+
+bool HasOnlyBareForms(const Gap& gap) {
+  return !gap.forms.empty() && std::ranges::all_of(gap.forms, [](const auto& form) {
+    return QueriedProperties(form).empty();
   });
 }
 
@@ -34,7 +41,9 @@ Value QueryTracker::Call(const Library& library, const Verb& verb, const Atom* r
   if (verb.does == Does::kRun) {
     for (const Value& argument : call.positional) {
       state_.Map(argument, [&](const Atom& atom) {
-        if (const Query* query = Pointee<Query>(atom)) Run(*query, *call.node);
+        if (Pointee<Object>(atom) == nullptr) {
+          ForEachQuery(state_, Only(atom), [&](const Query& query) { Run(query, *call.node); });
+        }
         return Only(Null());
       });
     }
@@ -102,7 +111,12 @@ Value QueryTracker::Descending(const Property& property) {
 
 void QueryTracker::Run(const Query& query, const Node& place) {
   query.origin->used = true;
-  Record(query).end = &place;
+  Outcome& outcome = Record(query);
+  outcome.end = &place;
+  // Many libraries have `all()`. A bare one needs no index, even if it is a query.
+  const Node& start = *query.origin->trail.back().node;
+  if (query.origin->tentative && start[0].text == "all")
+    std::erase_if(outcome.gaps, HasOnlyBareForms);
 }
 
 void QueryTracker::LoseSightOf(Query& query, const Node& place, const std::string& reason,

@@ -16,7 +16,16 @@ bool IsBoundless(const UnresolvedQuery& query) {
     return !QueriedProperties(form).empty();
   };
   return !query.foreign && query.kind.empty() &&
-         (query.forms.empty() || std::ranges::any_of(query.forms, has_properties));
+         (query.forms.empty() || !query.properties.empty() ||
+          std::ranges::any_of(query.forms, has_properties));
+}
+
+// Apart from what its forms need.
+bool MayNeed(const UnresolvedQuery& query, const Index& index) {
+  if (query.IsOpen()) return query.kind.empty() || query.kind == index.kind;
+  return std::ranges::any_of(index.columns, [&](const auto& column) {
+    return query.properties.contains(column.property);
+  });
 }
 
 size_t FilterCount(const QueryShape* shape) { return shape->branches[0].size(); }
@@ -91,8 +100,8 @@ std::vector<bool> SparedBySource(const SourceSurvey& survey, const Planner& plan
         Spare(form, planner, spared);
       }
     }
-    for (size_t position = 0; position < indexes.size() && query.forms.empty(); ++position) {
-      if (query.kind.empty() || query.kind == indexes[position].kind) spared[position] = true;
+    for (size_t position = 0; position < indexes.size(); ++position) {
+      if (MayNeed(query, indexes[position])) spared[position] = true;
     }
   }
   return spared;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,8 +31,12 @@ struct UnresolvedQuery {
   Location place;
   std::string kind;  // Empty if it is unknown.
   std::string reason;
-  std::vector<QueryShape> forms;  // All of them, without a kind, if nothing else is unknown.
+  std::vector<QueryShape> forms;     // All of them, without a kind, if nothing else is unknown.
+  std::set<std::string> properties;  // Of its clauses, if they were found without the query.
   bool foreign = false;
+
+  // Whether it may need any index that has its kind.
+  bool IsOpen() const { return forms.empty() && properties.empty(); }
 };
 
 struct SourceSurvey {

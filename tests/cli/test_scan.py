@@ -90,11 +90,12 @@ def test_lists_queries_with_their_verdicts(tmp_path):
 
 def test_skips_tests_vendored_code_and_ignored_files(tmp_path):
     skipped = ["tests/a.py", "test_a.py", "a_test.py", "third_party/a.py", "out/a.py", "lib/a.py"]
-    files = dict.fromkeys([*skipped, "app.py"], MODEL + CERTAIN)
-    repository(tmp_path, files | {".gitignore": "out/\n", "lib/a-1.dist-info/RECORD": ""})
-    assert [one["file"] for one in report(tmp_path, "scan")["queries"]] == ["app.py"]
+    files = dict.fromkeys([*skipped, "lib/b/c.py", "lib/own.py"], MODEL + CERTAIN)
+    files |= {".gitignore": "out/\n", "lib/A-1.dist-info/RECORD": "b/c.py,sha256=0,1\r\n"}
+    repository(tmp_path, files)
+    assert [one["file"] for one in report(tmp_path, "scan")["queries"]] == ["lib/own.py"]
     assert [one["file"] for one in report(tmp_path / "out", "scan")["queries"]] == [
-        "app.py",
+        "lib/own.py",
         "out/a.py",
     ]
 
@@ -142,6 +143,16 @@ def test_pruning_spares_what_an_unresolved_query_might_need(tmp_path, serve):
     log_queries(serve, ("Task", "owner="))
     assert run(tmp_path, "suggest", "--prune").stdout == index_file(*spared)
     assert findings(tmp_path, "unqueried-property") == []
+
+
+def test_pruning_spares_the_indexes_of_a_clause_whose_query_is_unseen(tmp_path, serve):
+    source = "from google.appengine.ext import db\nproduct.bugs.order('-count').fetch(7)\n"
+    needed = index_file("Bug product count")
+    repository(
+        tmp_path, {"app.py": source, "index.yaml": index_file("Bug product count", "Bug a b")}
+    )
+    log_queries(serve, ("Task", "owner="))
+    assert run(tmp_path, "suggest", "--prune").stdout == needed
 
 
 def test_another_apps_kinds_raise_no_alarm(tmp_path):

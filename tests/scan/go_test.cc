@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "scan/scan.h"
 #include "tests/scan/harness.h"
 
 namespace dowser::scan {
@@ -88,7 +89,75 @@ type list struct{ query *datastore.Query }
 var lists = []*list{{query: datastore.NewQuery("Game").Order("Start")}}
 func (l *list) serve(r *Request) { l.query.Filter("Owner =", r.User).Run(ctx) }
 )"),
-            (Found{"Game ORDER BY Start", "unresolved Game"}));
+            (Found{"Game ORDER BY Start", "unresolved Game", "unresolved"}));
+}
+
+TEST(Go, FollowsTheImplementationThatHasQueries) {
+  EXPECT_EQ(ScanFiles({{"store/cloud.go", R"(package store
+import "cloud.google.com/go/datastore"
+type cloudQuery struct{ q *datastore.Query }
+func (c *cloudQuery) Order(name string) { c.q = c.q.Order(name) }
+type cloud struct{}
+func (s *cloud) NewQuery(kind string) Query { c := new(cloudQuery); c.q = datastore.NewQuery(kind); return c }
+func (s *cloud) GetAll(q Query) { s.client.GetAll(ctx, q.(*cloudQuery).q, nil) })"},
+                       {"store/files.go", R"(package store
+type files struct{}
+func (s *files) NewQuery(kind string) Query { return nil }
+func (s *files) GetAll(q Query) {})"},
+                       {"page.go", R"(package app
+func page(s Store) { q := s.NewQuery("Run"); q.Order("-Start"); s.GetAll(q) })"}}),
+            Found{"Run ORDER BY Start DESC"});
+}
+
+TEST(Go, AQueryOfUnknownKindThatIsLeftToUnseenCodeMayNeedAnyIndex) {
+  const std::vector<SourceFile> files = {{"app.go", R"(package app
+import "cloud.google.com/go/datastore"
+func (s *store) Open(kind string) { s.query = datastore.NewQuery(kind) })"}};
+  const datastore::SourceSurvey survey = Scan(files);
+  ASSERT_EQ(survey.unresolved.size(), 1);
+  EXPECT_TRUE(survey.unresolved[0].IsOpen());
+}
+
+TEST(Go, ReadsThePackageAtTheRoot) {
+  EXPECT_EQ(ScanFiles({{"notes.go", "// The notes package.\npackage notes\nconst Kind = \"Note\""},
+                       {"pages/list.go", R"(package pages
+import ("cloud.google.com/go/datastore"; "example.com/notes")
+func list() { client.Run(ctx, datastore.NewQuery(notes.Kind)) })"}}),
+            Found{"Note"});
+}
+
+TEST(Go, TakesKindsFromGoonAndFromReflection) {
+  const std::string code = R"(import "github.com/mjibson/goon"
+type Feed struct{ Url string `goon:"id"` }
+type Story struct{ _kind string `datastore:"-" goon:"kind,S"` }
+type Any struct{ Kind string `goon:"kind,A"` }
+func list(g *goon.Goon) {
+	g.GetAll(datastore.NewQuery(g.Kind(new(Feed))), nil)
+	g.GetAll(datastore.NewQuery(g.Kind(&Story{})), nil)
+	g.GetAll(datastore.NewQuery(reflect.TypeOf(&Story{}).Elem().Name()), nil)
+	g.GetAll(datastore.NewQuery(g.Kind(&Any{})), nil)
+}
+)";
+  EXPECT_EQ(ScanGo(code), (Found{"Feed", "S", "Story", "unresolved"}));
+  EXPECT_EQ(ScanGo(code + "func setUp() { g.KindNameResolver = lower }"),
+            (Found{"S", "Story", "unresolved", "unresolved"}));
+}
+
+TEST(Go, ReadsLucisClient) {
+  EXPECT_EQ(ScanFiles({{"app.go", R"(package app
+import ds "go.chromium.org/luci/gae/service/datastore"
+func list(tags []any) {
+	q := ds.NewQuery("Build").Eq("tags", tags...).Gte("end", t).Order("end", "-id").KeysOnly(true)
+	ds.RunQuery[*Build](ctx, q)
+	ds.CountMulti(ctx, []*ds.Query{ds.NewQuery("Bot").In("pool", a, b)})
+})"}}),
+            (Found{"SELECT __key__ FROM Build WHERE end >= ? AND tags = ? ORDER BY end, id DESC",
+                   "Bot WHERE pool IN ?"}));
+}
+
+TEST(Go, AnEmptyKindIsAKindlessQuery) {
+  EXPECT_EQ(ScanGo(R"(func all() { datastore.NewQuery("").Ancestor(k).Run(ctx) })"),
+            Found{"SELECT * WHERE __key__ HAS ANCESTOR ?"});
 }
 
 }  // namespace

@@ -100,5 +100,19 @@ class Tasks implements Names {
       (Found{"Task WHERE owner = ? ORDER BY due DESC", "Task WHERE Plain = ?", "unresolved Task"}));
 }
 
+TEST(Java, TakesAKindFromTheTypeArgumentOfABaseClass) {
+  EXPECT_EQ(ScanFiles({{"Car.java", "import com.googlecode.objectify.*;\n@Entity class Car {}"},
+                       {"Cars.java", "class Cars extends Dao<Car> {}"},
+                       {"Dao.java", R"(
+abstract class Dao<T> {
+  private final Class<T> type;
+  Dao() {
+    type = (Class<T>) ((ParameterizedType) getClass().getGenericSuperclass()).getActualTypeArguments()[0];
+  }
+  List<T> newest() { return ofy().load().type(type).order("-made").list(); }
+})"}}),
+            Found{"Car ORDER BY made DESC"});
+}
+
 }  // namespace
 }  // namespace dowser::scan

@@ -89,5 +89,21 @@ function page(view) {
             Found{"T WHERE b = ? [AND a = ?]"});
 }
 
+TEST(JavaScript, ReadsAnotherPackageOfTheWorkspace) {
+  EXPECT_EQ(ScanFiles({{"libs/common/src/index.ts", "export * from './kinds';"},
+                       {"libs/common/src/kinds.ts", "export const TRACK = 'Track';"},
+                       {"apps/web/list.ts", R"(
+import {TRACK} from '@team/common';
+datastore.createQuery(TRACK).run();)"}}),
+            Found{"Track"});
+}
+
+TEST(JavaScript, FiltersAListByItsPredicate) {
+  EXPECT_EQ(ScanTypeScript(R"(
+ds.createQuery('Task').select(['a', 'b', 'c'].filter((name) => name !== 'b')).run();
+)"),
+            Found{"SELECT a, c FROM Task"});
+}
+
 }  // namespace
 }  // namespace dowser::scan

@@ -68,7 +68,8 @@ bool Execute(const std::vector<Statement>& block, int flags, std::set<std::strin
 // Through the printed GQL, so that its optional parts are checked too.
 std::set<std::set<std::string>> ScannedFilters(const SourceFile& file) {
   const datastore::SourceSurvey survey = Scan({&file, 1});
-  EXPECT_TRUE(survey.unresolved.empty());
+  // Only a filter in dead code is traced to no query.
+  for (const auto& query : survey.unresolved) EXPECT_FALSE(query.properties.empty());
   std::set<std::set<std::string>> found;
   for (const datastore::SourceQuery& query : survey.queries) {
     const std::vector<datastore::QueryShape> forms = datastore::FormsOfGql(query.gql).value();

@@ -133,5 +133,51 @@ def page(): return template.render('page.html', {'tasks': Task.query().order(Tas
             Found{"Task ORDER BY a"});
 }
 
+TEST(Python, LooksThroughCasts) {
+  EXPECT_EQ(ScanPython(R"(
+class Typed(ndb.Model):
+  @classmethod
+  def query(cls, *args): return cast(Query[T], cast(Any, super()).query(*args))
+class Note(Typed):
+  a = cast(str, ndb.StringProperty())
+Note.query(Note.a == 1).fetch()
+)"),
+            Found{"Note WHERE a = ?"});
+}
+
+TEST(Python, RemovesOnlyTheNamedItemOfAList) {
+  EXPECT_EQ(ScanPython(R"(
+def brief():
+  names = ['a', 'b', 'c']
+  names.remove('b')
+  Task.query().fetch(projection=names)
+)"),
+            Found{"SELECT a, c FROM Task"});
+}
+
+TEST(Python, RunsAWrapperThatIsIterated) {
+  EXPECT_EQ(ScanPython(R"(
+class Pages:
+  def __init__(self, query): self.pending = query
+  def __iter__(self):
+    for task in self.pending.order(Task.t).fetch(100): yield task
+def each():
+  for task in Pages(Task.query(Task.a == 1)): print(task)
+)"),
+            Found{"Task WHERE a = ? ORDER BY t"});
+}
+
+TEST(Python, DoesNotTrustADefaultThatAnotherFileAssigns) {
+  EXPECT_EQ(
+      ScanFiles({{"login.py", "def log_in(user): models.Task.viewer = user"}, {"models.py", R"(
+from google.cloud import ndb
+class Task(ndb.Model):
+  viewer = None
+def count():
+  if Task.viewer is not None: Task.query().count()
+)"}}),
+      Found{"Task"});
+}
+
 }  // namespace
 }  // namespace dowser::scan
