@@ -102,6 +102,11 @@ std::optional<Value> Interpreter::FindInModule(const Imported& module, std::stri
   const std::string inner = PathIn(module.path, name);
   if (!language.imports_have_prefix && program_.HasModule(inner)) return Only(Imported{inner});
   const Module* file = program_.Load(module.path);
+  // A Java package whose name has a capital is taken for a class's file when it is imported.
+  if (file == nullptr && language.packaging == Packaging::kClassFiles &&
+      name == LastPiece(module.path, '/')) {
+    return Only(module);
+  }
   if (file == nullptr) return std::nullopt;
   if (std::optional<Value> found = FindGlobal(*file, name, arity)) return found;
   const std::vector<Definition>& exported = file->Find(kDefaultExport);

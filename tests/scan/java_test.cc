@@ -100,6 +100,15 @@ class Tasks implements Names {
       (Found{"Task WHERE owner = ? ORDER BY due DESC", "Task WHERE Plain = ?", "unresolved Task"}));
 }
 
+TEST(Java, ReadsAPackageWithCapitals) {
+  EXPECT_EQ(
+      ScanFiles({{"com/Shop/Car.java", "import com.googlecode.objectify.*;\n@Entity class Car {}"},
+                 {"com/web/Page.java", R"(
+import com.Shop.Car;
+class Page { void show() { ofy().load().type(Car.class).list(); } })"}}),
+      Found{"Car"});
+}
+
 TEST(Java, TakesAKindFromTheTypeArgumentOfABaseClass) {
   EXPECT_EQ(ScanFiles({{"Car.java", "import com.googlecode.objectify.*;\n@Entity class Car {}"},
                        {"Cars.java", "class Cars extends Dao<Car> {}"},

@@ -230,7 +230,7 @@ class ReplaceableIndexFinder {
     Finding& finding = AboutIndex(kRedundantIndex, position);
     finding.message = absl::StrFormat(
         "%s is redundant: its %s can use %s", Describe(index),
-        Counted(finding.queries.size(), "logged query", "logged queries"), Describe(successors));
+        Counted(finding.queries.size(), "known query", "known queries"), Describe(successors));
     finding.cost = Reporter::CostOfEntries(Cost(index).entries);
     finding.evidence.emplace_back("served_by", ToJson(successors));
     finding.fix = reporter_.IndexFix("remove it, or mark it `# dowser: keep` if reads matter more",
