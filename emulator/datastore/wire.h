@@ -3,6 +3,7 @@
 // Helpers for protobuf's wire format. Entities are stored and sent in it, and never parsed into
 // messages on the way.
 
+#include <bit>
 #include <cstdint>
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
@@ -38,37 +39,39 @@ inline std::string_view Field(std::string_view message, int field) {
   return {key, reader.get_text()};
 }
 
-// protozero's writer does the same, but the compiler does not inline it.
-[[gnu::always_inline]] inline void AddVarint(std::string& out, uint64_t number) {
+// `out` is a string or a ByteWriter. protozero's writer does the same, but is not inlined.
+[[gnu::always_inline]] inline void AddVarint(auto& out, uint64_t number) {
   for (; number >= 0x80; number >>= 7) out.push_back(static_cast<char>(number | 0x80));
   out.push_back(static_cast<char>(number));
 }
 
-[[gnu::always_inline]] inline void AddTag(std::string& out, int field,
-                                          protozero::pbf_wire_type type) {
+[[gnu::always_inline]] inline void AddTag(auto& out, int field, protozero::pbf_wire_type type) {
   AddVarint(out, protozero::tag_and_type(field, type));
 }
 
-[[gnu::flatten]] inline void AddBytes(std::string& out, int field, std::string_view bytes) {
+[[gnu::flatten]] inline void AddBytes(auto& out, int field, std::string_view bytes) {
   AddTag(out, field, protozero::pbf_wire_type::length_delimited);
   AddVarint(out, bytes.size());
   out.append(bytes);
 }
 
-[[gnu::flatten]] inline void AddInteger(std::string& out, int field, int64_t number) {
+[[gnu::flatten]] inline void AddInteger(auto& out, int field, int64_t number) {
   AddTag(out, field, protozero::pbf_wire_type::varint);
   AddVarint(out, number);
 }
 
-inline void AddDouble(std::string& out, int field, double number) {
-  protozero::pbf_writer(out).add_double(field, number);
+inline void AddDouble(auto& out, int field, double number) {
+  static_assert(std::endian::native == std::endian::little);
+  AddTag(out, field, protozero::pbf_wire_type::fixed64);
+  out.append(std::string_view(reinterpret_cast<const char*>(&number), sizeof number));
 }
 
 // What is appended to `out` while this object lives becomes a message in `field`. Unlike
 // protozero's nested writer it keeps an empty message, which an empty array or entity is.
+template <typename Out>
 class Submessage {
  public:
-  [[gnu::flatten]] Submessage(std::string& out, int field) : out_(out) {
+  [[gnu::flatten]] Submessage(Out& out, int field) : out_(out) {
     AddTag(out, field, protozero::pbf_wire_type::length_delimited);
     out.push_back('\0');
     start_ = out.size();
@@ -91,7 +94,7 @@ class Submessage {
     protozero::write_varint(&out_[start_ - 1], size);
   }
 
-  std::string& out_;
+  Out& out_;
   size_t start_;
 };
 

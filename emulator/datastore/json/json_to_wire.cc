@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/bounded_json.h"
+#include "base/byte_writer.h"
 #include "base/status_macros.h"
 #include "base/views.h"
 #include "emulator/datastore/json/json_mapping.h"
@@ -85,7 +86,7 @@ std::optional<int64_t> ToVarint(const FieldLayout& field, const JsonValue& json)
 
 class WireBuilder {
  public:
-  explicit WireBuilder(std::string& out) : out_(out) {}
+  WireBuilder(std::string& out, size_t expected_size) : out_(out, expected_size) {}
 
   absl::Status Fields(const MessageLayout& type, const JsonValue& object) {
     if (++depth_ > limits::kMessageNesting)
@@ -168,13 +169,14 @@ class WireBuilder {
       if (text.find('\0') != std::string::npos ||
           !google::protobuf::util::TimeUtil::FromString(text, &time))
         return BadValue(field);
-      AppendMessage(time, out_);
+      if (time.seconds() != 0) wire::AddInteger(out_, time.kSecondsFieldNumber, time.seconds());
+      if (time.nanos() != 0) wire::AddInteger(out_, time.kNanosFieldNumber, time.nanos());
       return absl::OkStatus();
     }
     return json.IsObject() ? Fields(type, json) : BadValue(field);
   }
 
-  std::string& out_;
+  ByteWriter out_;
   int depth_ = 0;
 };
 
@@ -185,7 +187,6 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
   if (json.empty()) return message;
   if (json.find('\0') != std::string::npos)
     return absl::InvalidArgumentError("It holds a zero byte.");
-  message.reserve(json.size());
 
   alignas(8) std::array<char, 16 << 10> first_block;
   rapidjson::MemoryPoolAllocator<> pool(first_block.data(), first_block.size());
@@ -197,7 +198,7 @@ absl::StatusOr<std::string> JsonToWire(const Descriptor& type, std::string& json
         absl::StrFormat("At byte %d: %s", error->offset, error->cause));
   }
   if (!document.IsObject()) return absl::InvalidArgumentError("It is not a JSON object.");
-  RETURN_IF_ERROR(WireBuilder(message).Fields(MessageLayout::Of(type), document));
+  RETURN_IF_ERROR(WireBuilder(message, json.size()).Fields(MessageLayout::Of(type), document));
   return message;
 }
 

@@ -1,9 +1,29 @@
 #include "emulator/datastore/json/message_layout.h"
 
+#include <algorithm>
+
 #include "absl/container/node_hash_map.h"
-#include "emulator/datastore/json/special_types.h"
+#include "absl/strings/str_cat.h"
 
 namespace dowser::datastore {
+namespace {
+
+bool IsWrapper(const google::protobuf::Descriptor& type) {
+  return type.well_known_type() >= google::protobuf::Descriptor::WELLKNOWNTYPE_DOUBLEVALUE &&
+         type.well_known_type() <= google::protobuf::Descriptor::WELLKNOWNTYPE_BOOLVALUE;
+}
+
+bool IsNullValue(const google::protobuf::FieldDescriptor& field) {
+  return field.type() == google::protobuf::FieldDescriptor::TYPE_ENUM &&
+         field.enum_type()->full_name() == "google.protobuf.NullValue";
+}
+
+std::string OpeningOf(const google::protobuf::FieldDescriptor& field) {
+  const char* collection = field.is_map() ? "{" : "[";
+  return absl::StrCat("\"", field.json_name(), "\":", field.is_repeated() ? collection : "");
+}
+
+}  // namespace
 
 const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type) {
   thread_local absl::node_hash_map<const google::protobuf::Descriptor*, MessageLayout> known;
@@ -11,6 +31,8 @@ const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type)
   MessageLayout& layout = entry->second;
   if (!is_new) return layout;
   layout.descriptor = &type;
+  layout.is_well_known =
+      type.well_known_type() != google::protobuf::Descriptor::WELLKNOWNTYPE_UNSPECIFIED;
   layout.is_wrapper = IsWrapper(type);
   layout.is_timestamp =
       type.well_known_type() == google::protobuf::Descriptor::WELLKNOWNTYPE_TIMESTAMP;
@@ -18,9 +40,12 @@ const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type)
   for (int i = 0; i < type.field_count(); ++i) {
     const google::protobuf::FieldDescriptor& field = *type.field(i);
     const google::protobuf::OneofDescriptor* oneof = field.containing_oneof();
+    layout.positions.resize(std::max<size_t>(layout.positions.size(), field.number() + 1));
+    layout.positions[field.number()] = i;
     layout.fields.push_back(
         {.json_name = field.json_name(),
          .name = field.name(),
+         .opening = OpeningOf(field),
          .number = field.number(),
          .type = field.type(),
          .is_repeated = field.is_repeated(),

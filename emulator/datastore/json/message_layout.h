@@ -3,6 +3,7 @@
 // What the JSON mapping asks of protobuf's descriptors, in a form that is quick to read.
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct MessageLayout;
 struct FieldLayout {
   std::string_view json_name;
   std::string_view name;
+  std::string opening;  // Such as `"values":[`.
   int number = 0;
   google::protobuf::FieldDescriptor::Type type{};
   bool is_repeated = false;
@@ -32,7 +34,12 @@ struct MessageLayout {
   // By either of its names. Null if there is none.
   const FieldLayout* FieldNamed(std::string_view name) const;
 
+  // REQUIRES: There is one.
+  const FieldLayout& FieldNumbered(size_t number) const { return fields[positions[number]]; }
+
   std::vector<FieldLayout> fields;
+  std::vector<uint8_t> positions;  // In `fields`, by number.
+  bool is_well_known = false;      // Such a type has a JSON form of its own.
   bool is_wrapper = false;
   bool is_timestamp = false;
   const google::protobuf::Descriptor* descriptor = nullptr;

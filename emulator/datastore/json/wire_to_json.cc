@@ -9,9 +9,10 @@
 #include <memory>
 
 #include "absl/strings/escaping.h"
+#include "base/byte_writer.h"
 #include "base/views.h"
 #include "emulator/datastore/json/json_mapping.h"
-#include "emulator/datastore/json/special_types.h"
+#include "emulator/datastore/json/message_layout.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/util/json_util.h"
@@ -25,30 +26,25 @@ using wire::Reader;
 
 class JsonBuilder {
  public:
-  explicit JsonBuilder(std::string& out) : out_(out) {}
+  JsonBuilder(std::string& out, size_t expected_size) : out_(out, expected_size) {}
 
-  void Message(const Descriptor& type, std::string_view message) {
-    switch (type.well_known_type()) {
-      case Descriptor::WELLKNOWNTYPE_UNSPECIFIED:
-        return Object(type, message);
-      case Descriptor::WELLKNOWNTYPE_TIMESTAMP:
-        return Timestamp(message);
-      default:
-        return ByLibrary(type, message);
-    }
+  void Message(const MessageLayout& type, std::string_view message) {
+    if (!type.is_well_known) return Object(type, message);
+    if (type.is_timestamp) return Timestamp(message);
+    ByLibrary(*type.descriptor, message);
   }
 
  private:
-  void Object(const Descriptor& type, std::string_view message) {
+  [[gnu::flatten]] void Object(const MessageLayout& type, std::string_view message) {
     out_.push_back('{');
-    const FieldDescriptor* previous = nullptr;
+    const FieldLayout* previous = nullptr;
     for (Reader fields(message); fields.next();) {
-      const FieldDescriptor* field = type.FindFieldByNumber(fields.tag());
+      const FieldLayout* field = &type.FieldNumbered(fields.tag());
       if (previous != nullptr && field != previous) CloseField(*previous);
       if (previous != nullptr) out_.push_back(',');
-      if (field != previous) OpenField(*field);
-      if (field->is_map()) {
-        MapEntry(*field->message_type(), fields.get_text());
+      if (field != previous) out_.append(field->opening);
+      if (field->is_map) {
+        MapEntry(*field->message, fields.get_text());
       } else {
         Value(*field, fields);
       }
@@ -58,31 +54,23 @@ class JsonBuilder {
     out_.push_back('}');
   }
 
-  void OpenField(const FieldDescriptor& field) {
-    out_.push_back('"');
-    out_.append(field.json_name())
-        .append(!field.is_repeated() ? "\":"
-                : field.is_map()     ? "\":{"
-                                     : "\":[");
+  void CloseField(const FieldLayout& field) {
+    if (field.is_repeated) out_.push_back(field.is_map ? '}' : ']');
   }
 
-  void CloseField(const FieldDescriptor& field) {
-    if (field.is_repeated()) out_.push_back(field.is_map() ? '}' : ']');
-  }
-
-  void MapEntry(const Descriptor& type, std::string_view entry) {
+  void MapEntry(const MessageLayout& type, std::string_view entry) {
     Reader fields(entry);
     fields.next();
-    Value(*type.field(0), fields);
+    Value(type.fields[0], fields);
     out_.push_back(':');
     fields.next();
-    Value(*type.field(1), fields);
+    Value(type.fields[1], fields);
   }
 
-  void Value(const FieldDescriptor& field, Reader& fields) {
-    switch (field.type()) {
+  [[gnu::noinline]] void Value(const FieldLayout& field, Reader& fields) {
+    switch (field.type) {
       case FieldDescriptor::TYPE_MESSAGE:
-        return Message(*field.message_type(), fields.get_text());
+        return Message(*field.message, fields.get_text());
       case FieldDescriptor::TYPE_STRING:
         return String(fields.get_text());
       case FieldDescriptor::TYPE_BYTES:
@@ -103,10 +91,10 @@ class JsonBuilder {
     }
   }
 
-  void Enum(const FieldDescriptor& field, int number) {
-    if (IsNullValue(field)) {
+  void Enum(const FieldLayout& field, int number) {
+    if (field.is_null_value) {
       out_.append("null");
-    } else if (const auto* named = field.enum_type()->FindValueByNumber(number)) {
+    } else if (const auto* named = field.descriptor->enum_type()->FindValueByNumber(number)) {
       Quoted(named->name());
     } else {
       Number(number);
@@ -123,7 +111,7 @@ class JsonBuilder {
 
   void Number(auto number) {
     std::array<char, 32> text;
-    out_.append(text.data(), std::to_chars(text.begin(), text.end(), number).ptr);
+    out_.append({text.data(), std::to_chars(text.begin(), text.end(), number).ptr});
   }
 
   void String(std::string_view text) {
@@ -132,12 +120,13 @@ class JsonBuilder {
     if (!special) return Quoted(text);
     rapidjson::StringBuffer escaped;
     rapidjson::Writer(escaped).String(text.data(), text.size());
-    out_.append(escaped.GetString(), escaped.GetSize());
+    out_.append({escaped.GetString(), escaped.GetSize()});
   }
 
   void Quoted(std::string_view safe) {
     out_.push_back('"');
-    out_.append(safe).push_back('"');
+    out_.append(safe);
+    out_.push_back('"');
   }
 
   // Every entity has two, and formatting by pattern would take as long as all its properties.
@@ -172,19 +161,20 @@ class JsonBuilder {
   void ByLibrary(const Descriptor& type, std::string_view message) {
     const std::unique_ptr<google::protobuf::Message> parsed(
         google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+    std::string json;
     if (parsed->ParseFromArray(message.data(), message.size()))
-      std::ignore = google::protobuf::util::MessageToJsonString(*parsed, &out_);
+      std::ignore = google::protobuf::util::MessageToJsonString(*parsed, &json);
+    out_.append(json);
   }
 
-  std::string& out_;
+  ByteWriter out_;
 };
 
 }  // namespace
 
 std::string WireToJson(const Descriptor& type, std::string_view message) {
   std::string json;
-  json.reserve(3 * message.size() + 64);
-  JsonBuilder(json).Message(type, message);
+  JsonBuilder(json, 3 * message.size() + 64).Message(MessageLayout::Of(type), message);
   return json;
 }
 

@@ -27,11 +27,6 @@ JsonWriter& JsonWriter::Time(absl::Time time) {
   return Raw(absl::StrFormat("%d.%03d", millis / 1000, millis % 1000));
 }
 
-void JsonWriter::Grow(size_t wanted) {
-  constexpr size_t kLeastRoom = 1024;
-  out_.resize(std::max(2 * size_ + wanted, kLeastRoom));
-}
-
 JsonWriter& JsonWriter::PutEscaped(std::string_view text) {
   size_t copied = 0;
   for (size_t at = 0; at < text.size(); ++at) {

@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 
 #include "absl/time/time.h"
+#include "base/byte_writer.h"
 #include "emulator/dynamodb/values/value.h"
 
 namespace dowser::dynamodb {
@@ -16,9 +16,6 @@ class JsonWriter {
  public:
   // `out` holds the text, and nothing else, once the writer is destroyed.
   explicit JsonWriter(std::string& out) : out_(out) {}
-  ~JsonWriter() { out_.resize(size_); }
-  JsonWriter(const JsonWriter&) = delete;
-  JsonWriter& operator=(const JsonWriter&) = delete;
 
   JsonWriter& BeginObject() { return Raw("{"); }
   JsonWriter& EndObject() { return Put("}"); }
@@ -39,7 +36,7 @@ class JsonWriter {
   // A value or members that are JSON already.
   [[gnu::always_inline]] JsonWriter& Raw(std::string_view json) {
     if (json.empty()) return *this;
-    const char last = size_ == 0 ? '{' : out_[size_ - 1];
+    const char last = out_.size() == 0 ? '{' : out_.back();
     if (last != '{' && last != '[' && last != ':') Put(",");
     return Put(json);
   }
@@ -47,18 +44,14 @@ class JsonWriter {
  private:
   // Inlined, so that a literal is copied without a call.
   [[gnu::always_inline]] JsonWriter& Put(std::string_view text) {
-    if (size_ + text.size() > out_.size()) Grow(text.size());
-    std::memcpy(out_.data() + size_, text.data(), text.size());
-    size_ += text.size();
+    out_.append(text);
     return *this;
   }
 
-  void Grow(size_t wanted);
   JsonWriter& PutEscaped(std::string_view text);
   JsonWriter& PutScalar(Value value);
 
-  std::string& out_;
-  size_t size_ = 0;
+  ByteWriter out_;
 };
 
 // The text that `write(JsonWriter&)` writes.
