@@ -13,7 +13,7 @@ namespace dowser {
 class ByteWriter {
  public:
   // `out` holds what was written, and nothing else, once the writer is destroyed.
-  explicit ByteWriter(std::string& out, size_t expected_size = 0) : out_(out) {
+  ByteWriter(std::string& out, size_t expected_size) : out_(out) {
     out_.resize(std::max(out_.size(), expected_size));
     next_ = out_.data();
     end_ = next_ + out_.size();
@@ -48,9 +48,8 @@ class ByteWriter {
 
  private:
   [[gnu::noinline]] void Grow(size_t wanted) {
-    constexpr size_t kLeastRoom = 1024;
     const size_t written = size();
-    out_.resize(std::max(2 * written + wanted, kLeastRoom));
+    out_.resize(2 * written + wanted);
     next_ = out_.data() + written;
     end_ = out_.data() + out_.size();
   }

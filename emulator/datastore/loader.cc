@@ -90,8 +90,7 @@ absl::Status Loader::Put(DecodedEntity& entity, std::string_view project) {
 
 absl::StatusOr<store::Change> Loader::MakeChange(const GivenValue& entity, const Scope& scope,
                                                  std::string& encoded) const {
-  encoded.clear();
-  RETURN_IF_ERROR(AppendEntity(entity, scope, encoded));
+  RETURN_IF_ERROR(EncodeEntity(entity, scope, encoded));
   const api::Key& key = *entity.key;
   return store::Change{
       TableName(scope.database, key.partition_id().namespace_id(), key.path().rbegin()->kind()),

@@ -1,6 +1,7 @@
 #include "emulator/datastore/timestamps.h"
 
 #include <utility>
+#include "base/byte_writer.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/util/time_util.h"
 
@@ -58,11 +59,15 @@ int64_t ReadTimestamp(std::string_view message) {
   return MicrosOf(seconds, nanos);
 }
 
-void AddTimestamp(std::string& out, int field, int64_t micros) {
+template <typename Out>
+void AddTimestamp(Out& out, int field, int64_t micros) {
   const auto [seconds, nanos] = SecondsAndNanos(micros);
   const wire::Submessage message(out, field);
   if (seconds != 0) wire::AddInteger(out, Timestamp::kSecondsFieldNumber, seconds);
   if (nanos != 0) wire::AddInteger(out, Timestamp::kNanosFieldNumber, nanos);
 }
+
+template void AddTimestamp(std::string&, int, int64_t);
+template void AddTimestamp(ByteWriter&, int, int64_t);
 
 }  // namespace dowser::datastore

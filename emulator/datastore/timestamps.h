@@ -19,6 +19,7 @@ google::protobuf::Timestamp ToTimestamp(int64_t micros);
 
 // The same for a Timestamp in wire format.
 int64_t ReadTimestamp(std::string_view message);
-void AddTimestamp(std::string& out, int field, int64_t micros);
+template <typename Out>  // A string or a ByteWriter.
+void AddTimestamp(Out& out, int field, int64_t micros);
 
 }  // namespace dowser::datastore

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/byte_writer.h"
 #include "base/status_macros.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/errors.h"
@@ -24,7 +25,8 @@ absl::Status CheckGivenVector(const GivenValue& value) {
 
 class Encoder {
  public:
-  Encoder(const Scope& scope, std::string& out) : scope_(scope), out_(out) {}
+  Encoder(const Scope& scope, std::string& out, size_t expected_size)
+      : scope_(scope), out_(out, expected_size) {}
 
   absl::Status Properties(const GivenValue& entity) {
     for (const GivenValue& property : entity.parts) {
@@ -132,22 +134,22 @@ class Encoder {
   }
 
   const Scope& scope_;
-  std::string& out_;
+  ByteWriter out_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-absl::Status AppendEntity(const GivenValue& entity, const Scope& scope, std::string& out) {
-  Encoder encoder(scope, out);
+absl::Status EncodeEntity(const GivenValue& entity, const Scope& scope, std::string& out) {
+  constexpr size_t kUsualBytes = 512;
+  Encoder encoder(scope, out, kUsualBytes);
   encoder.Key(api::Entity::kKeyFieldNumber, *entity.key);
   return encoder.Properties(entity);
 }
 
 absl::StatusOr<std::string> EncodeEntity(const api::Entity& entity, const Scope& scope) {
   std::string bytes;
-  bytes.reserve(512);
-  RETURN_IF_ERROR(AppendEntity(ToGiven(entity), scope, bytes));
+  RETURN_IF_ERROR(EncodeEntity(ToGiven(entity), scope, bytes));
   return bytes;
 }
 
@@ -156,7 +158,7 @@ absl::StatusOr<std::string> EncodeOperand(const api::Value& value, std::string_v
   if (value.has_array_value()) return errors::kArrayOperand();
   if (value.has_entity_value() && value.meaning() != kUserMeaning) return errors::kEntityOperand();
   std::string bytes;
-  RETURN_IF_ERROR(Encoder(scope, bytes).Content(ToGiven(value), property));
+  RETURN_IF_ERROR(Encoder(scope, bytes, /*expected_size=*/0).Content(ToGiven(value), property));
   return bytes;
 }
 

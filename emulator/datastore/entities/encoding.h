@@ -14,8 +14,8 @@
 
 namespace dowser::datastore {
 
-// REQUIRES: the entity has a key, which has passed CheckKey.
-absl::Status AppendEntity(const GivenValue& entity, const Scope& scope, std::string& out);
+// Overwrites `out`. REQUIRES: the entity has a key, which has passed CheckKey.
+absl::Status EncodeEntity(const GivenValue& entity, const Scope& scope, std::string& out);
 absl::StatusOr<std::string> EncodeEntity(const api::Entity& entity, const Scope& scope);
 
 // A value that a query compares `property` with.

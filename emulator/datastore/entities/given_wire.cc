@@ -31,7 +31,7 @@ class WireDecoder {
 
   bool is_utf8() const { return is_utf8_; }
 
-  void Entity(std::string_view message, GivenValue& entity) {
+  [[gnu::flatten]] void Entity(std::string_view message, GivenValue& entity) {
     api::Key& key = *keys_.Add();
     for (wire::Reader fields(message); fields.next();) {
       if (fields.tag() == api::Entity::kKeyFieldNumber) {

@@ -33,8 +33,7 @@ std::string DescribeDatabase(std::string_view project, std::string_view database
   return absl::StrFormat("%s%s%s", project, database.empty() ? "" : "/", database);
 }
 
-void AppendKeyAs(const api::Key& key, const Scope& scope, const StoredProject& naming,
-                 std::string& out) {
+void AppendKeyAs(const api::Key& key, const Scope& scope, const StoredProject& naming, auto& out) {
   const api::PartitionId& given = key.partition_id();
   {
     const wire::Submessage partition(out, api::Key::kPartitionIdFieldNumber);
@@ -136,7 +135,7 @@ void AppendKey(const api::Key& key, const Scope& scope, std::string& out) {
   AppendKeyAs(key, scope, StoredProject(), out);
 }
 
-void AppendStoredKey(const api::Key& key, const Scope& scope, std::string& out) {
+void AppendStoredKey(const api::Key& key, const Scope& scope, ByteWriter& out) {
   AppendKeyAs(key, scope, scope.stored, out);
 }
 

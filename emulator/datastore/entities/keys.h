@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/byte_writer.h"
 #include "emulator/datastore/entities/stored_project.h"
 #include "emulator/datastore/messages.h"
 
@@ -47,7 +48,7 @@ bool IsComplete(const api::Key& key);
 // The key in wire format. Without a project it gets that of `scope`, and its database too.
 void AppendKey(const api::Key& key, const Scope& scope, std::string& out);
 // The same, as a row holds it.
-void AppendStoredKey(const api::Key& key, const Scope& scope, std::string& out);
+void AppendStoredKey(const api::Key& key, const Scope& scope, ByteWriter& out);
 
 // The size that production counts for a key in wire format.
 size_t KeyBytes(std::string_view key);

@@ -15,7 +15,7 @@ namespace dowser::dynamodb {
 class JsonWriter {
  public:
   // `out` holds the text, and nothing else, once the writer is destroyed.
-  explicit JsonWriter(std::string& out) : out_(out) {}
+  explicit JsonWriter(std::string& out) : out_(out, /*expected_size=*/1024) {}
 
   JsonWriter& BeginObject() { return Raw("{"); }
   JsonWriter& EndObject() { return Put("}"); }
