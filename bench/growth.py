@@ -8,7 +8,7 @@ from collections.abc import Callable
 from bench import datastore_data as data
 from bench import dynamodb_data
 from bench.datastore_data import PROJECT
-from bench.harness import Connection, dowser, sized, started
+from bench.harness import CONTROL_API, Connection, dowser, sized, started
 from bench.tables import Figure, print_columns
 
 # Fills a server with so many things, and returns the requests to send in turn.
@@ -65,6 +65,14 @@ def collection_metrics(connection: Connection, count: int) -> list[bytes]:
     return [dynamodb_data.prepare(connection, ("PutItem", put))]
 
 
+def lagging_reads(connection: Connection, count: int) -> list[bytes]:
+    connection.post(f"{CONTROL_API}/faults", {"fault": "lag", "milliseconds": 600_000})
+    dynamodb_data.load(connection, count)
+    get = {"TableName": dynamodb_data.TABLE, "Key": dynamodb_data.key(0)}
+    assert "Item" not in dynamodb_data.send(connection, ("GetItem", get))
+    return [dynamodb_data.prepare(connection, ("GetItem", get))]
+
+
 CASES: dict[str, Case] = {
     "`LIMIT 5` with a filter and a sort on arrays of 17": two_arrays(
         "SELECT * FROM Task WHERE a = 20 ORDER BY b LIMIT 5"
@@ -75,6 +83,7 @@ CASES: dict[str, Case] = {
     "Lookups at two read times in turn": two_read_times,
     "A commit beside open transactions": beside_transactions,
     "PutItem with item collection metrics": collection_metrics,
+    "GetItem behind writes that lag": lagging_reads,
 }
 
 

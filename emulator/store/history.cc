@@ -1,6 +1,7 @@
 #include "emulator/store/history.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/views.h"
@@ -21,8 +22,10 @@ void History::Add(int64_t time, std::string_view database, std::vector<Change> c
       if (row != nullptr) bytes += row->key().size() + row->value().size();
     }
   }
-  const uint64_t previous = std::exchange(latest_[Absl(database)], first_number_ + commits_.size());
-  commits_.push_back({time, previous, std::move(changes), bytes});
+  const uint64_t number = first_number_ + commits_.size();
+  const uint64_t previous = std::exchange(latest_[Absl(database)], number);
+  if (previous >= first_number_) commits_[previous - first_number_].next = number;
+  commits_.push_back({time, previous, /*next=*/0, std::move(changes), bytes});
   bytes_ += sizeof(Commit) + bytes;
 
   while (bytes_ > max_bytes_ && has_garbage()) FreeSomeGarbage();
@@ -30,10 +33,14 @@ void History::Add(int64_t time, std::string_view database, std::vector<Change> c
     const Commit& oldest = commits_.front();
     if (!oldest.changes.empty()) {
       if (bytes_ <= max_bytes_ && oldest.time >= time - max_age_) break;
-      forgotten_until_ = oldest.time;
+      ForgetUntil(oldest.time);
     }
     bytes_ -= sizeof(Commit) + oldest.bytes;
   }
+}
+
+void History::ForgetUntil(int64_t time) {
+  forgotten_until_ = std::max(forgotten_until_, time);
   rewound_.remove_if([this](const Rewound& past) { return !ReachesBackTo(past.time); });
 }
 
@@ -68,42 +75,70 @@ Database History::Rewind(std::string_view name, const Database& current, int64_t
     rewound_.splice(rewound_.begin(), rewound_, known);
     return known->database;
   }
-  Database past = current;
-  for (const Change* change : ChangesAfter(time, name)) {
-    past.Apply({change->table, change->after, change->before});
-  }
-  rewound_.push_front({time, std::string(name), past});
+  const auto start = std::ranges::find_if(rewound_, [&](const Rewound& past) {
+    return past.name == name && IsNearerThanPresent(past, time);
+  });
+  rewound_.push_front(start == rewound_.end() ? RolledBack(name, current, time)
+                                              : RolledForward(*start, time));
   if (rewound_.size() > kPastsKept) rewound_.pop_back();
-  return past;
+  return rewound_.front().database;
 }
 
 bool History::AnyChangeAfter(int64_t time, std::string_view database,
                              const std::function<bool(const Change&)>& matches) const {
-  const std::vector<const Change*> changes = ChangesAfter(time, database);
-  return std::any_of(changes.begin(), changes.end(), [&](const Change* c) { return matches(*c); });
+  for (const Commit* commit = Numbered(LatestTo(database));
+       commit != nullptr && commit->time > time; commit = Numbered(commit->previous)) {
+    if (std::ranges::any_of(commit->changes, matches)) return true;
+  }
+  return false;
 }
 
 int64_t History::LastChange(int64_t time, std::string_view database,
                             const std::function<bool(const Change&)>& matches) const {
-  const auto latest = latest_.find(Absl(database));
-  for (uint64_t number = latest == latest_.end() ? 0 : latest->second; number >= first_number_;) {
-    const Commit& commit = commits_[number - first_number_];
-    if (commit.time <= time && std::ranges::any_of(commit.changes, matches)) return commit.time;
-    number = commit.previous;
+  for (const Commit* commit = Numbered(LatestTo(database)); commit != nullptr;
+       commit = Numbered(commit->previous)) {
+    if (commit->time <= time && std::ranges::any_of(commit->changes, matches)) return commit->time;
   }
   return forgotten_until_;
 }
 
-std::vector<const Change*> History::ChangesAfter(int64_t time, std::string_view database) const {
-  std::vector<const Change*> changes;
+const History::Commit* History::Numbered(uint64_t number) const {
+  return number < first_number_ ? nullptr : &commits_[number - first_number_];
+}
+
+uint64_t History::LatestTo(std::string_view database) const {
   const auto latest = latest_.find(Absl(database));
-  for (uint64_t number = latest == latest_.end() ? 0 : latest->second; number >= first_number_;) {
-    const Commit& commit = commits_[number - first_number_];
-    if (commit.time <= time) break;
-    for (size_t i = commit.changes.size(); i > 0; --i) changes.push_back(&commit.changes[i - 1]);
-    number = commit.previous;
+  return latest == latest_.end() ? 0 : latest->second;
+}
+
+History::Rewound History::RolledBack(std::string_view name, const Database& current,
+                                     int64_t time) const {
+  Rewound past{time, std::string(name), current};
+  uint64_t number = LatestTo(name);
+  for (const Commit* commit = Numbered(number); commit != nullptr && commit->time > time;
+       commit = Numbered(number)) {
+    for (auto change = commit->changes.rbegin(); change != commit->changes.rend(); ++change)
+      past.database.Apply({change->table, change->after, change->before});
+    past.first_undone = std::exchange(number, commit->previous);
   }
-  return changes;
+  return past;
+}
+
+History::Rewound History::RolledForward(Rewound past, int64_t time) const {
+  past.time = time;
+  for (const Commit* commit = Numbered(past.first_undone);
+       commit != nullptr && commit->time <= time; commit = Numbered(past.first_undone)) {
+    for (const Change& change : commit->changes) past.database.Apply(change);
+    past.first_undone = commit->next;
+  }
+  return past;
+}
+
+// Whether fewer commits lie between `past` and `time` than after `time`.
+bool History::IsNearerThanPresent(const Rewound& past, int64_t time) const {
+  if (past.time > time || past.first_undone == 0) return false;
+  const uint64_t halfway = std::midpoint(past.first_undone, first_number_ + commits_.size() - 1);
+  return commits_[halfway - first_number_].time > time;
 }
 
 }  // namespace dowser::store

@@ -45,13 +45,17 @@ class History {
   bool has_garbage() const { return !cut_chains_.empty(); }
   void FreeSomeGarbage();
 
-  void ForgetUntil(int64_t time) { forgotten_until_ = time; }
+  // For a change that is not added, and that every past is to show too.
+  void DropRewound() { rewound_.clear(); }
+
+  void ForgetUntil(int64_t time);
 
  private:
   // Commits are numbered from 1, and those to one database form a chain.
   struct Commit {
     int64_t time;
     uint64_t previous;
+    uint64_t next;
     std::vector<Change> changes;  // None once they have been freed.
     size_t bytes;
   };
@@ -59,10 +63,15 @@ class History {
     int64_t time;
     std::string name;
     Database database;
+    uint64_t first_undone = 0;
   };
 
-  // The changes to `database` after `time` and after its last replacement, the latest first.
-  std::vector<const Change*> ChangesAfter(int64_t time, std::string_view database) const;
+  // Null if that commit is forgotten, or for 0.
+  const Commit* Numbered(uint64_t number) const;
+  uint64_t LatestTo(std::string_view database) const;
+  Rewound RolledBack(std::string_view name, const Database& current, int64_t time) const;
+  Rewound RolledForward(Rewound past, int64_t time) const;
+  bool IsNearerThanPresent(const Rewound& past, int64_t time) const;
 
   int64_t max_age_;
   size_t max_bytes_;
@@ -72,7 +81,8 @@ class History {
   std::vector<uint64_t> cut_chains_;  // The ends of the chains that replacements have cut off.
   size_t bytes_ = 0;
   int64_t forgotten_until_ = INT64_MIN;
-  // Clients page through one moment in many requests. The latest asked for comes first.
+  // Clients page through one moment in many requests, and lagging reads each ask for a slightly
+  // later one. The latest asked for comes first.
   std::list<Rewound> rewound_;
 };
 

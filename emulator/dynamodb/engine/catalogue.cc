@@ -30,6 +30,7 @@ absl::StatusOr<const Table*> Catalogue::Save(Table table, std::vector<store::Cha
   items.push_back({std::string(kTablesTable), names().Find(table.name()),
                    store::Record::Row(table.name(), StoredForm(table))});
   RETURN_IF_ERROR(store_.Commit(database_, items));
+  if (history_) history_->DropRewound();
   if (const store::Table* rows = FindRows(table.name()); rows != nullptr && old != nullptr)
     DropStaleDerivations(*rows, *old, table);
   return Remember(items.back().after, std::move(table));

@@ -92,6 +92,16 @@ def test_eventually_consistent_reads_can_lag(server, orders):
     assert orders.scan(IndexName="by-state")["Count"] == 3
 
 
+def test_a_restored_table_has_its_items_while_other_writes_lag(server, client, orders):
+    fill(orders, 2)
+    backup = client.create_backup(TableName="orders", BackupName="nightly")["BackupDetails"]
+    server.control("POST", "faults", fault="lag", milliseconds=600_000)
+    fill(orders, 5)
+    assert orders.scan()["Count"] == 2
+    client.restore_table_from_backup(BackupArn=backup["BackupArn"], TargetTableName="copy")
+    assert (client.scan(TableName="copy")["Count"], orders.scan()["Count"]) == (2, 2)
+
+
 def test_throughput_is_enforced_and_a_starved_index_throttles_its_table(serve, impatient):
     server = serve("--enforce-throughput")
     client = impatient(server)

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <map>
 #include <random>
 #include <string>
@@ -46,6 +47,36 @@ TEST(History, RewindsToEachKeptMomentButNotPastAReplacement) {
     ASSERT_EQ(RowsIn(history.Rewind(name, past.back(), moment)), RowsIn(past[moment])) << time;
   }
   EXPECT_GT(rewinds, 100);
+}
+
+TEST(History, FollowsReadsThatLagBehindThePresent) {
+  std::mt19937 random(2);
+  History history(/*max_age=*/150, /*max_bytes=*/SIZE_MAX);
+  std::map<std::string, std::vector<Database>> states = {{"a", {{}}}, {"b", {{}}}};  // By time.
+  for (int64_t time = 1; time < 3000; ++time) {
+    for (auto& [name, past] : states) {
+      past.push_back(past.back());
+      const bool is_quiet = time % 500 > 300;
+      for (size_t commits = is_quiet ? 0 : random() % 3; commits > 0; --commits) {
+        const std::string key = std::to_string(random() % 20);
+        Change change{"t", past.back().FindRow("t", key), Record::Row(key, std::to_string(time))};
+        if (change.before && random() % 4 == 0) change.after = nullptr;
+        past.back().Apply(change);
+        history.Add(time, name, {change});
+      }
+      const int64_t moment = std::max<int64_t>(time - (random() % 2 == 0 ? 100 : 7), 0);
+      ASSERT_EQ(RowsIn(history.Rewind(name, past.back(), moment)), RowsIn(past[moment])) << time;
+    }
+  }
+}
+
+TEST(History, WhatWasForgottenStaysSoWhenOlderCommitsAgeOut) {
+  History history(/*max_age=*/10, /*max_bytes=*/SIZE_MAX);
+  history.Add(1, "a", {{"t", nullptr, Record::Row("k", "")}});
+  history.ForgetUntil(8);
+  history.Add(12, "a", {{"t", nullptr, Record::Row("l", "")}});
+  EXPECT_FALSE(history.ReachesBackTo(7));
+  EXPECT_TRUE(history.ReachesBackTo(8));
 }
 
 TEST(History, LeavesWhatAReplacementCutOffToBeFreedInSteps) {
