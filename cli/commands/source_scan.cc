@@ -25,7 +25,7 @@ absl::Status AddScannedQueries(std::vector<std::string> folders, const std::stri
   });
 
   // Folders that the user has named are the app's.
-  if (!named) {
+  if (!named && !survey.empty()) {
     ASSIGN_OR_RETURN(const persistence::IndexFile file, persistence::IndexFile::Open(index_file));
     scan::App app{scan::PathFromRoot(index_file)};
     for (const datastore::Index& index : file.document()->indexes) app.kinds.insert(index.kind);

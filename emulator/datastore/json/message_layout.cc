@@ -4,6 +4,7 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "base/names.h"
 
 namespace dowser::datastore {
 namespace {
@@ -59,15 +60,11 @@ const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type)
 }
 
 const FieldLayout* MessageLayout::FieldNamed(std::string_view name) const {
-  // Comparing the first letters spares most calls of memcmp.
-  const auto matches = [name](std::string_view known) {
-    return known.size() == name.size() && known[0] == name[0] && known == name;
-  };
   for (const FieldLayout& field : fields) {
-    if (matches(field.json_name)) return &field;
+    if (IsSameName(field.json_name, name)) return &field;
   }
   for (const FieldLayout& field : fields) {
-    if (matches(field.name)) return &field;
+    if (IsSameName(field.name, name)) return &field;
   }
   return nullptr;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/names.h"
 #include "emulator/dynamodb/values/number.h"
 
 namespace dowser::dynamodb {
@@ -45,7 +46,7 @@ Type MemberOf(Type set) { return static_cast<Type>(static_cast<int>(set) - kSetO
 Value Value::Find(std::string_view name) const {
   if (!Is(Type::kMap)) return {};
   for (const Attribute attribute : attributes()) {
-    if (attribute.name() == name) return attribute.value;
+    if (IsSameName(attribute.name(), name)) return attribute.value;
   }
   return {};
 }
