@@ -14,7 +14,8 @@ class ByteWriter {
  public:
   // `out` holds what was written, and nothing else, once the writer is destroyed.
   ByteWriter(std::string& out, size_t expected_size) : out_(out) {
-    out_.resize(std::max(out_.size(), expected_size));
+    out_.reserve(expected_size);
+    out_.resize(std::max(out_.size(), std::min(expected_size, kMostSpareBytes)));
     next_ = out_.data();
     end_ = next_ + out_.size();
   }
@@ -47,9 +48,12 @@ class ByteWriter {
   }
 
  private:
+  // Resizing fills the new room with zeros, so it is made a little at a time.
+  static constexpr size_t kMostSpareBytes = 16 << 10;
+
   [[gnu::noinline]] void Grow(size_t wanted) {
     const size_t written = size();
-    out_.resize(2 * written + wanted);
+    out_.resize(written + wanted + std::min(written, kMostSpareBytes));
     next_ = out_.data() + written;
     end_ = out_.data() + out_.size();
   }

@@ -38,6 +38,7 @@ Emulator::Emulator(const ServerOptions& options, web::EventLoop& loop,
       transfers_(store_, clock_, [this] { return recording_->keeper().Declared(); }),
       jobs_([&loop](Jobs::Task task) { loop.Post(std::move(task)); },
             [this] { waiting_room_.WakeJobWaiters(); }) {
+  os::KeepFreedBuffers();
   waiting_room_.set_alarm([this](Instant when) { resume_.RingBy(when); });
   store_.set_is_transient(Workers::OwnsDatabase);
   store_.set_background(store::Background([this](auto work, auto then) {

@@ -32,6 +32,9 @@ size_t AvailableMemory() {
 
 #ifdef __APPLE__
 
+// This allocator has no such setting.
+void KeepFreedBuffers() {}
+
 // A null zone stands for all zones.
 void ReturnFreedMemory() { malloc_zone_pressure_relief(/*zone=*/nullptr, /*goal=*/0); }
 
@@ -42,6 +45,13 @@ size_t HeapBytes() {
 }
 
 #else
+
+void KeepFreedBuffers() {
+  // Enough for a page of 1 MB as JSON. Much more would also keep what building an index frees.
+  constexpr int kLargestKeptBuffer = 4 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKeptBuffer);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKeptBuffer);
+}
 
 void ReturnFreedMemory() { malloc_trim(0); }
 

@@ -10,6 +10,10 @@ size_t AvailableMemory();
 // What this process has allocated and not freed.
 size_t HeapBytes();
 
+// Has the allocator keep the buffers of a large request for the next one. Taking fresh pages from
+// the system would cost several times as much as the request itself.
+void KeepFreedBuffers();
+
 // Gives the system back what has been freed, where the allocator would keep it.
 void ReturnFreedMemory();
 

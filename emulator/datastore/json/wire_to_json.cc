@@ -1,4 +1,3 @@
-#include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <algorithm>
@@ -23,6 +22,14 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using wire::Reader;
+
+struct RapidJsonOutput {
+  using Ch = char;
+  void Put(char byte) { out.push_back(byte); }
+  void Flush() {}
+
+  ByteWriter& out;
+};
 
 class JsonBuilder {
  public:
@@ -115,12 +122,10 @@ class JsonBuilder {
   }
 
   void String(std::string_view text) {
-    bool special = false;
-    for (const unsigned char c : text) special |= c < ' ' || c == '"' || c == '\\';
-    if (!special) return Quoted(text);
-    rapidjson::StringBuffer escaped;
-    rapidjson::Writer(escaped).String(text.data(), text.size());
-    out_.append({escaped.GetString(), escaped.GetSize()});
+    const auto is_special = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+    if (std::ranges::none_of(text, is_special)) return Quoted(text);
+    RapidJsonOutput output{out_};
+    rapidjson::Writer(output).String(text.data(), text.size());
   }
 
   void Quoted(std::string_view safe) {
