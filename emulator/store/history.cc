@@ -117,8 +117,10 @@ History::Rewound History::RolledBack(std::string_view name, const Database& curr
   uint64_t number = LatestTo(name);
   for (const Commit* commit = Numbered(number); commit != nullptr && commit->time > time;
        commit = Numbered(number)) {
-    for (auto change = commit->changes.rbegin(); change != commit->changes.rend(); ++change)
-      past.database.Apply({change->table, change->after, change->before});
+    for (size_t left = commit->changes.size(); left > 0; --left) {
+      const Change& change = commit->changes[left - 1];
+      past.database.Apply({change.table, change.after, change.before});
+    }
     past.first_undone = std::exchange(number, commit->previous);
   }
   return past;
