@@ -18,6 +18,11 @@ target_include_directories(dowser_tree_sitter SYSTEM PUBLIC ${runtime}/include)
 set_target_properties(dowser_tree_sitter PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 # Parsing is most of a scan's time, in a debug build too.
 target_compile_options(dowser_tree_sitter PRIVATE -O3)
+# By default GCC leaves the parser's small helpers out of line, which costs a tenth of that time.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(${runtime}/src/lib.c PROPERTIES COMPILE_OPTIONS
+    "-finline-limit=3000;--param=inline-unit-growth=400;--param=large-function-growth=400")
+endif()
 
 foreach(grammar ${go} ${java} ${python} ${typescript}/tsx ${typescript}/typescript)
   file(GLOB sources ${grammar}/src/*.c)
