@@ -63,8 +63,7 @@ template <typename Out>
 void AddTimestamp(Out& out, int field, int64_t micros) {
   const auto [seconds, nanos] = SecondsAndNanos(micros);
   const wire::Submessage message(out, field);
-  if (seconds != 0) wire::AddInteger(out, Timestamp::kSecondsFieldNumber, seconds);
-  if (nanos != 0) wire::AddInteger(out, Timestamp::kNanosFieldNumber, nanos);
+  AddTimestampFields(out, seconds, nanos);
 }
 
 template void AddTimestamp(std::string&, int, int64_t);

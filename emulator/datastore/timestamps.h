@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "emulator/datastore/wire.h"
 #include "google/protobuf/timestamp.pb.h"
 
 namespace dowser::datastore {
@@ -21,5 +22,12 @@ google::protobuf::Timestamp ToTimestamp(int64_t micros);
 int64_t ReadTimestamp(std::string_view message);
 template <typename Out>  // A string or a ByteWriter.
 void AddTimestamp(Out& out, int field, int64_t micros);
+
+// What stands inside such a message.
+void AddTimestampFields(auto& out, int64_t seconds, int32_t nanos) {
+  using google::protobuf::Timestamp;
+  if (seconds != 0) wire::AddInteger(out, Timestamp::kSecondsFieldNumber, seconds);
+  if (nanos != 0) wire::AddInteger(out, Timestamp::kNanosFieldNumber, nanos);
+}
 
 }  // namespace dowser::datastore

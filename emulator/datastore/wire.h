@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <protozero/pbf_reader.hpp>
-#include <protozero/pbf_writer.hpp>
+#include <protozero/varint.hpp>
 #include <string>
 #include <string_view>
 #include <utility>

@@ -16,8 +16,7 @@ bool IsBoundless(const UnresolvedQuery& query) {
     return !QueriedProperties(form).empty();
   };
   return !query.foreign && query.kind.empty() &&
-         (query.forms.empty() || !query.properties.empty() ||
-          std::ranges::any_of(query.forms, has_properties));
+         (!query.HasOnlyKnownForms() || std::ranges::any_of(query.forms, has_properties));
 }
 
 // Apart from what its forms need.

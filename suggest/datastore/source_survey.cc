@@ -53,11 +53,10 @@ OriginFinder::OriginFinder(const SourceSurvey& survey) : survey_(survey) {
 bool OriginFinder::RulesOut(const QueryShape& logged) const {
   const auto may_be_it = [&](const UnresolvedQuery& query) {
     if (!query.kind.empty()) return query.kind == logged.kind;
-    return query.forms.empty() || !query.properties.empty() ||
-           std::ranges::any_of(query.forms, [&](QueryShape form) {
-             form.kind = logged.kind;
-             return SignaturesOf(form) == SignaturesOf(logged);
-           });
+    return !query.HasOnlyKnownForms() || std::ranges::any_of(query.forms, [&](QueryShape form) {
+      form.kind = logged.kind;
+      return SignaturesOf(form) == SignaturesOf(logged);
+    });
   };
   return !survey_.queries.empty() && std::ranges::none_of(survey_.unresolved, may_be_it) &&
          Find(logged).empty();

@@ -37,6 +37,8 @@ struct UnresolvedQuery {
 
   // Whether it may need any index that has its kind.
   bool IsOpen() const { return forms.empty() && properties.empty(); }
+  // Whether it is sure to be one of `forms`.
+  bool HasOnlyKnownForms() const { return !forms.empty() && properties.empty(); }
 };
 
 struct SourceSurvey {

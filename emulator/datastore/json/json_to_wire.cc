@@ -16,7 +16,7 @@
 #include "emulator/datastore/json/json_mapping.h"
 #include "emulator/datastore/json/message_layout.h"
 #include "emulator/datastore/limits.h"
-#include "emulator/datastore/messages.h"
+#include "emulator/datastore/timestamps.h"
 #include "emulator/datastore/wire.h"
 #include "google/protobuf/util/time_util.h"
 
@@ -169,8 +169,7 @@ class WireBuilder {
       if (text.find('\0') != std::string::npos ||
           !google::protobuf::util::TimeUtil::FromString(text, &time))
         return BadValue(field);
-      if (time.seconds() != 0) wire::AddInteger(out_, time.kSecondsFieldNumber, time.seconds());
-      if (time.nanos() != 0) wire::AddInteger(out_, time.kNanosFieldNumber, time.nanos());
+      AddTimestampFields(out_, time.seconds(), time.nanos());
       return absl::OkStatus();
     }
     return json.IsObject() ? Fields(type, json) : BadValue(field);
