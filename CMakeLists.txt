@@ -50,9 +50,7 @@ add_executable(dowser cli/main.cc)
 target_link_libraries(dowser PRIVATE dowser_cli dowser_warnings)
 target_compile_definitions(dowser PRIVATE DOWSER_VERSION="${PROJECT_VERSION}")
 if(DOWSER_STATIC)
-  # Loading shared libraries would take longer than all the rest of start-up.
-  # Without the frame table, the first exception would sort all frames.
-  target_link_options(dowser PRIVATE -static -Wl,--gc-sections -Wl,--eh-frame-hdr)
+  include(cmake/static_link.cmake)
 endif()
 install(TARGETS dowser)
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/utf8.h"
@@ -58,6 +59,12 @@ std::string DoubleQuoted(std::string_view text) {
   AppendEscaped(text, "\"\\", out);
   out += '"';
   return out;
+}
+
+std::optional<uint16_t> ParsePort(const std::string& text) {
+  uint32_t port = 0;
+  if (!absl::SimpleAtoi(text, &port) || port > UINT16_MAX) return std::nullopt;
+  return port;
 }
 
 std::string ShellWord(std::string_view text) {

@@ -3,6 +3,7 @@
 // Users' text: read from their files, and made safe for where it is going.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,9 @@ std::string Counted(int64_t count, std::string_view one, std::string_view many);
 
 // With `margin` before each line.
 std::string Indented(std::string_view text, std::string_view margin);
+
+// None unless `text` is a number from 0 to 65535.
+std::optional<uint16_t> ParsePort(const std::string& text);
 
 // Without a leading UTF-8 byte order mark.
 std::string_view WithoutBom(std::string_view text);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/time/time.h"
+#include "base/text.h"
 #include "cli/commands/source_scan.h"
 
 namespace dowser::cli {
@@ -16,7 +17,7 @@ void SetHostPort(const std::string& text, server::Address& address) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   address.host = host.empty() ? "localhost" : host;
   if (colon == std::string::npos) return;
-  const std::optional<uint16_t> port = server::ParsePort(text.substr(colon + 1));
+  const std::optional<uint16_t> port = ParsePort(text.substr(colon + 1));
   if (!port) throw CLI::ValidationError("--host-port", "expected HOST:PORT, not " + text);
   address.port = *port;
 }

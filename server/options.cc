@@ -1,6 +1,5 @@
 #include "server/options.h"
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "base/os/process.h"
 
@@ -10,12 +9,6 @@ std::string Address::ForClients() const {
   const std::string name = host == "0.0.0.0" ? "127.0.0.1" : host == "::" ? "::1" : host;
   const bool ipv6 = name.find(':') != std::string::npos;
   return absl::StrFormat("%s:%d", ipv6 ? "[" + name + "]" : name, port);
-}
-
-std::optional<uint16_t> ParsePort(const std::string& text) {
-  uint32_t port = 0;
-  if (!absl::SimpleAtoi(text, &port) || port > UINT16_MAX) return std::nullopt;
-  return port;
 }
 
 std::string DefaultProject() {

@@ -30,9 +30,6 @@ struct Address {
   std::string ForClients() const;
 };
 
-// None unless `text` is a number from 0 to 65535.
-std::optional<uint16_t> ParsePort(const std::string& text);
-
 // The project that the environment names, or else "dowser".
 std::string DefaultProject();
 

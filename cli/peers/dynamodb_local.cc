@@ -49,7 +49,7 @@ absl::StatusOr<Launch> LaunchOfDynamoDbLocal(std::span<const std::string> argume
   if (!options.given.contains("--host")) options.address.host = "localhost";
   if (!options.given.contains("--port")) options.address.port = server::kDynamoDbLocalPort;
   if (flags.contains("-port")) {
-    const std::optional<uint16_t> port = server::ParsePort(flags["-port"]);
+    const std::optional<uint16_t> port = ParsePort(flags["-port"]);
     if (!port) return absl::InvalidArgumentError("-port needs a number up to 65535");
     options.address.port = *port;
   }

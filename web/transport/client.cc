@@ -9,7 +9,10 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "base/text.h"
 #include "base/views.h"
+#include "web/transport/addresses.h"
 
 namespace dowser::web {
 
@@ -21,10 +24,16 @@ absl::StatusOr<HttpResponse> PostJson(std::string_view url, std::string_view pat
   const std::string host(
       absl::StripSuffix(absl::StripPrefix(authority.substr(0, colon), "["), "]"));
 
+  const std::optional<uint16_t> port = ParsePort(authority.substr(colon + 1));
+  if (!port) return absl::InvalidArgumentError(absl::StrFormat("%s names no port", url));
+  ASSIGN_OR_RETURN(const auto addresses, AddressesOf(host));
+  std::vector<boost::asio::ip::tcp::endpoint> endpoints;
+  endpoints.reserve(addresses.size());
+  for (const auto& address : addresses) endpoints.emplace_back(address, *port);
+
   boost::asio::io_context context;
   boost::asio::ip::tcp::socket socket(context);
-  boost::asio::connect(
-      socket, boost::asio::ip::tcp::resolver(context).resolve(host, authority.substr(colon + 1)));
+  boost::asio::connect(socket, endpoints);
   beast_http::request<beast_http::string_body> request(beast_http::verb::post, path, 11,
                                                        std::move(body));
   request.set(beast_http::field::host, authority);

@@ -15,6 +15,7 @@
 #include "base/limits.h"
 #include "base/os/open_files.h"
 #include "base/status_macros.h"
+#include "web/transport/addresses.h"
 #include "web/transport/session.h"
 
 namespace dowser::web {
@@ -170,24 +171,6 @@ class Connection : public Channel, public std::enable_shared_from_this<Connectio
   bool client_done_ = false;
 };
 
-absl::StatusOr<std::vector<asio::ip::address>> AddressesOf(asio::io_context& context,
-                                                           const std::string& host) {
-  if (host == "localhost") {
-    return std::vector<asio::ip::address>{asio::ip::address_v4::loopback(),
-                                          asio::ip::address_v6::loopback()};
-  }
-  SocketError error;
-  if (const auto address = asio::ip::make_address(host, error); !error) return std::vector{address};
-  std::vector<asio::ip::address> addresses;
-  for (const auto& entry : Tcp::resolver(context).resolve(host, "0", error)) {
-    const asio::ip::address address = entry.endpoint().address();
-    if (std::count(addresses.begin(), addresses.end(), address) == 0) addresses.push_back(address);
-  }
-  if (!addresses.empty()) return addresses;
-  return absl::InvalidArgumentError(
-      absl::StrFormat("cannot find host %s: %s", host, error.message()));
-}
-
 SocketError Bind(Acceptor& acceptor, const Tcp::endpoint& endpoint) {
   SocketError error;
   acceptor.open(endpoint.protocol(), error);
@@ -233,8 +216,7 @@ struct Server::State : std::enable_shared_from_this<State> {
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Listen(EventLoop& loop, const std::string& host,
                                                        uint16_t port, Site site) {
-  ASSIGN_OR_RETURN(const std::vector<asio::ip::address> addresses,
-                   AddressesOf(loop.context(), host));
+  ASSIGN_OR_RETURN(const std::vector<asio::ip::address> addresses, AddressesOf(host));
   auto state = std::make_shared<State>();
   state->site = std::move(site);
   for (const asio::ip::address& address : addresses) {
