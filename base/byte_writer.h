@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/short_text.h"
+
 namespace dowser {
 
 // Fills a string in many small steps. It has the string's own methods for that, which are not
@@ -37,7 +39,7 @@ class ByteWriter {
     if (bytes.size() > static_cast<size_t>(end_ - next_)) Grow(bytes.size());
     char* const place = next_;
     next_ += bytes.size();
-    if (!bytes.empty()) std::memcpy(place, bytes.data(), bytes.size());
+    CopyBytes(bytes, place);
   }
 
   void insert(size_t position, size_t count, char byte) {

@@ -75,8 +75,9 @@ absl::Status AddDummyCredentials(const server::Address& address, const AwsSettin
   RETURN_IF_ERROR(add_file("AWS_SHARED_CREDENTIALS_FILE", "aws-credentials",
                            absl::StrCat("[default]\naws_access_key_id = ", keys.id,
                                         "\naws_secret_access_key = ", keys.secret, "\n")));
-  RETURN_IF_ERROR(add_file("GOOGLE_APPLICATION_CREDENTIALS", "google-credentials.json",
-                           DummyServiceAccount("http://" + address.ForClients())));
+  RETURN_IF_ERROR(
+      add_file("GOOGLE_APPLICATION_CREDENTIALS", "google-credentials.json",
+               DummyServiceAccount("http://" + address.ForClients(), server::DefaultProject())));
   // Version 1 of the SDK for Java has a name of its own for that file, and version 2 of the one for
   // JavaScript follows these names only when it is told to.
   environment["AWS_CREDENTIAL_PROFILES_FILE"] = environment["AWS_SHARED_CREDENTIALS_FILE"];

@@ -39,10 +39,11 @@ constexpr char kDummyRsaKey[] =
 
 }  // namespace
 
-std::string DummyServiceAccount(const std::string& url) {
+std::string DummyServiceAccount(const std::string& url, const std::string& project) {
   const std::string key = absl::StrFormat("-----BEGIN %1$s-----\n%2$s-----END %1$s-----\n",
                                           "PRIVATE KEY", kDummyRsaKey);
   return JsonText::Object({{"type", "service_account"},
+                           {"project_id", project},
                            {"client_id", "dowser"},
                            {"client_email", "dowser@dowser.invalid"},
                            {"private_key_id", "dowser"},

@@ -8,7 +8,9 @@ add_library(dowser_libraries INTERFACE)
 target_include_directories(dowser_libraries INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(dowser_libraries INTERFACE
   BOOST_ASIO_DISABLE_CO_AWAIT BOOST_ASIO_NO_DEPRECATED BOOST_BEAST_USE_STD_STRING_VIEW
-  RAPIDJSON_HAS_STDSTRING=1)
+  RAPIDJSON_HAS_STDSTRING=1
+  # Packing flags into pointers stalls the processor at the end of each object.
+  RAPIDJSON_48BITPOINTER_OPTIMIZATION=0)
 
 # These are used as headers alone.
 foreach(header CLI/CLI.hpp protozero/pbf_reader.hpp rapidjson/document.h)

@@ -11,6 +11,11 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Bytes compare, and sums round, as they do on x86.
   add_compile_options(-fsigned-char -ffp-contract=off)
 endif()
+if(DOWSER_STATIC)
+  # A static program has fixed addresses, and code that knows so is smaller and quicker.
+  add_compile_options(-fno-pie)
+  add_link_options(-no-pie)
+endif()
 if(DOWSER_SANITIZE)
   add_compile_options(-g1 -fsanitize=${DOWSER_SANITIZE})
   add_link_options(-fsanitize=${DOWSER_SANITIZE})

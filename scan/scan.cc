@@ -1,12 +1,14 @@
 #include "scan/scan.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <tuple>
 
 #include "scan/analysis/search.h"
 #include "scan/analysis/sites.h"
 #include "scan/other_clients.h"
+#include "scan/parallel.h"
 
 namespace dowser::scan {
 namespace {
@@ -48,10 +50,17 @@ datastore::SourceSurvey Scan(std::span<const SourceFile> files) {
   for (const SourceFile& file : files) {
     if (const Language* language = LanguageOf(file.path)) by_language[language].push_back(&file);
   }
-  datastore::SourceSurvey survey{.unresolved = FindOtherClients(files)};
-  for (auto& [language, own] : by_language) {
+  // One language is parsed while another is analysed, which takes only one core.
+  std::vector<datastore::SourceSurvey> parts(by_language.size());
+  InParallel(parts.size(), [&](size_t i) {
+    auto& [language, own] = *std::next(by_language.begin(), static_cast<ptrdiff_t>(i));
     Program program(*language, std::move(own));
-    AddSites(Search(program), survey);
+    AddSites(Search(program), parts[i]);
+  });
+  datastore::SourceSurvey survey{.unresolved = FindOtherClients(files)};
+  for (datastore::SourceSurvey& part : parts) {
+    std::ranges::move(part.queries, std::back_inserter(survey.queries));
+    std::ranges::move(part.unresolved, std::back_inserter(survey.unresolved));
   }
   Tidy(survey.queries);
   Tidy(survey.unresolved);

@@ -15,15 +15,21 @@ struct CoverPart {
 
 class CoverSearch {
  public:
-  CoverSearch(std::span<const CoverSet> sets, int element_count, int64_t effort)
-      : sets_(sets.begin(), sets.end()),
+  CoverSearch(std::vector<CoverSet> sets, int element_count, int64_t effort)
+      : sets_(std::move(sets)),
         holders_(element_count),
         times_covered_(element_count),
-        banned_(sets.size()),
-        slack_(sets.size()),
+        banned_(sets_.size()),
+        slack_(sets_.size()),
         effort_(effort) {
-    for (size_t set = 0; set < sets.size(); ++set) {
-      for (const int element : sets[set].elements) holders_[element].push_back(set);
+    std::vector<size_t> counts(element_count);
+    for (const CoverSet& set : sets_) {
+      for (const int element : set.elements) ++counts[element];
+    }
+    for (int element = 0; element < element_count; ++element)
+      holders_[element].reserve(counts[element]);
+    for (size_t set = 0; set < sets_.size(); ++set) {
+      for (const int element : sets_[set].elements) holders_[element].push_back(set);
     }
   }
 
@@ -222,9 +228,8 @@ class CoverSearch {
 
 }  // namespace
 
-std::optional<Cover> LightestCover(std::span<const CoverSet> sets, int element_count,
-                                   int64_t effort) {
-  return CoverSearch(sets, element_count, effort).Solve();
+std::optional<Cover> LightestCover(std::vector<CoverSet> sets, int element_count, int64_t effort) {
+  return CoverSearch(std::move(sets), element_count, effort).Solve();
 }
 
 }  // namespace dowser

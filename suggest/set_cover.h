@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "absl/numeric/int128.h"
@@ -25,7 +24,6 @@ struct Cover {
 
 // Covers the elements from 0 up to `element_count`, if that can be done. `effort` bounds the search
 // in steps, not in time, so that the answer is the same on every machine.
-std::optional<Cover> LightestCover(std::span<const CoverSet> sets, int element_count,
-                                   int64_t effort);
+std::optional<Cover> LightestCover(std::vector<CoverSet> sets, int element_count, int64_t effort);
 
 }  // namespace dowser

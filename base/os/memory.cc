@@ -1,9 +1,12 @@
 #include "base/os/memory.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #if defined(__GLIBC__)
 #include <malloc.h>
 #elif defined(__APPLE__)
@@ -32,8 +35,9 @@ size_t AvailableMemory() {
 
 #ifdef __APPLE__
 
-// This allocator has no such setting.
+// This allocator needs neither.
 void KeepFreedBuffers() {}
+void ExpectAllocations(size_t /*bytes*/) {}
 
 // A null zone stands for all zones.
 void ReturnFreedMemory() { malloc_zone_pressure_relief(/*zone=*/nullptr, /*goal=*/0); }
@@ -51,6 +55,15 @@ void KeepFreedBuffers() {
   constexpr int kLargestKeptBuffer = 4 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestKeptBuffer);
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestKeptBuffer);
+}
+
+void ExpectAllocations(size_t bytes) {
+  void* const room = std::malloc(bytes);
+  void* pages = room;
+  const size_t page = sysconf(_SC_PAGESIZE);
+  if (room != nullptr && std::align(page, page, pages, bytes) != nullptr)
+    madvise(pages, bytes / page * page, MADV_POPULATE_WRITE);
+  std::free(room);
 }
 
 void ReturnFreedMemory() { malloc_trim(0); }

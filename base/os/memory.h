@@ -14,6 +14,10 @@ size_t HeapBytes();
 // the system would cost several times as much as the request itself.
 void KeepFreedBuffers();
 
+// Says that this thread is about to allocate so much in small pieces. Its heap then grows in one
+// step, and not by a system call and a fault for each page.
+void ExpectAllocations(size_t bytes);
+
 // Gives the system back what has been freed, where the allocator would keep it.
 void ReturnFreedMemory();
 

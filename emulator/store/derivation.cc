@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/short_text.h"
 #include "boost/endian/conversion.hpp"
 
 namespace dowser::store {
@@ -88,10 +89,15 @@ SumDerivation::Amounts SumDerivation::AmountsOf(const Record& entry) {
 Records SumDerivation::EntriesOf(const Records& rows) const {
   absl::flat_hash_map<std::string, Amounts> sums;
   std::vector<Share> shares;
+  auto latest = sums.end();  // Neighbours mostly add to the same sum.
   rows.ForEach([&](const Record& row) {
     shares.clear();
     AppendShares(row, shares);
-    for (const Share& share : shares) AddAmounts(share.amounts, 1, sums[share.key]);
+    for (const Share& share : shares) {
+      if (latest == sums.end() || !IsSameName(latest->first, share.key))
+        latest = sums.try_emplace(share.key).first;
+      AddAmounts(share.amounts, 1, latest->second);
+    }
   });
   Records entries;
   for (const auto& [key, amounts] : sums) AddToEntry(key, amounts, 1, entries);

@@ -1,23 +1,38 @@
 #include "emulator/store/record.h"
 
-#include <algorithm>
 #include <new>
+
+#include "base/short_text.h"
 
 namespace dowser::store {
 
 RecordPtr Record::Row(std::string_view key, std::string_view value) {
-  return Allocate(key, value, value.size());
+  return JoinedRow(key, {value});
+}
+
+RecordPtr Record::JoinedRow(std::string_view key, std::initializer_list<std::string_view> value) {
+  return Allocate(key, value, /*is_entry=*/false);
 }
 
 RecordPtr Record::Entry(std::string_view key, const Record& row) {
   const Link link{&row};
-  return Allocate(key, {reinterpret_cast<const char*>(&link), sizeof link}, kIsEntry);
+  return Allocate(key, {std::string_view(reinterpret_cast<const char*>(&link), sizeof link)},
+                  /*is_entry=*/true);
 }
 
-RecordPtr Record::Allocate(std::string_view key, std::string_view tail, uint32_t value_size) {
-  auto* memory = static_cast<char*>(::operator new(sizeof(Record) + key.size() + tail.size()));
-  std::copy(tail.begin(), tail.end(), std::copy(key.begin(), key.end(), memory + sizeof(Record)));
-  return new (memory) Record(key.size(), value_size);
+RecordPtr Record::Allocate(std::string_view key, std::initializer_list<std::string_view> tail,
+                           bool is_entry) {
+  size_t tail_size = 0;
+  for (const std::string_view piece : tail) tail_size += piece.size();
+  auto* memory = static_cast<char*>(::operator new(sizeof(Record) + key.size() + tail_size));
+  char* next = memory + sizeof(Record);
+  CopyBytes(key, next);
+  next += key.size();
+  for (const std::string_view piece : tail) {
+    CopyBytes(piece, next);
+    next += piece.size();
+  }
+  return new (memory) Record(key.size(), is_entry ? kIsEntry : tail_size);
 }
 
 void Record::Destroy() const { ::operator delete(const_cast<Record*>(this)); }

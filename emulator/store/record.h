@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <initializer_list>
 #include <string_view>
 
 namespace dowser::store {
@@ -16,6 +17,8 @@ using RecordPtr = boost::intrusive_ptr<const Record>;
 class Record {
  public:
   static RecordPtr Row(std::string_view key, std::string_view value);
+  // The same, with the value in pieces.
+  static RecordPtr JoinedRow(std::string_view key, std::initializer_list<std::string_view> value);
   // An entry does not keep its row alive: the table that holds both does.
   static RecordPtr Entry(std::string_view key, const Record& row);
 
@@ -47,7 +50,8 @@ class Record {
   static constexpr uint32_t kIsEntry = UINT32_MAX;
 
   Record(uint32_t key_size, uint32_t value_size) : key_size_(key_size), value_size_(value_size) {}
-  static RecordPtr Allocate(std::string_view key, std::string_view tail, uint32_t value_size);
+  static RecordPtr Allocate(std::string_view key, std::initializer_list<std::string_view> tail,
+                            bool is_entry);
   void Destroy() const;
   const char* bytes() const { return reinterpret_cast<const char*>(this + 1); }
 

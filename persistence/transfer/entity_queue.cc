@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/os/memory.h"
 #include "base/status_macros.h"
 
 namespace dowser::persistence {
@@ -33,6 +34,7 @@ absl::Status EntityQueue::Flush() {
 }
 
 EntityQueue::Batch EntityQueue::Prepared(Batch batch) const {
+  os::ExpectAllocations(batch.bytes.size());
   const Decode decode = decode_;
   datastore::DecodedEntity entity;
   datastore::Loader::Scratch scratch;

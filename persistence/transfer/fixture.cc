@@ -4,8 +4,8 @@
 #include "base/status_macros.h"
 #include "base/text.h"
 #include "base/views.h"
-#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/json/json_mapping.h"
+#include "emulator/datastore/json/json_to_entity.h"
 #include "emulator/dynamodb/dump.h"
 #include "emulator/dynamodb/wire/json.h"
 #include "persistence/transfer/entity_queue.h"
@@ -74,20 +74,6 @@ absl::Status WhyNoRecord(const std::string& file, int line, std::string_view tex
   return ErrorAt(file, line, "expected a JSON object in UTF-8");
 }
 
-class JsonDecoder {
- public:
-  absl::Status operator()(std::string_view record, datastore::DecodedEntity& entity) {
-    json_ = record;
-    ASSIGN_OR_RETURN(message_, datastore::JsonToWire(*datastore::api::Entity::descriptor(), json_));
-    return DecodeEntity(message_, entity) ? absl::OkStatus()
-                                          : absl::InvalidArgumentError("it is not UTF-8");
-  }
-
- private:
-  std::string json_;
-  std::string message_;
-};
-
 }  // namespace
 
 absl::Status ReadFixture(const boost::filesystem::path& file, const std::string& table,
@@ -98,26 +84,30 @@ absl::Status ReadFixture(const boost::filesystem::path& file, const std::string&
   const auto why_no_record = [&](int64_t line, std::string_view text) {
     return WhyNoRecord(file.string(), line, View(absl::StripAsciiWhitespace(Absl(text))));
   };
-  EntityQueue entities(
-      importer, JsonDecoder(), [&](int64_t line, std::string_view text, const absl::Status& error) {
-        return reader.Parse(text) ? ErrorAt(file.string(), line, View(error.message()))
-                                  : why_no_record(line, text);
-      });
+  EntityQueue entities(importer, datastore::EntityJsonReader(),
+                       [&](int64_t line, std::string_view text, const absl::Status& error) {
+                         return reader.Parse(text)
+                                    ? ErrorAt(file.string(), line, View(error.message()))
+                                    : why_no_record(line, text);
+                       });
   std::string text;
   for (int number = 1;; ++number, text.clear()) {
     ASSIGN_OR_RETURN(bool more, lines.AppendLine(text));
     if (!more) return entities.Flush();
     if (number == 1) text = WithoutBom(text);
+    // Most entities begin with their key, and need not be parsed twice.
+    if (text.starts_with(R"({"key")")) {
+      RETURN_IF_ERROR(entities.Add(text, number));
+      continue;
+    }
     const absl::string_view content = absl::StripAsciiWhitespace(text);
     if (content.empty()) continue;
     // The AWS CLI prints one document over many lines.
     while (content.size() == 1 && text.find('{') != std::string::npos && more) {
       ASSIGN_OR_RETURN(more, lines.AppendLine(text));
     }
-    // Most entities begin with their key, and need not be parsed twice.
-    const bool begins_with_key = text.starts_with(R"({"key")");
-    const Json record = begins_with_key ? Json() : reader.Parse(text);
-    if (begins_with_key || (record && record.Find("key"))) {
+    const Json record = reader.Parse(text);
+    if (record && record.Find("key")) {
       RETURN_IF_ERROR(entities.Add(text, number));
       continue;
     }

@@ -51,7 +51,8 @@ absl::StatusOr<LineFile> LineFile::Open(const boost::filesystem::path& file, con
   opened.file_ = file;
   opened.stream_ = {gzopen(file.c_str(), mode), gzclose};
   if (!opened.stream_) return absl::ErrnoToStatus(errno, file.string());
-  gzbuffer(opened.stream_.get(), kLineBlockBytes);
+  // A read of twice its buffer's size is one that zlib does not copy.
+  gzbuffer(opened.stream_.get(), kLineBlockBytes / 2);
   return opened;
 }
 

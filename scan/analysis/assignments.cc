@@ -12,8 +12,8 @@ Value Interpreter::EvaluateDeclaration(const Node& node) {
 
   Value value = Evaluate(node[1]);
   if (node[1].form == Form::kClass) {
-    value =
-        Only(Class{&local_classes_.emplace_back(Definition{frame_->module, node[0].text, &node})});
+    value = Only(Class{&local_classes_.emplace_back(
+        Definition{frame_->module, std::string(node[0].text), &node})});
   }
   Binding binding = node.form == Form::kDeclare ? Binding::kDeclare : Binding::kAssign;
   if (node.text == kFunctionWide) binding = Binding::kDeclareInFunction;
@@ -43,9 +43,10 @@ void Interpreter::Bind(const Node& target, const Value& value, Binding binding) 
   };
   switch (target.form) {
     case Form::kName:
-      return BindName(target.text, value, binding);
+      return BindName(std::string(target.text), value, binding);
     case Form::kMember:
-      return for_each_owner([&](const Atom& owner) { SetMember(owner, target.text, value); });
+      return for_each_owner(
+          [&](const Atom& owner) { SetMember(owner, std::string(target.text), value); });
     case Form::kIndex:
       return for_each_owner(
           [&](const Atom& owner) { SetIndex(owner, Evaluate(target[1]), value); });

@@ -276,7 +276,7 @@ std::optional<Value> Interpreter::Reflect(const Class& type, const Atom& receive
   if (IsOneOf(method, "getSimpleName Name")) return ClassMember(type, "__name__", kNotCalled);
   if (method != "getGenericSuperclass") return std::nullopt;
   trace_.members.emplace("__name__");  // The answer differs for each heir.
-  const std::vector<Node>& bases = type.definition->value()[0].children;
+  const Nodes& bases = type.definition->value()[0].children;
   if (type.or_heir || bases.empty() || bases[0].form != Form::kIndex) {
     return state_.NewUnknown({.from_caller = type.or_heir});
   }

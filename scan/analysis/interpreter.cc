@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "base/views.h"
 #include "scan/limits.h"
 #include "scan/values/collections.h"
 
@@ -91,7 +92,7 @@ void Interpreter::GiveUp(const Routine& routine) {
   trace_.exhausted = true;
   queries_.GiveUp(*routine.code);
   routine.Mentions([&](const Node& mention, bool called) {
-    trace_.unfollowed.insert(mention.text);
+    trace_.unfollowed.emplace(mention.text);
     trace_.misses_queries |=
         called && program_.StartsQuery(mention) && !reached_.contains(&mention);
     return false;
@@ -137,10 +138,10 @@ Value Interpreter::EvaluateForm(const Node& node, Use use) {
     case Form::kScope:
       return EvaluateScope(node, use);
     case Form::kText:
-      return Only(Text{node.text});
+      return Only(Text{std::string(node.text)});
     case Form::kConstant:
       if (node.text == "true" || node.text == "false") return Only(node.text == "true");
-      if (int64_t number = 0; absl::SimpleAtoi(node.text, &number)) return Only(number);
+      if (int64_t number = 0; absl::SimpleAtoi(Absl(node.text), &number)) return Only(number);
       return state_.NewUnknown();
     case Form::kNull:
       return {};

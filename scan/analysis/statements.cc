@@ -112,7 +112,7 @@ Value Interpreter::EvaluateLoop(const Node& node, Use use) {
 void Interpreter::ForgetLoopVariables(const Node& body) {
   const bool declares_here = body.form == Form::kDeclare && frame_->scope == frame_->function_scope;
   if (declares_here || body.form == Form::kAssign || body.form == Form::kUpdate) {
-    ForEachBoundName(body[0], [&](const std::string& name) {
+    ForEachBoundName(body[0], [&](std::string_view name) {
       Value* variable = FindVariable(name);
       if (variable == nullptr || !std::ranges::all_of(state_.Narrow(*variable), IsStartingValue)) {
         return;

@@ -53,7 +53,7 @@ Node Method(Syntax syntax) {
   const Syntax receiver = syntax["receiver"].FirstChild();
   Node method = Closure(syntax);
   method.form = Form::kMethod;
-  std::vector<Node>& body = method.children[1].children;
+  Nodes& body = method.children[1].children;
   body.insert(body.begin(), NewDeclaration(receiver["name"].text(), NewNode(Form::kSelf)));
   return NewDeclaration(
       absl::StrFormat("%s.%s", BareType(receiver["type"]).text(), syntax["name"].text()),
@@ -174,7 +174,7 @@ Node Assignment(Syntax syntax) {
       call["arguments"].FirstChild().text() == syntax["left"].text()) {
     node.form = Form::kUpdate;
     node.text = "+=";
-    std::vector<Node>& items = node.children[1].children;
+    Nodes& items = node.children[1].children;
     items.erase(items.begin());
   }
   return node;

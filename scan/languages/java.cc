@@ -22,9 +22,10 @@ Node Import(Syntax syntax) {
   int depth = 0;
   ForEachPiece(dotted, '.', [&](std::string_view name) {
     if (imported.form == Form::kImport) {
-      imported.text += imported.text.empty() ? "" : "/";
-      imported.text += name;
-      if (!absl::ascii_isupper(name[0])) return;
+      const bool is_class = absl::ascii_isupper(name[0]);
+      if (is_class || name.end() == dotted.end())
+        imported.text = DotsAsSlashes({dotted.begin(), name.end()});
+      if (!is_class) return;
     }
     if (++depth < limits::kSyntaxNesting)
       imported = NewNode(Form::kMember, name, std::move(imported));

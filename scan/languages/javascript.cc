@@ -102,7 +102,7 @@ Node Method(Syntax syntax) {
   for (const Syntax parameter : syntax["parameters"].Children()) {
     if (!parameter.Find("accessibility_modifier readonly")) continue;
     const std::string_view name = parameter["pattern"].text();
-    std::vector<Node>& body = method.children[1].children;
+    Nodes& body = method.children[1].children;
     body.insert(
         body.begin(),
         NewNode(Form::kAssign, NewNode(Form::kMember, name, NewNode(Form::kSelf)), NewName(name)));

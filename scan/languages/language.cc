@@ -63,8 +63,12 @@ ParsedFile Parse(const Language& language, std::string_view file, std::string_vi
   Syntax::File context{source, Vocabulary::Of(grammar, language.lowerings)};
   const Syntax root(ts_tree_root_node(tree), context);
   root.FindErrors();
-  Node lowered = root.Lower();
-  return {std::move(lowered), DamageOf(context)};
+  ParsedFile parsed;
+  node_memory = &parsed.memory;
+  parsed.root = root.Lower();
+  node_memory = nullptr;
+  parsed.damage = DamageOf(context);
+  return parsed;
 }
 
 }  // namespace dowser::scan

@@ -46,7 +46,8 @@ struct Damage {
 };
 
 struct ParsedFile {
-  Node root;  // The body of a damaged function is marked kUnread.
+  Chunks memory;  // Of the nodes.
+  Node root;      // The body of a damaged function is marked kUnread.
   std::vector<Damage> damage;
 };
 

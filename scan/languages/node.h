@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "scan/languages/node_memory.h"
+
 namespace dowser::scan {
 
 // After each form: what its text means, and then its children.
@@ -71,11 +73,14 @@ inline constexpr std::string_view kTaggedKind = "@kind";
 // What a JavaScript module exports as a whole.
 inline constexpr std::string_view kDefaultExport = "default";
 
+struct Node;
+using Nodes = std::vector<Node, NodeAllocator<Node>>;
+
 struct Node {
   Form form = Form::kOpaque;
   int line = 0;
-  std::string text;
-  std::vector<Node> children;
+  NodeText text;
+  Nodes children;
 
   const Node& operator[](size_t position) const { return children[position]; }
 
@@ -87,7 +92,7 @@ struct Node {
 
   // Whether a function can be called with so many positional arguments, and no others.
   bool Accepts(int count) const {
-    const std::vector<Node>& parameters = children[0].children;
+    const Nodes& parameters = children[0].children;
     const auto optional = std::ranges::count_if(parameters, [](const Node& parameter) {
       return parameter.form == Form::kSpread || parameter.form == Form::kDefault;
     });
@@ -100,7 +105,7 @@ struct Node {
 // Unlike a list in braces, these move their children into the node.
 template <typename... Children>
 Node NewNode(Form form, std::string_view text, Children... children) {
-  Node node{.form = form, .text = std::string(text)};
+  Node node{.form = form, .text = text};
   node.children.reserve(sizeof...(children));
   (node.children.push_back(std::move(children)), ...);
   return node;
@@ -111,7 +116,7 @@ Node NewNode(Form form, Node first, Children... rest) {
   return NewNode(form, "", std::move(first), std::move(rest)...);
 }
 
-inline Node NewNode(Form form, std::vector<Node> children = {}) {
+inline Node NewNode(Form form, Nodes children = {}) {
   return {.form = form, .children = std::move(children)};
 }
 

@@ -11,8 +11,6 @@
 namespace dowser::scan {
 namespace {
 
-constexpr size_t kChunkBytes = 64 << 10;  // Small enough for malloc to keep for the next file.
-
 // The sizes rise in equal steps as far as most nodes need, and then double.
 constexpr size_t kStepBytes = 16;
 constexpr size_t kEvenClasses = 16;
@@ -67,16 +65,7 @@ void ParserMemory::Free(void* memory) {
 }
 
 ParserMemory::Block* ParserMemory::NewBlock(size_t size_class) {
-  const size_t length = 1 + (BytesOf(size_class) + sizeof(Block) - 1) / sizeof(Block);
-  if (unused_.size() < length) {
-    const size_t chunk_length = std::max(length, kChunkBytes / sizeof(Block));
-    chunks_.push_back(std::make_unique_for_overwrite<Block[]>(chunk_length));
-    unused_ = {chunks_.back().get(), chunk_length};
-  }
-  Block* block = unused_.data();
-  unused_ = unused_.subspan(length);
-  block->size_class = size_class;
-  return block;
+  return new (chunks_.Take(sizeof(Block) + BytesOf(size_class))) Block{size_class};
 }
 
 }  // namespace dowser::scan

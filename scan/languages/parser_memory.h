@@ -2,9 +2,8 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
-#include <span>
-#include <vector>
+
+#include "scan/languages/chunks.h"
 
 namespace dowser::scan {
 
@@ -31,8 +30,7 @@ class ParserMemory {
 
   Block* NewBlock(size_t size_class);
 
-  std::vector<std::unique_ptr<Block[]>> chunks_;
-  std::span<Block> unused_;  // Of the last chunk.
+  Chunks chunks_;
   // By size class. Recovery from syntax errors frees far more than it keeps.
   std::array<Block*, 64> free_{};
 };

@@ -67,9 +67,9 @@ void MakeMethod(Syntax definition, Node& function) {
     if (IsOneOf(name, "classmethod staticmethod")) function.form = Form::kFunction;
     if (name == "staticmethod") return;
   }
-  std::vector<Node>& parameters = function.children[0].children;
+  Nodes& parameters = function.children[0].children;
   if (parameters.empty() || parameters[0].form != Form::kName) return;
-  std::vector<Node>& body = function.children[1].children;
+  Nodes& body = function.children[1].children;
   body.insert(body.begin(), NewDeclaration(parameters[0].text, NewNode(Form::kSelf)));
   parameters.erase(parameters.begin());
 }

@@ -93,7 +93,7 @@ void Module::Index(const Node& node, const std::string& owner, std::string_view 
 }
 
 void Module::IndexDeclaration(const Node& declaration, const std::string& owner) {
-  ForEachBoundName(declaration[0], [&](const std::string& name) {
+  ForEachBoundName(declaration[0], [&](std::string_view name) {
     const std::string qualified = Qualified(owner, name);
     definitions_[qualified].push_back({this, qualified, &declaration});
   });
@@ -142,8 +142,8 @@ void Module::NoteChanges(const Node& node) {
 
 void Module::NoteChange(const Node& target) {
   if (target.form == Form::kIndex) return NoteChange(target[0]);
-  if (target.form == Form::kMember) changed_members_.insert(target.text);
-  ForEachBoundName(target, [&](const std::string& name) { changed_variables_.insert(name); });
+  if (target.form == Form::kMember) changed_members_.emplace(Absl(target.text));
+  ForEachBoundName(target, [&](std::string_view name) { changed_variables_.emplace(Absl(name)); });
 }
 
 }  // namespace dowser::scan

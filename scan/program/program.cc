@@ -5,12 +5,23 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "base/sorted.h"
 #include "base/views.h"
 #include "scan/parallel.h"
 #include "scan/program/word_contexts.h"
 
 namespace dowser::scan {
+namespace {
+
+Program::Sign SignOfStart(const Verb& verb) {
+  if (verb.does != Does::kStart) return nullptr;
+  return verb.on == On::kLibrary ? IsCalled : IsCalledAsMethod;
+}
+
+Program::Sign SignOfClause(const Verb& verb) {
+  return TakesLiteralClause(&verb) ? IsCalledWithText : nullptr;
+}
+
+}  // namespace
 
 Program::Program(const Language& language, std::vector<const SourceFile*> files)
     : language_(language), files_(files.size()) {
@@ -23,11 +34,6 @@ Program::Program(const Language& language, std::vector<const SourceFile*> files)
       ForEachPiece(verb.names, ' ', [&](auto name) { verbs_[Absl(name)].push_back(&verb); });
     }
   }
-}
-
-// Freeing the nodes is a large share of a scan, so all cores do it.
-Program::~Program() {
-  InParallel(files_.size(), [&](size_t i) { files_[i].module.reset(); });
 }
 
 // Python may write the last name of a path apart from the rest, as in `from a.b import (x, c)`.
@@ -110,20 +116,29 @@ std::vector<Program::File*> Program::FilesWith(std::string_view word, Context co
   return found;
 }
 
-std::vector<Program::QueryFile> Program::LoadQueryFiles() {
-  std::vector<File*> found;
+std::vector<Program::File*> Program::LoadFilesCalling(Sign (*sign_of)(const Verb&)) {
+  std::vector<std::tuple<size_t, std::string_view, Sign>> calls;
   for (const auto& [name, verbs] : verbs_) {
     for (const Verb* verb : verbs) {
-      if (verb->does != Does::kStart) continue;
-      const std::vector<File*> more =
-          FilesWith(name, verb->on == On::kLibrary ? IsCalled : IsCalledAsMethod);
-      found.insert(found.end(), more.begin(), more.end());
+      if (const Sign sign = sign_of(*verb)) calls.emplace_back(WordFilter::BitOf(name), name, sign);
     }
   }
-  SortUnique(found);
+  std::vector<File*> found(files_.size());
+  InParallel(files_.size(), [&](size_t i) {
+    const auto is_there = [&file = files_[i]](const auto& call) {
+      const auto& [bit, name, sign] = call;
+      return file.words.MayHave(bit) && HasWord(file.source->text, name, sign);
+    };
+    if (std::ranges::any_of(calls, is_there)) found[i] = &files_[i];
+  });
+  std::erase(found, nullptr);
   Load(found);
+  return found;
+}
+
+std::vector<Program::QueryFile> Program::LoadQueryFiles() {
   std::vector<QueryFile> loaded;
-  for (const File* file : found) {
+  for (const File* file : LoadFilesCalling(SignOfStart)) {
     query_files_.insert(file->module.get());
     if (!file->starters.empty()) with_starters_.insert(file->module.get());
     loaded.push_back({file->module.get(), file->starters});
@@ -132,14 +147,7 @@ std::vector<Program::QueryFile> Program::LoadQueryFiles() {
 }
 
 std::vector<StrayClause> Program::LoadLiteralClauses() {
-  std::vector<File*> found;
-  for (const auto& [name, verbs] : verbs_) {
-    if (std::ranges::none_of(verbs, TakesLiteralClause)) continue;
-    const std::vector<File*> more = FilesWith(name, IsCalledWithText);
-    found.insert(found.end(), more.begin(), more.end());
-  }
-  SortUnique(found);
-  Load(found);
+  LoadFilesCalling(SignOfClause);
   std::vector<StrayClause> clauses;
   for (const File& file : files_)
     clauses.insert(clauses.end(), file.clauses.begin(), file.clauses.end());
@@ -151,9 +159,9 @@ std::vector<int> Program::DamagedLines(const Module& module) const {
   for (const Damage& damage : module.damage()) {
     const auto is_there = [&](const auto& named) {
       return std::ranges::any_of(named.second, [&](const Verb* verb) {
-        return verb->does == Does::kStart ? HasWord(damage.text, named.first, IsCalled)
-                                          : TakesLiteralClause(verb) &&
-                                                HasWord(damage.text, named.first, IsCalledWithText);
+        // Damage may have cut a method off from its owner.
+        const Sign sign = verb->does == Does::kStart ? IsCalled : SignOfClause(*verb);
+        return sign != nullptr && HasWord(damage.text, named.first, sign);
       });
     };
     if (std::ranges::any_of(verbs_, is_there)) lines.push_back(damage.line);

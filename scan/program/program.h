@@ -27,12 +27,13 @@ class Program {
  public:
   // Judges a word by the text before and after it.
   using Context = absl::FunctionRef<bool(std::string_view before, std::string_view after)>;
+  // The context in which a verb's name is a sign that its file matters, or null if it never is.
+  using Sign = bool (*)(std::string_view before, std::string_view after);
 
   // The files must outlive it.
   Program(const Language& language, std::vector<const SourceFile*> files);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
-  ~Program();
 
   const Language& language() const { return language_; }
   // Those that some file imports.
@@ -81,6 +82,7 @@ class Program {
   };
 
   std::vector<File*> FilesWith(std::string_view word, Context context);
+  std::vector<File*> LoadFilesCalling(Sign (*sign_of)(const Verb&));
   bool IsImported(const Library& library);
   bool IsImitated(const Library& library);
   template <typename Matches>

@@ -31,7 +31,7 @@ std::string PropertyOfCondition(std::string_view text) {
 
 std::string PropertyOfLiteralClause(const Verb& verb, const Node& call) {
   if (!TakesLiteralClause(&verb)) return "";
-  const std::string& text = call[1].text;
+  const std::string text(call[1].text);
   if (verb.arguments[0] == Arg::kCondition) return PropertyOfCondition(text);
   const bool sorts = verb.arguments[0] == Arg::kSorts;
   const bool has_operator = call.children.size() == 4 || OperatorNamed(call[0].text);

@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -41,25 +42,33 @@ absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std:
   return absl::NotFoundError("no such index: " + std::string(index));
 }
 
-KeyCounts CountItems(const store::Records& rows, const dynamodb::TableDefinition& table,
-                     const dynamodb::IndexDefinition* index) {
+// Rows with one partition key stand together, so only the first of them is read.
+KeyCounts CountItems(const store::Records& rows, const dynamodb::KeySchema& schema) {
   KeyCounts counts(/*capacity=*/rows.size());
-  // Items with one key mostly come together, and are counted in one go.
+  for (auto row = rows.Seek({}); row.valid();) {
+    std::string key;
+    observe::AppendPartitionValues(schema, dynamodb::ItemOf(&*row), key);
+    absl::InlinedVector<dynamodb::Value, dynamodb::limits::kAttributesPerKeyPart> values;
+    for (const dynamodb::Value value : dynamodb::Sequence<dynamodb::Value>(key))
+      values.push_back(value);
+    const std::string prefix = dynamodb::PartitionPrefix(values);
+    int64_t run = 1;
+    for (row.Next(); row.valid() && row->key().starts_with(prefix); row.Next()) ++run;
+    counts.Add(key, run);
+  }
+  return counts;
+}
+
+KeyCounts CountEntries(const store::Records& rows, const dynamodb::IndexDefinition& index) {
+  KeyCounts counts(/*capacity=*/rows.size());
   std::string key;
-  std::string run_key;
-  int64_t run = 0;
   rows.ForEach([&](const store::Record& row) {
     const dynamodb::Value item = dynamodb::ItemOf(&row);
-    if (index != nullptr && !IsInIndex(*index, item)) return;
+    if (!IsInIndex(index, item)) return;
     key.clear();
-    observe::AppendPartitionValues(index == nullptr ? table.key : index->key, item, key);
-    if (key != run_key) {
-      if (run > 0) counts.Add(run_key, std::exchange(run, 0));
-      run_key.swap(key);
-    }
-    ++run;
+    observe::AppendPartitionValues(index.key, item, key);
+    counts.Add(key);
   });
-  if (run > 0) counts.Add(run_key, run);
   return counts;
 }
 
@@ -114,7 +123,8 @@ Answer KeySpread(ControlCall& call) {
   const KeyCounts* counted = call.parts.key_writes.Find(name, index);
   const JsonText writes = TopKeysJson(counted == nullptr ? KeyCounts(0) : *counted);
   return call.ReplyComputed(rows.size(), [rows, writes, index, definition = stored.definition] {
-    const KeyCounts items = CountItems(rows, definition, definition.FindIndex(index));
+    const KeyCounts items = index.empty() ? CountItems(rows, definition.key)
+                                          : CountEntries(rows, *definition.FindIndex(index));
     return JsonText::Object({{"keys", items.entries().size()},
                              {"items", TopKeysJson(items)},
                              {"writes", writes}})

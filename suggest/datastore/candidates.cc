@@ -45,7 +45,7 @@ class PrefixSearch {
       if (shorter == all.end()) continue;
       for (const IndexNeed* need : shorter->second) {
         const auto equated = [&](const NeededColumn& needed) {
-          return std::ranges::binary_search(need->equalities, needed.column.property);
+          return need->Equates(needed.column.property);
         };
         if (std::all_of(postfix.begin(), from, equated)) Intersect(MaskOf(*need), false);
       }

@@ -41,7 +41,8 @@ std::span<const IndexColumn> PrefixOf(const Index& index, const IndexNeed& need)
 }
 
 bool HasOrderingOf(const Index& index, const IndexNeed& need) {
-  if (index.kind != need.kind || DeployedColumns(index).size() < need.postfix.size()) return false;
+  if (!IsSameName(index.kind, need.kind) || DeployedColumns(index).size() < need.postfix.size())
+    return false;
   const std::span<const IndexColumn> postfix = PostfixOf(index, need);
   for (size_t at = 0; at < postfix.size(); ++at) {
     if (!Fits(postfix[at], need.postfix, at)) return false;
@@ -57,7 +58,7 @@ bool HasOrderingOf(const Index& index, const IndexNeed& need) {
 bool IsUsable(const Index& index, const IndexNeed& need) {
   if ((index.ancestor && !need.ancestor) || !HasOrderingOf(index, need)) return false;
   return std::ranges::all_of(PrefixOf(index, need), [&](const IndexColumn& column) {
-    return std::ranges::binary_search(need.equalities, column.property);
+    return need.Equates(column.property);
   });
 }
 
@@ -69,7 +70,7 @@ NeedParts PartsGiven(const Index& index, const IndexNeed& need) {
   parts[equalities] = index.ancestor;
   for (const IndexColumn& column : PrefixOf(index, need)) {
     for (size_t part = 0; part < equalities; ++part) {
-      if (parts[part] || need.equalities[part] != column.property) continue;
+      if (parts[part] || !IsSameName(need.equalities[part], column.property)) continue;
       parts[part] = true;
       break;
     }

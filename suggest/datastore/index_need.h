@@ -2,12 +2,15 @@
 
 // What one branch of a query asks of composite indexes, and how an index measures up to that.
 
+#include <algorithm>
 #include <bitset>
 #include <compare>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/short_text.h"
 #include "suggest/datastore/index.h"
 #include "suggest/datastore/query_shape.h"
 
@@ -44,6 +47,11 @@ struct IndexNeed {
   Merging merging = Merging::kSure;
   // Production probably does without it: only a less likely reading of the rules has this need.
   bool precaution = false;
+
+  bool Equates(std::string_view property) const {
+    return std::ranges::any_of(equalities,
+                               [&](const auto& name) { return IsSameName(name, property); });
+  }
 
   auto operator<=>(const IndexNeed&) const = default;
 };

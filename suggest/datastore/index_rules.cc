@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
+
+#include "absl/container/inlined_vector.h"
 
 namespace dowser::datastore {
 namespace {
@@ -13,6 +16,23 @@ uint64_t NameBits(const std::vector<std::string>& names) {
   uint64_t bits = 0;
   for (const std::string& name : names) bits |= NameBit(name);
   return bits;
+}
+
+// The hash of a list of columns, from that of the columns after this one. Unlike the hash of an
+// ending, it depends on their order and directions.
+uint64_t HashedBefore(const IndexColumn& column, uint64_t rest) {
+  return (rest * 3 + static_cast<uint64_t>(column.direction)) * 0x9E3779B97F4A7C15 +
+         NameHash(column.property);
+}
+
+// None unless every column of the postfix has a fixed place and direction.
+std::optional<uint64_t> ArrangementOf(const Postfix& postfix) {
+  uint64_t hash = 0;
+  for (size_t left = postfix.size(); left > 0; --left) {
+    if (postfix[left - 1].role != Role::kSort) return std::nullopt;
+    hash = HashedBefore(postfix[left - 1].column, hash);
+  }
+  return hash;
 }
 
 struct MergeMember {
@@ -103,15 +123,17 @@ Planner::Planner(std::span<const Index> indexes) {
 
 void Planner::Add(Index index) {
   const std::span<const IndexColumn> columns = DeployedColumns(index);
+  absl::InlinedVector<uint64_t, 8> prefix_bits = {0};
+  for (const IndexColumn& column : columns)
+    prefix_bits.push_back(prefix_bits.back() | NameBit(column.property));
   uint64_t hash = ~NameHash(index.kind);
-  for (const IndexColumn& column : columns) hash += NameHash(column.property);
-  uint64_t prefix_bits = 0;
-  for (const IndexColumn& column : columns) {
-    endings_[hash].push_back({indexes_.size(), prefix_bits});
-    hash -= NameHash(column.property);
-    prefix_bits |= NameBit(column.property);
+  uint64_t arrangement = 0;
+  for (size_t prefix = columns.size();; --prefix) {
+    endings_[hash].push_back({indexes_.size(), prefix_bits[prefix], arrangement});
+    if (prefix == 0) break;
+    hash += NameHash(columns[prefix - 1].property);
+    arrangement = HashedBefore(columns[prefix - 1], arrangement);
   }
-  endings_[hash].push_back({indexes_.size(), prefix_bits});
   indexes_.push_back(std::move(index));
 }
 
@@ -126,11 +148,12 @@ std::span<const Planner::Ending> Planner::EndingsLike(const std::string& kind,
 
 std::vector<size_t> Planner::Usable(const IndexNeed& need) const {
   const uint64_t allowed_bits = NameBits(need.equalities);
+  const std::optional<uint64_t> arrangement = ArrangementOf(need.postfix);
   std::vector<size_t> usable;
   for (const Ending& ending : EndingsLike(need.kind, need.postfix)) {
-    if ((ending.prefix_bits & ~allowed_bits) == 0 && IsUsable(indexes_[ending.position], need)) {
-      usable.push_back(ending.position);
-    }
+    if ((ending.prefix_bits & ~allowed_bits) != 0) continue;
+    if (arrangement && arrangement != ending.arrangement) continue;
+    if (IsUsable(indexes_[ending.position], need)) usable.push_back(ending.position);
   }
   return usable;
 }

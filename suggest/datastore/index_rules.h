@@ -94,7 +94,9 @@ class Planner {
  private:
   struct Ending {
     size_t position;
-    uint64_t prefix_bits;  // One bit for each name before the ending, for quick rejection.
+    // Both are for quick rejection.
+    uint64_t prefix_bits;  // One bit for each name before the ending.
+    uint64_t arrangement;  // A hash of its columns in their order, with their directions.
   };
 
   std::span<const Ending> EndingsLike(const std::string& kind, const Postfix& postfix) const;

@@ -87,7 +87,7 @@ std::vector<std::string> LossLister::LostWith(const Index& removed) {
       for (const Names& names : MergeableEqualities(need)) {
         std::vector<FilterShape> further;
         for (const std::string& name : names) {
-          if (!std::ranges::binary_search(need.equalities, name)) further.push_back({name});
+          if (!need.Equates(name)) further.push_back({name});
         }
         if (!further.empty()) optional.push_back(std::move(further));
       }

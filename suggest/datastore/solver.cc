@@ -103,7 +103,7 @@ class KindSolver {
     for (size_t set = 0; set < sets.size(); ++set) {
       if (allowed(set)) sets[set] = sets_[set];
     }
-    return LightestCover(sets, element_count_, effort_);
+    return LightestCover(std::move(sets), element_count_, effort_);
   }
 
   absl::int128 Weight(const std::vector<size_t>& chosen) const {

@@ -28,7 +28,8 @@ struct Solution {
   bool exact = true;  // No set is cheaper.
 };
 
-// `needs` are arranged, sorted, different and of one kind. `effort` is as in LightestCover().
+// `needs` are arranged, different and of one kind. Their order breaks ties. `effort` is as in
+// LightestCover().
 Solution CheapestIndexes(std::span<const IndexNeed> needs, std::span<const ExistingIndex> existing,
                          const EntitySizes& sizes, int64_t effort);
 

@@ -5,7 +5,6 @@
 #include <optional>
 #include <tuple>
 
-#include "base/sorted.h"
 #include "base/status_macros.h"
 #include "suggest/datastore/removal.h"
 #include "suggest/datastore/solver.h"
@@ -27,6 +26,19 @@ size_t Freedom(const QueryShape& shape) {
     most = std::max(most, need.postfix.size() - sorts);
   }
   return most;
+}
+
+// Those with one postfix come together, since the solver reads the same indexes for all of them.
+std::vector<IndexNeed> Distinct(std::vector<const IndexNeed*> needs) {
+  std::ranges::sort(needs, [](const IndexNeed* a, const IndexNeed* b) {
+    return std::tie(a->postfix, *a) < std::tie(b->postfix, *b);
+  });
+  std::vector<IndexNeed> distinct;
+  distinct.reserve(needs.size());
+  for (const IndexNeed* need : needs) {
+    if (distinct.empty() || distinct.back() != *need) distinct.push_back(*need);
+  }
+  return distinct;
 }
 
 // A pinned query keeps the indexes it uses and gets those it lacks; the solver does the rest. A
@@ -113,14 +125,14 @@ class Suggester {
   // Returns whether the result is exact.
   bool AddCheapest() {
     struct Problem {
-      std::vector<IndexNeed> needs;
+      std::vector<const IndexNeed*> needs;
       std::vector<ExistingIndex> existing;
       std::vector<size_t> positions;
     };
     std::map<std::string, Problem> problems;
     for (const PlannedQuery& query : review_.queries) {
       for (const auto& [need, match] : query.plan.branches) {
-        if (!match.tolerated()) problems[need.kind].needs.push_back(need);
+        if (!match.tolerated()) problems[need.kind].needs.push_back(&need);
       }
     }
     for (size_t position = 0; position < wanted_.size(); ++position) {
@@ -129,7 +141,7 @@ class Suggester {
       if (problem == problems.end()) continue;
       const ExistingIndex::Standing standing = StandingOf(position);
       if (standing == ExistingIndex::Standing::kUsed) {
-        std::ranges::copy(duties_[position], std::back_inserter(problem->second.needs));
+        for (const IndexNeed& duty : duties_[position]) problem->second.needs.push_back(&duty);
       }
       problem->second.existing.push_back({&index, standing});
       problem->second.positions.push_back(position);
@@ -138,11 +150,10 @@ class Suggester {
     bool exact = true;
     std::vector<Index> added;
     for (auto& [kind, problem] : problems) {
-      SortUnique(problem.needs);
       const int64_t effort =
           std::max<int64_t>(kSearchEffort / problems.size(), kLeastEffortPerKind);
-      const Solution solution =
-          CheapestIndexes(problem.needs, problem.existing, review_.workload.SizesOf(kind), effort);
+      const Solution solution = CheapestIndexes(Distinct(problem.needs), problem.existing,
+                                                review_.workload.SizesOf(kind), effort);
       exact &= solution.exact;
       for (const size_t kept : solution.kept) wanted_[problem.positions[kept]] = true;
       added.insert(added.end(), solution.added.begin(), solution.added.end());
@@ -219,7 +230,8 @@ class Suggester {
     }
     result.planner = Planner(Changed(review_.document.indexes, result.change));
     for (const PlannedQuery& query : review_.queries) {
-      result.plans.push_back(result.planner.MakePlan(*query.shape));
+      result.plans.push_back(result.change.empty() ? query.plan
+                                                   : result.planner.MakePlan(*query.shape));
     }
     return result;
   }

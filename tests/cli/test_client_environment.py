@@ -116,3 +116,10 @@ def test_only_the_keys_of_a_local_service_are_kept(tmp_path, key, endpoint, is_k
     seen = json.loads(run(tmp_path, "exec", "--", *PRINT_ENVIRONMENT, **user).stdout)
     keys = seen["AWS_ACCESS_KEY_ID"], seen["AWS_SECRET_ACCESS_KEY"]
     assert keys == ((key, "s") if is_kept else ("dowser", "dowser"))
+
+
+def test_under_the_shim_the_dummy_credentials_still_name_the_project(tmp_path):
+    """Java's client would otherwise ask a metadata server, and then fail."""
+    script = 'cat "$GOOGLE_APPLICATION_CREDENTIALS"; : java'
+    result = run(tmp_path, "exec", "--shim", "--", "sh", "-c", script, DATASTORE_DATASET="shop")
+    assert json.loads(result.stdout)["project_id"] == "shop"

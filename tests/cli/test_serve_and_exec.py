@@ -51,6 +51,13 @@ def test_localhost_is_both_loopback_addresses(serve):
     socket.create_connection(("::1", server.port)).close()
 
 
+def test_a_host_name_is_looked_up(serve, tmp_path):
+    # Dowser itself knows only the spelling in lower case.
+    server = serve("--host-port", "LOCALHOST:0", "--allow-files", tmp_path)
+    exported = run(tmp_path, "export", "--url", f"http://LOCALHOST:{server.port}", "all.jsonl")
+    assert exported.returncode == 0, exported.stderr
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

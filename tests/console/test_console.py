@@ -1,4 +1,6 @@
 import json
+import random
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -84,3 +86,21 @@ def test_a_hot_key_shows_among_more_keys_than_are_counted(server):
     hottest = spread["writes"]["top"][0]
     assert hottest["key"] == ["-1"]
     assert 200 - 5000 / 1024 <= hottest["count"] <= 200
+
+
+@pytest.mark.parametrize("key_type", ["S", "N"])
+def test_the_spread_tells_apart_keys_that_begin_alike(server, key_type):
+    schema = [
+        {"AttributeName": "pk", "KeyType": "HASH"},
+        {"AttributeName": "sk", "KeyType": "RANGE"},
+    ]
+    types = [{"AttributeName": name, "AttributeType": key_type} for name in ("pk", "sk")]
+    table = {"KeySchema": schema, "AttributeDefinitions": types}
+    sample.dynamodb(server, "CreateTable", **(sample.TABLE | table))
+    keys = random.Random(1).choices(["1", "10", "11", "101", "1.1", "-1", "-11"], k=60)
+    for number, key in enumerate(keys):
+        item = {"pk": {key_type: key}, "sk": {key_type: str(number)}}
+        sample.dynamodb(server, "PutItem", TableName="things", Item=item)
+
+    top = server.control("GET", "spread?table=things")["items"]["top"]
+    assert {entry["key"][0]: entry["count"] for entry in top} == Counter(keys)

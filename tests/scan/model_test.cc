@@ -21,6 +21,7 @@ struct Statement {
   bool negated = false;
   std::vector<Statement> then;
   std::vector<Statement> otherwise;
+  bool has_run = false;
 };
 
 std::vector<Statement> RandomBlock(std::mt19937& random, int depth) {
@@ -43,7 +44,8 @@ std::vector<Statement> RandomBlock(std::mt19937& random, int depth) {
 std::string Print(const std::vector<Statement>& block, const absl::ParsedFormat<'d'>& filter) {
   std::string code;
   for (const Statement& statement : block) {
-    if (statement.type == Statement::kFilter) code += absl::StrFormat(filter, statement.number);
+    if (statement.type == Statement::kFilter)
+      code += absl::StrFormat(filter, statement.number) + (statement.has_run ? "\n" : "// dead\n");
     if (statement.type == Statement::kReturn) code += "return;\n";
     if (statement.type != Statement::kIf) continue;
     absl::StrAppendFormat(&code, "if (%sflags.f%d) {\n%s} else {\n%s}\n",
@@ -54,8 +56,9 @@ std::string Print(const std::vector<Statement>& block, const absl::ParsedFormat<
 }
 
 // False if it returns.
-bool Execute(const std::vector<Statement>& block, int flags, std::set<std::string>& filtered) {
-  for (const Statement& statement : block) {
+bool Execute(std::vector<Statement>& block, int flags, std::set<std::string>& filtered) {
+  for (Statement& statement : block) {
+    statement.has_run = true;
     if (statement.type == Statement::kReturn) return false;
     if (statement.type == Statement::kFilter)
       filtered.insert(absl::StrFormat("p%d", statement.number));
@@ -69,7 +72,8 @@ bool Execute(const std::vector<Statement>& block, int flags, std::set<std::strin
 std::set<std::set<std::string>> ScannedFilters(const SourceFile& file) {
   const datastore::SourceSurvey survey = Scan({&file, 1});
   // Only a filter in dead code is traced to no query.
-  for (const auto& query : survey.unresolved) EXPECT_FALSE(query.properties.empty());
+  for (const auto& query : survey.unresolved)
+    EXPECT_TRUE(query.place.text.ends_with("// dead")) << query.place.text;
   std::set<std::set<std::string>> found;
   for (const datastore::SourceQuery& query : survey.queries) {
     const std::vector<datastore::QueryShape> forms = datastore::FormsOfGql(query.gql).value();
@@ -84,11 +88,11 @@ std::set<std::set<std::string>> ScannedFilters(const SourceFile& file) {
 }
 
 TEST(RandomPrograms, HaveExactlyTheFormsThatTheyCanSend) {
-  const absl::ParsedFormat<'d'> in_place("q.filter('p%d', 1);\n");
-  const absl::ParsedFormat<'d'> by_copy("q = q.Filter(\"p%d =\", 1)\n");
+  const absl::ParsedFormat<'d'> in_place("q.filter('p%d', 1);");
+  const absl::ParsedFormat<'d'> by_copy("q = q.Filter(\"p%d =\", 1)");
   for (int seed = 0; seed < 150; ++seed) {
     std::mt19937 random(seed);
-    const std::vector<Statement> body = RandomBlock(random, 0);
+    std::vector<Statement> body = RandomBlock(random, 0);
     std::set<std::set<std::string>> expected;
     for (int flags = 0; flags < 1 << kFlags; ++flags) {
       std::set<std::string> filtered;

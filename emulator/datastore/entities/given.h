@@ -40,8 +40,4 @@ struct DecodedEntity {
   api::Key& key() { return keys[0]; }
 };
 
-// The result views `message`. False if some text is not UTF-8.
-// REQUIRES: JsonToWire() wrote `message`.
-bool DecodeEntity(std::string_view message, DecodedEntity& entity);
-
 }  // namespace dowser::datastore

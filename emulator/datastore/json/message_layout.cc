@@ -4,7 +4,7 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "base/names.h"
+#include "base/short_text.h"
 
 namespace dowser::datastore {
 namespace {

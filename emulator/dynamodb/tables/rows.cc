@@ -55,10 +55,8 @@ Value KeepAttributes(Value item, Wanted wanted, std::string& storage) {
 
 store::RecordPtr MakeRow(std::string_view key, Value item, size_t size) {
   const auto stored_size = static_cast<uint32_t>(size);
-  std::string value;
-  value.reserve(sizeof stored_size + item.encoded().size());
-  value.append(reinterpret_cast<const char*>(&stored_size), sizeof stored_size);
-  return store::Record::Row(key, value += item.encoded());
+  const std::string_view head(reinterpret_cast<const char*>(&stored_size), sizeof stored_size);
+  return store::Record::JoinedRow(key, {head, item.encoded()});
 }
 
 KeyRange Segment(int64_t number, int64_t count) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/names.h"
+#include "base/short_text.h"
 #include "emulator/dynamodb/values/number.h"
 
 namespace dowser::dynamodb {

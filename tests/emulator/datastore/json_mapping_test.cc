@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "emulator/datastore/entities/given.h"
+#include "emulator/datastore/json/json_to_entity.h"
 #include "google/datastore/v1/datastore.pb.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -53,6 +53,14 @@ Value AnyValue(std::mt19937_64& random, int depth) {
       break;
     case 8:
       value.mutable_key_value()->add_path()->set_id(static_cast<int64_t>(random()));
+      value.mutable_key_value()->add_path()->set_kind(texts[random() % texts.size()]);
+      value.mutable_key_value()->mutable_path(1)->set_name(texts[random() % texts.size()]);
+      value.mutable_key_value()->mutable_partition_id()->set_project_id(
+          texts[random() % texts.size()]);
+      value.mutable_key_value()->mutable_partition_id()->set_database_id(
+          texts[random() % texts.size()]);
+      value.mutable_key_value()->mutable_partition_id()->set_namespace_id(
+          texts[random() % texts.size()]);
       break;
     case 9:
       value.mutable_array_value();
@@ -94,9 +102,9 @@ TEST(JsonMapping, AgreesWithProtobufsOwnInBothDirections) {
   }
 }
 
-std::optional<api::Entity> Decoded(std::string json, DecodedEntity& decoded) {
-  const std::string wire = JsonToWire(*api::Entity::descriptor(), json).value();
-  if (!DecodeEntity(wire, decoded)) return std::nullopt;
+std::optional<api::Entity> Decoded(const std::string& json, DecodedEntity& decoded) {
+  EntityJsonReader read;
+  if (!read(json, decoded).ok()) return std::nullopt;
   EXPECT_TRUE(std::ranges::is_sorted(decoded.value.parts, {}, &GivenValue::name));
   api::Entity entity;
   ToMessage(decoded.value, entity);
@@ -119,6 +127,29 @@ TEST(JsonMapping, AnImportDecodesAnEntityAsARequestDoes) {
     const std::string json = WireToJson(*api::Entity::descriptor(), entity.SerializeAsString());
     ASSERT_TRUE(MessageDifferencer::Equals(Decoded(json, reused).value(), expected)) << json;
   }
+}
+
+// Some member comes twice, first with a value that is probably of the wrong type.
+TEST(JsonMapping, AnImportRefusesWhatARequestDoes) {
+  std::mt19937_64 random(3);
+  EntityJsonReader read;
+  DecodedEntity decoded;
+  const std::vector<std::string> others = {"null", "1.5", "true", "[]", "{}", R"("x")", "[null]"};
+  int refused = 0;
+  for (int i = 0; i < 5000; ++i) {
+    api::Entity entity;
+    (*entity.mutable_properties())["a"] = AnyValue(random, 0);
+    std::string json = WireToJson(*api::Entity::descriptor(), entity.SerializeAsString());
+    const size_t colon = json.find("\":", random() % json.size());
+    if (colon == std::string::npos) continue;
+    const size_t name = json.rfind('"', colon - 1);
+    json.insert(name, json.substr(name, colon + 2 - name) + others[random() % others.size()] + ",");
+    const absl::Status imported = read(json, decoded);
+    const std::string text = json;
+    ASSERT_EQ(imported, JsonToWire(*api::Entity::descriptor(), json).status()) << text;
+    refused += imported.ok() ? 0 : 1;
+  }
+  EXPECT_GT(refused, 2000);
 }
 
 TEST(JsonMapping, AnImportTakesTheLastOfARepeatedNameAndOnlyUtf8) {
@@ -154,6 +185,7 @@ TEST(JsonMapping, RefusesWhatItCannotReadExactly) {
   for (const std::string& json :
        std::vector<std::string>{"[",
                                 "[]",
+                                std::string("{}\0{}", 5),
                                 R"({"stringValue": 1})",
                                 R"({"nonsense": 1})",
                                 R"({"integerValue": 1.5})",

@@ -1,8 +1,9 @@
+#include "emulator/datastore/entities/given.h"
+
 #include <algorithm>
 #include <string>
 
 #include "absl/container/inlined_vector.h"
-#include "emulator/datastore/entities/given.h"
 #include "emulator/datastore/timestamps.h"
 
 namespace dowser::datastore {
@@ -120,6 +121,12 @@ void ToMessage(const GivenValue& given, api::Entity& entity) {
   if (given.key != nullptr) *entity.mutable_key() = *given.key;
   for (const GivenValue& property : given.parts)
     ToMessage(property, (*entity.mutable_properties())[std::string(property.name)]);
+}
+
+void DecodedEntity::Clear() {
+  value.key = nullptr;
+  value.parts.clear();
+  keys.Clear();
 }
 
 }  // namespace dowser::datastore
