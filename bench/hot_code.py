@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bench import datastore_data, dynamodb_data
 from bench.datastore_transports import transports
 from bench.dynamodb import workloads
-from bench.harness import Peer, Running, dowser, started
+from bench.harness import CONTROL_API, Peer, Running, dowser, started
 
 ROWS = 1000
 LONGEST_NAME = 120  # The rest of a longer one is left to a wildcard.
@@ -45,6 +45,12 @@ def sections_in(link_map: Path) -> list[Section]:
     placed = link_map.read_text().partition("Linker script and memory map")[2]
     rows = re.findall(r"^ (\.text\S*)\s+(0x\w+)\s+0x0*[1-9a-f]\w* (\S+)", placed, re.MULTILINE)
     return sorted(Section(int(address, 16), name, origin) for name, address, origin in rows)
+
+
+def use_controls(server: Running) -> None:
+    """What a test runner and the console begin with."""
+    for method, path in (("GET", f"{CONTROL_API}/catalogue"), ("POST", "/reset")):
+        server.connection.send(server.connection.prepare(path, b"", method=method))
 
 
 def use_datastore(server: Running) -> None:
@@ -82,7 +88,7 @@ def main() -> None:
     starts = [section.address for section in sections]
     # Each use adds a stretch of its own, so that a server for one API leaves the other's alone.
     patterns: list[str] = []
-    for use in (lambda _: None, use_datastore, use_dynamodb):
+    for use in (lambda _: None, use_controls, use_datastore, use_dynamodb):
         run = {sections[bisect(starts, address) - 1] for address in addresses_run(use)}
         patterns += sorted({section.pattern() or "" for section in run} - {"", *patterns})
     script.write_text(SCRIPT.format("\n".join(patterns)))
