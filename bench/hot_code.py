@@ -1,4 +1,4 @@
-"""Writes the linker script that keeps together the code of a server's start and its common calls."""
+"""Writes the linker script that keeps together the code of a server's start and common calls."""
 
 from __future__ import annotations
 

@@ -7,5 +7,5 @@ target_link_options(dowser PRIVATE -static LINKER:--gc-sections,--eh-frame-hdr)
 # The kernel maps 64 KB around each function that runs, so a server's functions are kept together.
 # scripts/hot-code lists them, with the help of the map.
 set(hot_code ${PROJECT_SOURCE_DIR}/cmake/hot_code.ld)
-target_link_options(dowser PRIVATE LINKER:--script=${hot_code},-Map=${PROJECT_BINARY_DIR}/dowser.map)
+target_link_options(dowser PRIVATE -T${hot_code} LINKER:-Map=dowser.map)
 set_property(TARGET dowser APPEND PROPERTY LINK_DEPENDS ${hot_code})

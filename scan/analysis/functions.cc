@@ -82,8 +82,8 @@ void Interpreter::BindParameters(const Node& parameters, const Invocation& call)
   size_t next = 0;
   for (const Node& parameter : parameters.children) {
     const Node& target = parameter.form == Form::kDefault ? parameter[0] : parameter;
-    const auto by_name =
-        std::ranges::find(named, target.text, &std::pair<std::string, Value>::first);
+    const auto by_name = std::ranges::find(named, std::string_view{target.text},
+                                           &std::pair<std::string, Value>::first);
     if (parameter.form == Form::kSpread && parameter.text.empty()) {
       std::vector<Item> items;
       while (next < certain) items.push_back({{}, call.positional[next++]});

@@ -173,7 +173,7 @@ Node Assignment(Syntax syntax) {
   if (node[1].form == Form::kList && call["function"].text() == "append" &&
       call["arguments"].FirstChild().text() == syntax["left"].text()) {
     node.form = Form::kUpdate;
-    node.text = "+=";
+    node.text = NodeText("+=");
     Nodes& items = node.children[1].children;
     items.erase(items.begin());
   }

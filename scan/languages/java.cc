@@ -24,7 +24,7 @@ Node Import(Syntax syntax) {
     if (imported.form == Form::kImport) {
       const bool is_class = absl::ascii_isupper(name[0]);
       if (is_class || name.end() == dotted.end())
-        imported.text = DotsAsSlashes({dotted.begin(), name.end()});
+        imported.text = NodeText(DotsAsSlashes({dotted.begin(), name.end()}));
       if (!is_class) return;
     }
     if (++depth < limits::kSyntaxNesting)
@@ -110,7 +110,7 @@ Node Variable(Syntax syntax) {
 // One with a body may override any method.
 Node EnumConstant(Syntax syntax) {
   Node constant = syntax["arguments"].LowerChildren(Form::kOpaque);
-  if (!syntax["body"]) constant.text = kEnumConstant;
+  if (!syntax["body"]) constant.text = NodeText(kEnumConstant);
   return NewDeclaration(syntax["name"].text(), std::move(constant));
 }
 

@@ -154,7 +154,7 @@ Node Variable(Syntax syntax) {
 Node FunctionVariables(Syntax syntax) {
   Node variables = syntax.LowerChildren(Form::kSequence);
   for (Node& variable : variables.children) {
-    if (variable.form == Form::kDeclare) variable.text = kFunctionWide;
+    if (variable.form == Form::kDeclare) variable.text = NodeText(kFunctionWide);
   }
   return variables;
 }

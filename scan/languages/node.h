@@ -105,7 +105,7 @@ struct Node {
 // Unlike a list in braces, these move their children into the node.
 template <typename... Children>
 Node NewNode(Form form, std::string_view text, Children... children) {
-  Node node{.form = form, .text = text};
+  Node node{.form = form, .text = NodeText(text)};
   node.children.reserve(sizeof...(children));
   (node.children.push_back(std::move(children)), ...);
   return node;

@@ -4,7 +4,6 @@
 // itself would be a tenth of a scan.
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 
 #include "base/short_text.h"
@@ -33,9 +32,7 @@ struct NodeAllocator {
 class NodeText : public std::string_view {
  public:
   NodeText() = default;
-  NodeText(std::string_view text) : std::string_view(Copy(text)) {}
-  NodeText(const std::string& text) : std::string_view(Copy(text)) {}
-  NodeText(const char* text) : std::string_view(Copy(text)) {}
+  explicit NodeText(std::string_view text) : std::string_view(Copy(text)) {}
 
  private:
   static std::string_view Copy(std::string_view text) {

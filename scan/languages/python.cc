@@ -138,8 +138,8 @@ Node Global(Syntax syntax) {
 Node Comparison(Syntax syntax) {
   Node node = syntax.LowerChildren(Form::kOperator);
   if (node.children.size() != 2) return NewNode(Form::kOpaque, std::move(node.children));
-  node.text = syntax["operators"].type();
-  if (node.text == "<>") node.text = "!=";
+  node.text = NodeText(syntax["operators"].type());
+  if (node.text == "<>") node.text = NodeText("!=");
   return node;
 }
 

@@ -144,7 +144,7 @@ Node Syntax::Apply(const Lowering& lowering) const {
   if (!lowering.fields.empty()) node.children.reserve(std::ranges::count(lowering.fields, ' ') + 1);
   ForEachPiece(lowering.fields, ' ',
                [&](std::string_view field) { node.children.push_back((*this)[field].Lower()); });
-  if (!lowering.text_field.empty()) node.text = (*this)[lowering.text_field].text();
+  if (!lowering.text_field.empty()) node.text = NodeText((*this)[lowering.text_field].text());
   if (node.form == Form::kSpread) node.children.resize(1);
   if (node.form == Form::kJoin) return FoldText(std::move(node));
   if (node.form == Form::kSequence && node.children.size() == 1) return std::move(node.children[0]);
