@@ -129,9 +129,10 @@ def test_the_memory_ceiling_refuses_writes_until_data_is_deleted(serve):
 
     key = {"path": [{"kind": "Task", "id": "1"}]}
     assert "error" not in commit({"upsert": {"key": key}})
-    stored = next(number for number in range(200) if put(number)[0] != 200)
+    # The same put might pass a moment later, since the heap's size varies by a few kilobytes.
+    stored, refusal = next((n, answer[1]) for n in range(200) if (answer := put(n))[0] != 200)
     assert stored > 100
-    assert "memory ceiling of 16 MiB" in put(stored)[1]
+    assert "memory ceiling of 16 MiB" in refusal
     text = {"stringValue": "x" * 500_000, "excludeFromIndexes": True}
     bigger = {"key": key, "properties": {"text": text}}
     assert commit({"upsert": bigger})["error"]["status"] == "RESOURCE_EXHAUSTED"
