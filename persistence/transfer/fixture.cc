@@ -90,21 +90,20 @@ absl::Status ReadFixture(const boost::filesystem::path& file, const std::string&
                                     ? ErrorAt(file.string(), line, View(error.message()))
                                     : why_no_record(line, text);
                        });
-  std::string text;
-  for (int number = 1;; ++number, text.clear()) {
-    ASSIGN_OR_RETURN(bool more, lines.AppendLine(text));
-    if (!more) return entities.Flush();
+  for (int number = 1;; ++number) {
+    ASSIGN_OR_RETURN(std::string_view text, lines.ReadLine());
+    if (text.empty()) return entities.Flush();
     if (number == 1) text = WithoutBom(text);
     // Most entities begin with their key, and need not be parsed twice.
     if (text.starts_with(R"({"key")")) {
       RETURN_IF_ERROR(entities.Add(text, number));
       continue;
     }
-    const absl::string_view content = absl::StripAsciiWhitespace(text);
+    const absl::string_view content = absl::StripAsciiWhitespace(Absl(text));
     if (content.empty()) continue;
     // The AWS CLI prints one document over many lines.
-    while (content.size() == 1 && text.find('{') != std::string::npos && more) {
-      ASSIGN_OR_RETURN(more, lines.AppendLine(text));
+    if (content == "{") {
+      ASSIGN_OR_RETURN(text, lines.WithTheRest(text));
     }
     const Json record = reader.Parse(text);
     if (record && record.Find("key")) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -56,21 +57,38 @@ absl::StatusOr<LineFile> LineFile::Open(const boost::filesystem::path& file, con
   return opened;
 }
 
-absl::StatusOr<bool> LineFile::AppendLine(std::string& text) {
-  const size_t before = text.size();
-  while (text.size() <= kLineBytes) {
-    const size_t end = unread_.find('\n', start_);
-    text.append(unread_, start_, end == std::string::npos ? end : end + 1 - start_);
-    start_ = end + 1;
-    if (end != std::string::npos) return true;
-    unread_.resize(kLineBlockBytes);
-    const size_t size = ReadBlock(stream_.get(), unread_.data(), kLineBlockBytes);
-    RETURN_IF_ERROR(LastError());
-    unread_.resize(size);
-    if (size == 0) return text.size() > before;
+absl::StatusOr<bool> LineFile::ReadMore() {
+  const size_t kept = unread_.size() - start_;
+  if (kept > kLineBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("%s: a record is longer than %d bytes", file_.string(), kLineBytes));
   }
-  return absl::InvalidArgumentError(
-      absl::StrFormat("%s: a record is longer than %d bytes", file_.string(), kLineBytes));
+  // Unlike erasing, this spares the string from filling the block with zeros again.
+  if (start_ > 0) std::memmove(unread_.data(), &unread_[std::exchange(start_, 0)], kept);
+  unread_.resize(kept + kLineBlockBytes);
+  unread_.resize(kept + ReadBlock(stream_.get(), &unread_[kept], kLineBlockBytes));
+  RETURN_IF_ERROR(LastError());
+  return unread_.size() > kept;
+}
+
+absl::StatusOr<std::string_view> LineFile::ReadLine() {
+  size_t end = unread_.find('\n', start_);
+  for (bool more = true; more && end == std::string::npos;) {
+    const size_t searched = unread_.size() - start_;
+    ASSIGN_OR_RETURN(more, ReadMore());
+    end = unread_.find('\n', searched);
+  }
+  const size_t start = std::exchange(start_, end == std::string::npos ? unread_.size() : end + 1);
+  return std::string_view{unread_}.substr(start, start_ - start);
+}
+
+absl::StatusOr<std::string_view> LineFile::WithTheRest(std::string_view last_line) {
+  start_ -= last_line.size();
+  for (bool more = true; more;) {
+    ASSIGN_OR_RETURN(more, ReadMore());
+  }
+  start_ = unread_.size();
+  return std::string_view{unread_};
 }
 
 absl::Status LineFile::WriteLine(std::string_view line) {

@@ -27,8 +27,10 @@ class LineFile {
   static absl::StatusOr<LineFile> ToRead(const boost::filesystem::path& file);
   static absl::StatusOr<LineFile> ToWrite(const boost::filesystem::path& file, bool gzipped);
 
-  // Appends the next line to `text`, with its line end. False at the end of the file.
-  absl::StatusOr<bool> AppendLine(std::string& text);
+  // With its line end, and valid until the next call. Empty at the end of the file.
+  absl::StatusOr<std::string_view> ReadLine();
+  // `last_line`, which ends what ReadLine() has just given, and all that follows it.
+  absl::StatusOr<std::string_view> WithTheRest(std::string_view last_line);
 
   absl::Status WriteLine(std::string_view line);
 
@@ -38,6 +40,8 @@ class LineFile {
  private:
   static absl::StatusOr<LineFile> Open(const boost::filesystem::path& file, const char* mode);
   absl::Status LastError() const;
+  // Adds a block to `unread_`, and drops what is before `start_`. False at the end of the file.
+  absl::StatusOr<bool> ReadMore();
 
   boost::filesystem::path file_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_{nullptr, nullptr};

@@ -47,6 +47,17 @@ def test_a_fixture_is_sorted_stable_and_complete(serve, filled, tmp_path):
     assert (tmp_path / "b.jsonl").read_text() == text
 
 
+def test_records_may_be_longer_than_what_is_read_at_once(serve, tmp_path):
+    sizes = [1, 131_000, 50, 300_000, 131_072, 7]
+    items = [{"id": {"N": str(n)}, "text": {"S": "x" * size}} for n, size in enumerate(sizes)]
+    records = lines(sample.TABLE, *({"Item": item} for item in items[:3]))
+    (tmp_path / "long.jsonl").write_text(records + json.dumps({"Items": items[3:]}, indent=2))
+    server = serve("--allow-files", ".")
+    assert "1 table and 6 items" in move(server, "import", "long.jsonl", "--table=things").stderr
+    found = sample.dynamodb(server, "Scan", TableName="things")["Items"]
+    assert sorted(found, key=lambda item: item["id"]["N"]) == items
+
+
 def test_export_on_exit_and_import_data_carry_everything_on(serve):
     first = serve("--export-on-exit", "exports")
     first.stop()

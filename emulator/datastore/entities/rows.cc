@@ -9,7 +9,7 @@ namespace dowser::datastore {
 
 store::RecordPtr MakeRow(std::string_view row_key, std::string_view entity, EntityTimes times) {
   constexpr size_t kMostBytesAround = 64;
-  std::string around;
+  thread_local std::string around;
   ByteWriter out(around, kMostBytesAround);
   wire::AddTag(out, api::EntityResult::kEntityFieldNumber,
                protozero::pbf_wire_type::length_delimited);

@@ -49,17 +49,27 @@ bool ReadElements(const ValueView& vector, std::span<double> elements) {
   constexpr size_t kBytesReadAhead = 4096;
   const char* at = vector.bytes.data();
   const char* const end = at + vector.bytes.size();
-  for (double& element : elements) {
-    if (at == end) return false;
+  // Most elements have nothing after their double, and several of those can be checked at once.
+  constexpr size_t kAtOnce = 4;
+  size_t done = 0;
+  for (;
+       done + kAtOnce <= elements.size() && static_cast<size_t>(end - at) >= kAtOnce * kPlainBytes;
+       done += kAtOnce) {
     const uintptr_t ahead = reinterpret_cast<uintptr_t>(at) + kBytesReadAhead;
     __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
-    std::memcpy(&element, at + kHeadBytes, sizeof element);
-    // As a branch, this does not wait for the length to be loaded.
-    if (at[1] == kPlainBytes - 2) [[likely]] {
-      at += kPlainBytes;
-    } else {
-      at += 2 + at[1];
+    size_t longer = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kAtOnce; ++i) {
+      std::memcpy(&elements[done + i], at + i * kPlainBytes + kHeadBytes, sizeof(double));
+      longer |= at[i * kPlainBytes + 1] ^ (kPlainBytes - 2);
     }
+    if (longer != 0) break;
+    at += kAtOnce * kPlainBytes;
+  }
+  for (double& element : elements.subspan(done)) {
+    if (at == end) return false;
+    std::memcpy(&element, at + kHeadBytes, sizeof element);
+    at += 2 + at[1];
   }
   return at == end;
 }

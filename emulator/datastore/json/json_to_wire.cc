@@ -32,7 +32,8 @@ class WireBuilder {
     }
     if (type.is_timestamp && json.IsString()) {
       google::protobuf::Timestamp time;
-      const std::string text(StringOf(json));
+      thread_local std::string text;
+      text = StringOf(json);
       if (text.find('\0') != std::string::npos ||
           !google::protobuf::util::TimeUtil::FromString(text, &time))
         return BadValue(field);

@@ -323,6 +323,26 @@ TEST_F(Queries, NearestNeighbors) {
               Invalid("no more than 100"));
 }
 
+TEST_F(Queries, ANearestSearchReadsEachElementWhicheverOfThemHasAFlag) {
+  constexpr int kSize = 10;
+  const auto counting = [](int size, int flagged) {
+    api::Value value = Unindexed(List({}));
+    for (int i = 0; i < size; ++i)
+      *value.mutable_array_value()->add_values() = i == flagged ? Unindexed(Real(i)) : Real(i);
+    value.set_meaning(31);
+    return value;
+  };
+  for (int size = kSize - 3; size <= kSize + 3; ++size) {
+    for (int flagged = -1; flagged < size; ++flagged)
+      db.Put("K/" + std::to_string(size * 100 + flagged), {{"e", counting(size, flagged)}});
+  }
+  auto request = FromText<api::RunQueryRequest>(
+      "query { kind { name: 'K' } find_nearest { vector_property { name: 'e' } "
+      "distance_measure: EUCLIDEAN limit { value: 100 } distance_threshold {} }}");
+  *request.mutable_query()->mutable_find_nearest()->mutable_query_vector() = counting(kSize, -1);
+  EXPECT_EQ(db.Run(request)->batch().entity_results_size(), kSize + 1);
+}
+
 TEST_F(Queries, ExplainNamesIndexesAndCountsAcrossBatches) {
   Fill(310);
   const auto indexes = [this](const std::string& gql) {
