@@ -17,11 +17,16 @@
 namespace dowser {
 namespace {
 
+bool IsQuoteOrBackslash(char c) { return c == '"' || c == '\\'; }
+
 // Appends `text`, with \uXXXX for control characters and line separators, U+FFFD for bytes that are
-// not UTF-8, and a backslash before each character of `special`.
-void AppendEscaped(std::string_view text, std::string_view special, std::string& out) {
+// not UTF-8 and, if it is `quoted`, a backslash before each quote and backslash.
+void AppendEscaped(std::string_view text, bool quoted, std::string& out) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && !IsQuoteOrBackslash(c); };
+  const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin();
+  out += text.substr(0, plain);
   size_t valid_until = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
+  for (size_t i = plain; i < text.size(); ++i) {
     if (i >= valid_until) valid_until = i + Utf8PrefixSize(text.substr(i));
     const auto byte = [&](size_t ahead) -> unsigned {
       return i + ahead < text.size() ? static_cast<unsigned char>(text[i + ahead]) : 0;
@@ -40,7 +45,7 @@ void AppendEscaped(std::string_view text, std::string_view special, std::string&
       out += byte(2) == 0xbe ? "\\ufffe" : "\\uffff";
       i += 2;
     } else {
-      if (special.find(text[i]) != std::string_view::npos) out += '\\';
+      if (quoted && IsQuoteOrBackslash(text[i])) out += '\\';
       out += text[i];
     }
   }
@@ -50,13 +55,13 @@ void AppendEscaped(std::string_view text, std::string_view special, std::string&
 
 std::string Printable(std::string_view text) {
   std::string out;
-  AppendEscaped(text, "", out);
+  AppendEscaped(text, /*quoted=*/false, out);
   return out;
 }
 
 std::string DoubleQuoted(std::string_view text) {
   std::string out = "\"";
-  AppendEscaped(text, "\"\\", out);
+  AppendEscaped(text, /*quoted=*/true, out);
   out += '"';
   return out;
 }
