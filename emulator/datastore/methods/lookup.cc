@@ -21,6 +21,7 @@ namespace {
 using LookupResponse = api::LookupResponse;
 
 constexpr size_t kResultFramingBytes = 4;  // A tag, and the length of up to 2 MiB.
+constexpr size_t kClosingBytes = 64;       // The read time, and a new transaction's id.
 
 void AddKey(const api::Key& key, const Scope& scope, int field, std::string& out) {
   const wire::Submessage message(out, field);
@@ -81,6 +82,7 @@ absl::Status Lookup(Call& call, api::LookupRequest& request) {
   // Production promises no order, so code that counts on the request's must fail here too.
   if (!call.backend.options.keeps_request_order) std::ranges::reverse(answers);
   std::string& found = call.response;
+  found.reserve(found_bytes + kClosingBytes);  // Growing would copy it all.
   const StoredProject& stored = call.scope.stored;
   std::string room;
   std::string missing;

@@ -28,10 +28,10 @@ constexpr std::pair<std::string_view, ValueTypes> kRepresentations[] = {
     {"REFERENCE", TypeBit(ValueType::kKey)},
 };
 
-api::Entity Named(std::string_view kind, std::string_view name) {
-  api::Entity entity;
+// Keeps the memory of the entity's former path.
+void SetPath(std::string_view kind, std::string_view name, api::Entity& entity) {
+  entity.mutable_key()->clear_path();
   AddPathElement(kind, name, entity);
-  return entity;
 }
 
 bool DescribeProperties(const KindSource& kind, const api::Entity& parent, DescriptionTable& out) {
@@ -39,15 +39,17 @@ bool DescribeProperties(const KindSource& kind, const api::Entity& parent, Descr
   const bool ready = ForEachSummaryLine(kind, [&](const SummaryLine& line) {
     if (line.type && line.figures.index_count > 0) types[line.property] |= TypeBit(*line.type);
   });
+  api::Entity entity = parent;
+  api::ArrayValue& list =
+      *(*entity.mutable_properties())["property_representation"].mutable_array_value();
   for (const auto& [name, seen] : types) {
-    api::Entity entity = parent;
     AddPathElement(kPropertyKind, name, entity);
-    api::ArrayValue& list =
-        *(*entity.mutable_properties())["property_representation"].mutable_array_value();
+    list.clear_values();
     for (const auto& [representation, bits] : kRepresentations) {
       if ((seen & bits) != 0) list.add_values()->set_string_value(std::string(representation));
     }
-    out.Add(std::move(entity));
+    out.Add(entity);
+    entity.mutable_key()->mutable_path()->RemoveLast();
   }
   return ready;
 }
@@ -58,13 +60,12 @@ bool IsMetadataKind(std::string_view kind) {
   return kind == kNamespaceKind || kind == kKindKind || kind == kPropertyKind;
 }
 
-void DescriptionTable::Add(api::Entity entity) {
+void DescriptionTable::Add(api::Entity& entity) {
   entity.mutable_key()->mutable_partition_id()->set_namespace_id(std::string(space_));
   // Only a name too long for a value can fail, and then it cannot be described.
-  const absl::StatusOr<std::string> encoded = EncodeEntity(entity, scope_);
-  if (!encoded.ok()) return;
+  if (!EncodeEntity(ToGiven(entity), scope_, encoded_).ok()) return;
   const Location location = Locate(entity.key(), scope_);
-  database_.Apply({location.table, nullptr, MakeRow(location.row_key, *encoded, {now_, now_})});
+  database_.Apply({location.table, nullptr, MakeRow(location.row_key, encoded_, {now_, now_})});
 }
 
 void AddPathElement(std::string_view kind, std::string_view name, api::Entity& entity) {
@@ -81,12 +82,16 @@ bool DescribeData(std::string_view kind, std::string_view ancestor, const DataSo
                   DescriptionTable& out) {
   if (!IsMetadataKind(kind)) return DescribeStatistics(kind, data, out);
   bool ready = true;
+  api::Entity described;
   data.seen.tables().ForEach([&](const store::Table& table) {
     const TableNameParts name = SplitTableName(table.key());
     if (name.kind.empty() || name.database != out.scope().database) return;
-    if (kind == kNamespaceKind) return out.Add(Named(kNamespaceKind, name.space));
+    if (kind == kNamespaceKind) {
+      SetPath(kNamespaceKind, name.space, described);
+      return out.Add(described);
+    }
     if (name.space != out.space()) return;
-    const api::Entity described = Named(kKindKind, name.kind);
+    SetPath(kKindKind, name.kind, described);
     if (kind == kKindKind) return out.Add(described);
     const std::string row_key = Locate(described.key(), out.scope()).row_key;
     if (ancestor.empty() || ancestor.starts_with(DescendantPrefix(row_key))) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "emulator/datastore/entities/keys.h"
@@ -37,8 +38,8 @@ class DescriptionTable {
   std::span<const Index> indexes() const { return indexes_; }
   const IndexUses& uses() const { return uses_; }
 
-  // `entity` has a path but no partition yet.
-  void Add(api::Entity entity);
+  // Sets the partition of `entity`, which needs only a path.
+  void Add(api::Entity& entity);
 
   const store::Database& database() const { return database_; }
 
@@ -49,6 +50,7 @@ class DescriptionTable {
   std::span<const Index> indexes_;
   const IndexUses& uses_;
   store::Database database_;
+  std::string encoded_;
 };
 
 // Adds a path element with this name or, for the empty name, with id 1.

@@ -169,13 +169,15 @@ bool DescribeStatistics(std::string_view kind, const DataSource& data, Descripti
   });
   for (const auto& [subject, figures] : all) {
     if (statistic->name == kCompositeStatistic) {
-      for (const auto& [index, entries] : composites[subject])
-        out.Add(CompositeEntity(kind, index, entries, out));
+      for (const auto& [index, entries] : composites[subject]) {
+        api::Entity entity = CompositeEntity(kind, index, entries, out);
+        out.Add(entity);
+      }
       continue;
     }
     api::Entity entity = ToEntity(kind, *statistic, subject, figures, out.now());
     if (statistic->has_composites()) AddCompositeTotals(composites[subject], entity);
-    out.Add(std::move(entity));
+    out.Add(entity);
   }
   return ready;
 }
