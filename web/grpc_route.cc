@@ -84,6 +84,10 @@ std::optional<std::chrono::nanoseconds> TimeoutOf(std::string_view header) {
   return std::chrono::nanoseconds(static_cast<int64_t>(count * kNanoseconds[unit]));
 }
 
+bool IsOtherService(std::string_view path) {
+  return path == kHealthCheck || path == kCallHandlerPath;
+}
+
 }  // namespace
 
 bool IsGrpc(const HttpRequest& request) {
@@ -91,7 +95,7 @@ bool IsGrpc(const HttpRequest& request) {
 }
 
 bool IsUnknownGrpcCall(const HttpRequest& request) {
-  return IsGrpc(request) && request.path != kHealthCheck && request.path != kCallHandlerPath &&
+  return IsGrpc(request) && !IsOtherService(request.path) &&
          datastore::FindGrpcMethod(request.path) == nullptr;
 }
 
@@ -99,10 +103,11 @@ Pending ServeGrpc(const Router::Parts& parts, const Caller& caller, HttpRequest&
                   Respond respond) {
   const absl::StatusOr<std::string_view> message = Unframe(request);
   const std::string_view subtype = request.Header("Content-Type").substr(kGrpcType.size());
+  const datastore::Method* const method = datastore::FindGrpcMethod(request.path);
   if (!request.http2 || !(subtype.empty() || subtype == "+proto" || subtype.starts_with(';'))) {
     respond(TextResponse(
         415, "gRPC is served over HTTP/2 with protobuf messages, and gRPC-Web is not."));
-  } else if (IsUnknownGrpcCall(request)) {
+  } else if (method == nullptr && !IsOtherService(request.path)) {
     respond(GrpcResponse(datastore::errors::kNoSuchMethod(request.path)));
   } else if (!message.ok()) {
     respond(GrpcResponse(message.status()));
@@ -117,11 +122,8 @@ Pending ServeGrpc(const Router::Parts& parts, const Caller& caller, HttpRequest&
       return ServeCallHandler(parts.appengine, parts.loop, caller,
                               {.envelope = *message, .timeout = timeout}, std::move(reply));
     }
-    return parts.datastore.Handle(caller,
-                                  {.method = datastore::FindGrpcMethod(request.path),
-                                   .message = *message,
-                                   .timeout = timeout},
-                                  std::move(reply));
+    return parts.datastore.Handle(
+        caller, {.method = method, .message = *message, .timeout = timeout}, std::move(reply));
   }
   return nullptr;
 }

@@ -110,8 +110,7 @@ std::vector<Program::File*> Program::FilesWith(std::string_view word, Context co
   const size_t bit = WordFilter::BitOf(word);
   std::vector<File*> found;
   for (File& file : files_) {
-    if (file.words.MayHave(bit) && HasWord(file.source->text, word, context))
-      found.push_back(&file);
+    if (file.Has(bit, word, context)) found.push_back(&file);
   }
   return found;
 }
@@ -120,14 +119,15 @@ std::vector<Program::File*> Program::LoadFilesCalling(Sign (*sign_of)(const Verb
   std::vector<std::tuple<size_t, std::string_view, Sign>> calls;
   for (const auto& [name, verbs] : verbs_) {
     for (const Verb* verb : verbs) {
-      if (const Sign sign = sign_of(*verb)) calls.emplace_back(WordFilter::BitOf(name), name, sign);
+      const std::tuple call(WordFilter::BitOf(name), std::string_view(name), sign_of(*verb));
+      if (std::get<Sign>(call) && std::ranges::count(calls, call) == 0) calls.push_back(call);
     }
   }
   std::vector<File*> found(files_.size());
   InParallel(files_.size(), [&](size_t i) {
     const auto is_there = [&file = files_[i]](const auto& call) {
       const auto& [bit, name, sign] = call;
-      return file.words.MayHave(bit) && HasWord(file.source->text, name, sign);
+      return file.Has(bit, name, sign);
     };
     if (std::ranges::any_of(calls, is_there)) found[i] = &files_[i];
   });

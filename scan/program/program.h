@@ -79,6 +79,11 @@ class Program {
     std::unique_ptr<Module> module;
     std::vector<const Routine*> starters;
     std::vector<StrayClause> clauses;
+
+    // `bit` is the word's in the filter.
+    bool Has(size_t bit, std::string_view word, Context context) const {
+      return words.MayHave(bit) && HasWord(source->text, word, context);
+    }
   };
 
   std::vector<File*> FilesWith(std::string_view word, Context context);

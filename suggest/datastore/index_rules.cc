@@ -10,19 +10,18 @@ namespace dowser::datastore {
 namespace {
 
 uint64_t NameHash(const std::string& name) { return std::hash<std::string>()(name); }
-uint64_t NameBit(const std::string& name) { return uint64_t{1} << (NameHash(name) % 64); }
+uint64_t BitOfHash(uint64_t name_hash) { return uint64_t{1} << (name_hash % 64); }
 
 uint64_t NameBits(const std::vector<std::string>& names) {
   uint64_t bits = 0;
-  for (const std::string& name : names) bits |= NameBit(name);
+  for (const std::string& name : names) bits |= BitOfHash(NameHash(name));
   return bits;
 }
 
 // The hash of a list of columns, from that of the columns after this one. Unlike the hash of an
 // ending, it depends on their order and directions.
-uint64_t HashedBefore(const IndexColumn& column, uint64_t rest) {
-  return (rest * 3 + static_cast<uint64_t>(column.direction)) * 0x9E3779B97F4A7C15 +
-         NameHash(column.property);
+uint64_t HashedBefore(uint64_t name_hash, Direction direction, uint64_t rest) {
+  return (rest * 3 + static_cast<uint64_t>(direction)) * 0x9E3779B97F4A7C15 + name_hash;
 }
 
 // None unless every column of the postfix has a fixed place and direction.
@@ -30,7 +29,8 @@ std::optional<uint64_t> ArrangementOf(const Postfix& postfix) {
   uint64_t hash = 0;
   for (size_t left = postfix.size(); left > 0; --left) {
     if (postfix[left - 1].role != Role::kSort) return std::nullopt;
-    hash = HashedBefore(postfix[left - 1].column, hash);
+    const IndexColumn& column = postfix[left - 1].column;
+    hash = HashedBefore(NameHash(column.property), column.direction, hash);
   }
   return hash;
 }
@@ -124,15 +124,18 @@ Planner::Planner(std::span<const Index> indexes) {
 void Planner::Add(Index index) {
   const std::span<const IndexColumn> columns = DeployedColumns(index);
   absl::InlinedVector<uint64_t, 8> prefix_bits = {0};
-  for (const IndexColumn& column : columns)
-    prefix_bits.push_back(prefix_bits.back() | NameBit(column.property));
+  absl::InlinedVector<uint64_t, 8> names;
+  for (const IndexColumn& column : columns) {
+    names.push_back(NameHash(column.property));
+    prefix_bits.push_back(prefix_bits.back() | BitOfHash(names.back()));
+  }
   uint64_t hash = ~NameHash(index.kind);
   uint64_t arrangement = 0;
   for (size_t prefix = columns.size();; --prefix) {
     endings_[hash].push_back({indexes_.size(), prefix_bits[prefix], arrangement});
     if (prefix == 0) break;
-    hash += NameHash(columns[prefix - 1].property);
-    arrangement = HashedBefore(columns[prefix - 1], arrangement);
+    hash += names[prefix - 1];
+    arrangement = HashedBefore(names[prefix - 1], columns[prefix - 1].direction, arrangement);
   }
   indexes_.push_back(std::move(index));
 }
