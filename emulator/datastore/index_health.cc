@@ -105,7 +105,7 @@ std::vector<std::string> Overloaded(const store::Records& rows,
   std::vector<std::string> keys;
   EntityProfile profile;
   const RoughLoad rough(indexes);
-  rows.ForEach([&](const store::Record& row) {
+  store::ReadRows(rows, [&](const store::Record& row) {
     if (rough.IsWithinLimits(row)) return;
     profile.Read(row);
     EntryLoad load(row, profile);

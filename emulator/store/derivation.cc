@@ -38,7 +38,8 @@ void AddToEntry(std::string_view key, const SumDerivation::Amounts& amounts, int
   if (std::ranges::all_of(sums, std::logical_not())) {
     entries.Erase(key);
   } else {
-    entries.Put(Record::Row(key, {reinterpret_cast<const char*>(sums.data()), sizeof sums}));
+    const std::string_view bytes(reinterpret_cast<const char*>(sums.data()), sizeof sums);
+    entries.Put(Record::Row(key, bytes));
   }
 }
 
@@ -49,7 +50,7 @@ Records Indexer::EntriesOf(const Records& rows) const {
   std::vector<UnsortedEntry> sorted;
   sorted.reserve(rows.size());
   std::vector<std::string> keys;
-  rows.ForEach([&](const Record& row) {
+  ReadRows(rows, [&](const Record& row) {
     keys.clear();
     AppendEntryKeys(row, keys);
     for (const std::string& key : keys) {
@@ -90,7 +91,7 @@ Records SumDerivation::EntriesOf(const Records& rows) const {
   absl::flat_hash_map<std::string, Amounts> sums;
   std::vector<Share> shares;
   auto latest = sums.end();  // Neighbours mostly add to the same sum.
-  rows.ForEach([&](const Record& row) {
+  ReadRows(rows, [&](const Record& row) {
     shares.clear();
     AppendShares(row, shares);
     for (const Share& share : shares) {

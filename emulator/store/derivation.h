@@ -14,6 +14,22 @@ namespace dowser::store {
 
 using Records = Tree<const Record>;
 
+// ForEach, for a visit that reads the rows' values. They lie all over memory, so it is asked for
+// each a few rows ahead.
+template <typename Visit>
+void ReadRows(const Records& rows, Visit visit) {
+  constexpr int kRowsAhead = 8;
+  auto ahead = rows.Seek({});
+  for (int i = 0; i < kRowsAhead && ahead.valid(); ++i) ahead.Next();
+  rows.ForEach([&](const Record& row) {
+    if (ahead.valid()) {
+      ahead->Prefetch();
+      ahead.Next();
+    }
+    visit(row);
+  });
+}
+
 // Says which entries follow from some rows. They depend on nothing but the rows.
 class Derivation {
  public:

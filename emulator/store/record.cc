@@ -6,14 +6,6 @@
 
 namespace dowser::store {
 
-RecordPtr Record::Row(std::string_view key, std::string_view value) {
-  return JoinedRow(key, {value});
-}
-
-RecordPtr Record::JoinedRow(std::string_view key, std::initializer_list<std::string_view> value) {
-  return Allocate(key, value, /*is_entry=*/false);
-}
-
 RecordPtr Record::Entry(std::string_view key, const Record& row) {
   const Link link{&row};
   return Allocate(key, {std::string_view(reinterpret_cast<const char*>(&link), sizeof link)},

@@ -16,9 +16,10 @@ using RecordPtr = boost::intrusive_ptr<const Record>;
 // allocation. Any thread may read one; only one may copy or drop its RecordPtrs.
 class Record {
  public:
-  static RecordPtr Row(std::string_view key, std::string_view value);
-  // The same, with the value in pieces.
-  static RecordPtr JoinedRow(std::string_view key, std::initializer_list<std::string_view> value);
+  // The value may be given in pieces.
+  static RecordPtr Row(std::string_view key, const auto&... value) {
+    return Allocate(key, {value...}, /*is_entry=*/false);
+  }
   // An entry does not keep its row alive: the table that holds both does.
   static RecordPtr Entry(std::string_view key, const Record& row);
 
@@ -36,6 +37,18 @@ class Record {
     Link link;
     std::memcpy(&link, bytes() + key_size_, sizeof link);
     return *link.row;
+  }
+
+  // Asks memory for the start of a record that will soon be read. GCC drops a call that it has not
+  // inlined, as one without effect.
+  [[gnu::always_inline]] void Prefetch() const {
+    constexpr uintptr_t kCacheLine = 64;
+    constexpr uintptr_t kLines = 6;
+    const auto address = reinterpret_cast<uintptr_t>(this);
+    for (uintptr_t line = 0; line < kLines; ++line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the record's end.
+      __builtin_prefetch(reinterpret_cast<const void*>(address + line * kCacheLine));
+    }
   }
 
   friend void intrusive_ptr_add_ref(const Record* record) { ++record->references_; }

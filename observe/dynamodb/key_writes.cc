@@ -5,13 +5,6 @@
 
 namespace dowser::observe {
 
-void AppendPartitionValues(const dynamodb::KeySchema& schema, dynamodb::Value item,
-                           std::string& out) {
-  for (const dynamodb::KeyAttribute& part : schema.partition()) {
-    out += item.Find(part.name).encoded();
-  }
-}
-
 KeyWrites::Summary& KeyWrites::SummaryOf(ByIndex& summaries, const std::string& index) {
   return summaries.try_emplace(index, kMaxKeys).first->second;
 }
@@ -25,8 +18,7 @@ void KeyWrites::Accessed(const dynamodb::Access& access, const Origin& origin) {
   const dynamodb::TableDefinition& table = *access.table;
   if (tables_.size() == kMaxTables && !tables_.contains(table.name)) tables_.clear();
   ByIndex& summaries = tables_[table.name];
-  key_.clear();
-  AppendPartitionValues(table.key, dynamodb::ItemOf(row), key_);
+  ReadPartitionValues(table.key, dynamodb::ItemOf(row), key_);
   SummaryOf(summaries, "").Add(key_);
   for (size_t i = 0; i < access.capacity.indexes.size(); ++i) {
     if (access.capacity.indexes[i] == 0) continue;
@@ -37,13 +29,8 @@ void KeyWrites::Accessed(const dynamodb::Access& access, const Origin& origin) {
 // An entry that moves is a write under each of its two keys.
 void KeyWrites::CountIndexWrite(const dynamodb::Access& access,
                                 const dynamodb::IndexDefinition& index, Summary& summary) {
-  const auto read_key = [&](const store::Record* row, std::string& key) {
-    key.clear();
-    const dynamodb::Value item = dynamodb::ItemOf(row);
-    if (item && IsInIndex(index, item)) AppendPartitionValues(index.key, item, key);
-  };
-  read_key(access.after, key_);
-  read_key(access.before, old_key_);
+  ReadPartitionValues(index.key, dynamodb::ItemOf(access.after), key_);
+  ReadPartitionValues(index.key, dynamodb::ItemOf(access.before), old_key_);
   if (!key_.empty()) summary.Add(key_);
   if (!old_key_.empty() && old_key_ != key_) summary.Add(old_key_);
 }

@@ -11,13 +11,8 @@
 
 namespace dowser::observe {
 
-// Appends the values of an item's partition key, one after another as value.h encodes them.
-// REQUIRES: the item has them all.
-void AppendPartitionValues(const dynamodb::KeySchema& schema, dynamodb::Value item,
-                           std::string& out);
-
 // Counts this run's writes by partition key, and passes all that it sees on to another observer.
-// The keys are users' data, so they stay in memory.
+// The keys, as ReadPartitionValues gives them, are users' data, so they stay in memory.
 class KeyWrites final : public dynamodb::Observer {
  public:
   static constexpr size_t kMaxKeys = 1024;  // For each table and index.

@@ -112,7 +112,7 @@ absl::StatusOr<std::string> KeyWithMostEntries(const std::vector<ProjectRows>& t
   uint64_t most = 0;
   datastore::EntityProfile profile;
   for (const ProjectRows& table : tables) {
-    table.rows.ForEach([&](const store::Record& row) {
+    store::ReadRows(table.rows, [&](const store::Record& row) {
       profile.Read(row);
       const uint64_t entries = CountEntries(index, profile.shape()).count;
       if (entries <= most) return;

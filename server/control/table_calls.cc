@@ -2,7 +2,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -45,13 +44,11 @@ absl::StatusOr<dynamodb::Table> StoredTable(const store::Database& account, std:
 // Rows with one partition key stand together, so only the first of them is read.
 KeyCounts CountItems(const store::Records& rows, const dynamodb::KeySchema& schema) {
   KeyCounts counts(/*capacity=*/rows.size());
+  std::string key;
   for (auto row = rows.Seek({}); row.valid();) {
-    std::string key;
-    observe::AppendPartitionValues(schema, dynamodb::ItemOf(&*row), key);
-    absl::InlinedVector<dynamodb::Value, dynamodb::limits::kAttributesPerKeyPart> values;
-    for (const dynamodb::Value value : dynamodb::Sequence<dynamodb::Value>(key))
-      values.push_back(value);
-    const std::string prefix = dynamodb::PartitionPrefix(values);
+    const dynamodb::Value item = dynamodb::ItemOf(&*row);
+    ReadPartitionValues(schema, item, key);
+    const std::string prefix = PartitionPrefixOf(schema, item);
     int64_t run = 1;
     for (row.Next(); row.valid() && row->key().starts_with(prefix); row.Next()) ++run;
     counts.Add(key, run);
@@ -62,12 +59,9 @@ KeyCounts CountItems(const store::Records& rows, const dynamodb::KeySchema& sche
 KeyCounts CountEntries(const store::Records& rows, const dynamodb::IndexDefinition& index) {
   KeyCounts counts(/*capacity=*/rows.size());
   std::string key;
-  rows.ForEach([&](const store::Record& row) {
-    const dynamodb::Value item = dynamodb::ItemOf(&row);
-    if (!IsInIndex(index, item)) return;
-    key.clear();
-    observe::AppendPartitionValues(index.key, item, key);
-    counts.Add(key);
+  store::ReadRows(rows, [&](const store::Record& row) {
+    ReadPartitionValues(index.key, dynamodb::ItemOf(&row), key);
+    if (!key.empty()) counts.Add(key);
   });
   return counts;
 }

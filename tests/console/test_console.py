@@ -104,3 +104,31 @@ def test_the_spread_tells_apart_keys_that_begin_alike(server, key_type):
 
     top = server.control("GET", "spread?table=things")["items"]["top"]
     assert {entry["key"][0]: entry["count"] for entry in top} == Counter(keys)
+
+
+def test_the_spread_of_an_index_leaves_out_items_without_its_whole_key(server):
+    schema = [
+        {"AttributeName": "shop", "KeyType": "HASH"},
+        {"AttributeName": "day", "KeyType": "RANGE"},
+    ]
+    types = [{"AttributeName": name, "AttributeType": "S"} for name in ("shop", "day")]
+    index = {"IndexName": "by-shop", "KeySchema": schema, "Projection": {"ProjectionType": "ALL"}}
+    table = {
+        "AttributeDefinitions": sample.TABLE["AttributeDefinitions"] + types,
+        "GlobalSecondaryIndexes": [index],
+    }
+    sample.dynamodb(server, "CreateTable", **(sample.TABLE | table))
+    chance, expected = random.Random(1), Counter()
+    for number in range(100):
+        key = {
+            name: {"S": chance.choice("abc")} for name in ("shop", "day") if chance.random() < 0.7
+        }
+        sample.dynamodb(
+            server, "PutItem", TableName="things", Item={"id": {"N": str(number)}} | key
+        )
+        if len(key) == 2:
+            expected[key["shop"]["S"]] += 1
+
+    spread = server.control("GET", "spread?table=things&index=by-shop")
+    for counted in (spread["items"], spread["writes"]):
+        assert {entry["key"][0]: entry["count"] for entry in counted["top"]} == expected

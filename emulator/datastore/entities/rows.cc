@@ -19,8 +19,7 @@ store::RecordPtr MakeRow(std::string_view row_key, std::string_view entity, Enti
   AddTimestamp(out, api::EntityResult::kUpdateTimeFieldNumber, times.version);
   AddTimestamp(out, api::EntityResult::kCreateTimeFieldNumber, times.created);
   const std::string_view written(around.data(), out.size());
-  return store::Record::JoinedRow(row_key,
-                                  {written.substr(0, before), entity, written.substr(before)});
+  return store::Record::Row(row_key, written.substr(0, before), entity, written.substr(before));
 }
 
 EntityTimes TimesOf(const store::Record& row) {

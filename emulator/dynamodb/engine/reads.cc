@@ -78,7 +78,7 @@ class PageReader {
       left -= count;
       for (size_t i = 0; i < count; ++i) {
         batch[i] = &*cursor;
-        Prefetch(batch[i]);
+        batch[i]->Prefetch();
         if (plan_.descending) {
           cursor.Previous();
         } else {
@@ -86,20 +86,11 @@ class PageReader {
         }
       }
       if (plan_.index != nullptr) {
-        for (size_t i = 0; i < count; ++i) Prefetch(&batch[i]->row());
+        for (size_t i = 0; i < count; ++i) batch[i]->row().Prefetch();
       }
       for (size_t i = 0; i < count; ++i) {
         if (!Examine(*batch[i])) return;
       }
-    }
-  }
-
-  static void Prefetch(const store::Record* record) {
-    constexpr uintptr_t kCacheLine = 64;
-    const auto address = reinterpret_cast<uintptr_t>(record);
-    for (uintptr_t line = 0; line < 4; ++line) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the record's end.
-      __builtin_prefetch(reinterpret_cast<const void*>(address + line * kCacheLine));
     }
   }
 

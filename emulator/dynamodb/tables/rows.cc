@@ -56,7 +56,7 @@ Value KeepAttributes(Value item, Wanted wanted, std::string& storage) {
 store::RecordPtr MakeRow(std::string_view key, Value item, size_t size) {
   const auto stored_size = static_cast<uint32_t>(size);
   const std::string_view head(reinterpret_cast<const char*>(&stored_size), sizeof stored_size);
-  return store::Record::JoinedRow(key, {head, item.encoded()});
+  return store::Record::Row(key, head, item.encoded());
 }
 
 KeyRange Segment(int64_t number, int64_t count) {
@@ -102,6 +102,17 @@ std::string EncodeEntryKey(const IndexDefinition& index, Value item, std::string
 
 bool IsInIndex(const IndexDefinition& index, Value item) {
   return !FindKeyValues(index.key, item).empty();
+}
+
+std::string PartitionPrefixOf(const KeySchema& schema, Value item) {
+  return PartitionPrefix({FindKeyValues(schema, item).data(), schema.partition_count});
+}
+
+void ReadPartitionValues(const KeySchema& schema, Value item, std::string& out) {
+  out.clear();
+  const KeyValues values = FindKeyValues(schema, item);
+  if (values.empty()) return;
+  for (size_t i = 0; i < schema.partition_count; ++i) out += values[i].encoded();
 }
 
 Value IndexEntry(const TableDefinition& table, const IndexDefinition& index, Value item,

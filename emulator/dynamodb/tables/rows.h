@@ -72,6 +72,13 @@ std::string EncodeEntryKey(const IndexDefinition& index, Value item, std::string
 
 bool IsInIndex(const IndexDefinition& index, Value item);
 
+// What the keys of all items with this item's partition key begin with. REQUIRES: it has a key.
+std::string PartitionPrefixOf(const KeySchema& schema, Value item);
+
+// Overwrites `out` with the values of the item's partition key, one after another as value.h
+// encodes them. It is left empty where EncodeKey gives nothing.
+void ReadPartitionValues(const KeySchema& schema, Value item, std::string& out);
+
 // Appends a map of those of the item's attributes whose names are `wanted`, which is asked in the
 // order of the names.
 template <typename Wanted>
