@@ -68,6 +68,7 @@ def use_dynamodb(server: Running) -> None:
     for workload in workloads(ROWS):
         dynamodb_data.send(server.connection, workload.call(0, 1))
     dynamodb_data.send(server.connection, dynamodb_data.filtered_scan(dynamodb_data.TABLE, 0))
+    use_controls(server)  # With a table they run more code.
 
 
 def addresses_run(use: Callable[[Running], None]) -> set[int]:
