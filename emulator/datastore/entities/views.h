@@ -2,12 +2,14 @@
 
 // Reads keys, values and entities in the wire format that encoding.h writes, without copying.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
+#include "base/short_text.h"
 #include "emulator/datastore/messages.h"
 #include "emulator/datastore/wire.h"
 #include "suggest/datastore/index.h"
@@ -104,7 +106,7 @@ void ForEachValueNamed(std::string_view entity, std::string_view name, const Vis
     return;
   }
   ForEachProperty(entity, [&](std::string_view property, std::string_view value) {
-    if (!name.starts_with(property)) return;
+    if (!IsSameName(property, {name.data(), std::min(name.size(), property.size())})) return;
     if (name.size() == property.size()) return ForEachValue(value, visit);
     if (name[property.size()] != '.') return;
     ForEachValue(value, [&](const ValueView& outer) {

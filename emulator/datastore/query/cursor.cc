@@ -35,8 +35,8 @@ CursorFormat::CursorFormat(std::string_view kind, const Layout& layout) {
   store::AppendOrderedUint64(checksum, fingerprint_);
 }
 
-void CursorFormat::Append(std::string_view position, bool after, const Tally* tally,
-                          std::string& out) const {
+[[gnu::flatten]] void CursorFormat::Append(std::string_view position, bool after,
+                                           const Tally* tally, std::string& out) const {
   out.push_back(kCursorMark | (after ? kAfterFlag : 0) | (tally != nullptr ? kTallyFlag : 0));
   out.append(fingerprint_).append(directions_);
   if (tally != nullptr) {

@@ -115,7 +115,9 @@ ColumnValues SplitPosition(std::string_view position) {
 
 std::vector<std::string> ValuesFor(const store::Record& entity, std::string_view property,
                                    Direction direction) {
+  constexpr size_t kUsualValues = 4;
   std::vector<std::string> values;
+  values.reserve(kUsualValues);
   if (property == kKeyProperty) {
     values.emplace_back(entity.key());
   } else if (property == kAncestorProperty) {

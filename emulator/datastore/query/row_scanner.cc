@@ -84,7 +84,7 @@ void RowScanner::Start() {
   std::make_heap(heap_.begin(), heap_.end(), ComesLater);
 }
 
-void RowScanner::MovePast(std::string_view group) {
+[[gnu::flatten]] void RowScanner::MovePast(std::string_view group) {
   passed_ = group;  // A source may overwrite it as it moves.
   while (!heap_.empty() && heap_.front()->row().position.starts_with(passed_)) {
     std::pop_heap(heap_.begin(), heap_.end(), ComesLater);

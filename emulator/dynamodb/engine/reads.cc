@@ -120,8 +120,12 @@ class PageReader {
     for (const store::Record* row : page_.rows) {
       auto next = names.begin();
       const auto is_selected = [&](std::string_view name) {
-        while (next != names.end() && CompareNames(*next, name) < 0) ++next;
-        return next != names.end() && CompareNames(*next, name) == 0;
+        int order = -1;
+        while (order < 0 && next != names.end()) {
+          order = CompareNames(*next, name);
+          if (order <= 0) ++next;
+        }
+        return order == 0;
       };
       AppendAttributes(ItemOf(row), is_selected, page_.selected);
     }
