@@ -19,16 +19,28 @@ JsonText::JsonText(double value)
 
 JsonText::JsonText(std::string_view value) : text_(DoubleQuoted(value)) {}
 
-JsonText JsonText::Object(const Members& members) {
+JsonText JsonText::ObjectOf(const auto& members) {
+  constexpr std::string_view kMarksOfMember = R"("":,)";
+  size_t size = 1;
+  for (const auto& [name, value] : members)
+    size += name.size() + value.text_.size() + kMarksOfMember.size();
   JsonText object;
-  object.text_ = "{";
+  std::string& text = object.text_;
+  text.reserve(size);
+  text += '{';
   for (const auto& [name, value] : members) {
-    absl::StrAppend(&object.text_, object.text_.size() > 1 ? "," : "", DoubleQuoted(name), ":",
-                    value.text_);
+    if (text.size() > 1) text += ',';
+    AppendDoubleQuoted(name, text);
+    text += ':';
+    text += value.text_;
   }
-  object.text_ += '}';
+  text += '}';
   return object;
 }
+
+JsonText JsonText::Object(const Members& members) { return ObjectOf(members); }
+
+JsonText JsonText::Object(ListedMembers members) { return ObjectOf(members); }
 
 std::string JsonText::Pretty() const {
   rapidjson::StringBuffer buffer;

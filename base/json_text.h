@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,13 @@ class JsonText {
  public:
   using Members = std::vector<std::pair<std::string, JsonText>>;
 
+  // One of a list that is written out in a call, and so need not own its parts.
+  struct ListedMember {
+    std::string_view name;
+    const JsonText& value;
+  };
+  using ListedMembers = std::initializer_list<ListedMember>;
+
   // NOLINTBEGIN(google-explicit-constructor): literals stand for values in nested lists.
   JsonText(bool value) : text_(value ? "true" : "false") {}
   JsonText(std::integral auto value) : text_(std::to_string(value)) {}
@@ -24,6 +32,7 @@ class JsonText {
   // NOLINTEND(google-explicit-constructor)
 
   static JsonText Object(const Members& members);
+  static JsonText Object(ListedMembers members);
 
   // An array of what `convert` makes of each item.
   template <typename Items, typename Convert>
@@ -45,13 +54,16 @@ class JsonText {
         items, [](const auto& item) -> const auto& { return item; });
   }
 
-  const std::string& text() const { return text_; }
+  const std::string& text() const& { return text_; }
+  std::string text() && { return std::move(text_); }
 
   // Indented, and ending in a newline.
   std::string Pretty() const;
 
  private:
   JsonText() = default;
+
+  static JsonText ObjectOf(const auto& members);
 
   std::string text_;
 };

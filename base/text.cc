@@ -60,10 +60,16 @@ std::string Printable(std::string_view text) {
 }
 
 std::string DoubleQuoted(std::string_view text) {
-  std::string out = "\"";
+  std::string out;
+  out.reserve(text.size() + 2);
+  AppendDoubleQuoted(text, out);
+  return out;
+}
+
+void AppendDoubleQuoted(std::string_view text, std::string& out) {
+  out += '"';
   AppendEscaped(text, /*quoted=*/true, out);
   out += '"';
-  return out;
 }
 
 std::optional<uint16_t> ParsePort(const std::string& text) {

@@ -17,6 +17,7 @@ std::string Printable(std::string_view text);
 
 // In double quotes, with the escapes that JSON, YAML and Terraform have in common.
 std::string DoubleQuoted(std::string_view text);
+void AppendDoubleQuoted(std::string_view text, std::string& out);
 
 // As one word of a POSIX shell command.
 std::string ShellWord(std::string_view text);

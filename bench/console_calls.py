@@ -76,13 +76,17 @@ def calls(connection: Connection, count: int) -> dict[str, tuple[bytes, Check]]:
     }
 
 
+def load(connection: Connection, count: int) -> None:
+    for api in APIS:
+        api.load(connection, count)
+        connection.send(api.query_20(connection, 0, count))  # So that there are shapes to show.
+
+
 def measure(count: int) -> dict[str, Figures]:
     first, later = {}, {}
     with started(dowser(), dynamodb_data.first_request) as server:
         connection = server.connection
-        for api in APIS:
-            api.load(connection, count)
-            connection.send(api.query_20(connection, 0, count))  # So that there are shapes to show.
+        load(connection, count)
         for label, (request, check) in calls(connection, count).items():
             send = partial(connection.send, request)
             first[label] = Figure(wall_ms(send))

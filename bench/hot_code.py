@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import datastore_data, dynamodb_data
+from bench import console_calls, datastore_data, dynamodb_data
 from bench.datastore_transports import transports
 from bench.dynamodb import workloads
 from bench.harness import CONTROL_API, Peer, Running, dowser, started
@@ -71,6 +71,13 @@ def use_dynamodb(server: Running) -> None:
     use_controls(server)  # With a table they run more code.
 
 
+def use_console(server: Running) -> None:
+    dynamodb_data.first_request(server.connection)
+    console_calls.load(server.connection, ROWS)
+    for request, _ in console_calls.calls(server.connection, ROWS).values():
+        server.connection.send(request)
+
+
 def addresses_run(use: Callable[[Running], None]) -> set[int]:
     with tempfile.NamedTemporaryFile("r") as profile:
         callgrind = ["valgrind", "--tool=callgrind", "--dump-instr=yes", "--compress-pos=no"]
@@ -89,7 +96,7 @@ def main() -> None:
     starts = [section.address for section in sections]
     # Each use adds a stretch of its own, so that a server for one API leaves the other's alone.
     patterns: list[str] = []
-    for use in (lambda _: None, use_controls, use_datastore, use_dynamodb):
+    for use in (lambda _: None, use_controls, use_datastore, use_dynamodb, use_console):
         run = {sections[bisect(starts, address) - 1] for address in addresses_run(use)}
         patterns += sorted({section.pattern() or "" for section in run} - {"", *patterns})
     script.write_text(SCRIPT.format("\n".join(patterns)))

@@ -10,10 +10,13 @@ namespace {
 constexpr std::string_view kConsoleRoot = "/_dowser/";
 
 // Trusted Types make the browser refuse any text that a script would have parsed as markup.
-constexpr std::string_view kContentPolicy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'";
+constexpr std::string_view kGuardHeaders =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"
+    "X-Content-Type-Options: nosniff\r\n"
+    "Referrer-Policy: no-referrer\r\n"
+    "Cache-Control: no-store\r\n";
 
 struct Asset {
   std::string_view name;
@@ -38,12 +41,9 @@ bool LeadsToConsole(const HttpRequest& request) {
 }  // namespace
 
 HttpResponse GuardedResponse(std::string_view content_type, std::string body) {
-  HttpResponse response{.content_type = content_type, .body = std::move(body)};
-  response.AddHeader("Content-Security-Policy", kContentPolicy);
-  response.AddHeader("X-Content-Type-Options", "nosniff");
-  response.AddHeader("Referrer-Policy", "no-referrer");
-  response.AddHeader("Cache-Control", "no-store");
-  return response;
+  return {.content_type = content_type,
+          .extra_headers = std::string(kGuardHeaders),
+          .body = std::move(body)};
 }
 
 std::optional<HttpResponse> ServeConsolePage(const HttpRequest& request) {

@@ -144,13 +144,14 @@ absl::Status Service::RemoveExpired(const Caller& caller, std::optional<absl::Du
   // Looking must not give an access key tables of its own.
   if (!around_.store.databases().contains(StoreNameOf(caller.account))) return absl::OkStatus();
   ASSIGN_OR_RETURN(Account* const account, AccountOf(caller));
-  Context context = ContextFor(caller, **FindOperation("DescribeTable"), *account);
-  std::vector<std::string> names;
-  account->catalogue.names().ForEach(
-      [&](const store::Record& row) { names.emplace_back(row.key()); });
-  for (const std::string& name : names) {
-    ASSIGN_OR_RETURN(const Table* table, context.OpenTable(name));
-    if (!leap || table->expiry_attribute.empty()) continue;
+  // A copy, as removing items changes the store.
+  const store::Records names = account->catalogue.names();
+  for (auto name = names.Seek(""); name.valid(); name.Next()) {
+    ASSIGN_OR_RETURN(const Table* table, account->catalogue.Find(name->key()));
+    if (table->expiry_attribute.empty()) continue;
+    Context context = ContextFor(caller, **FindOperation("DescribeTable"), *account);
+    RETURN_IF_ERROR(context.OpenTable(name->key()).status());
+    if (!leap) continue;
     RETURN_IF_ERROR(context.Expire(
         *table, AllExpired(account->catalogue, *table, context.now - *leap, context.now)));
   }

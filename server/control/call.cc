@@ -42,12 +42,12 @@ Answer ControlCall::ReplyText(int status, std::string text) const {
   return Reply(web::TextResponse(status, std::move(text)));
 }
 
-Answer ControlCall::ReplyJson(const JsonText::Members& members) const {
+Answer ControlCall::ReplyJson(JsonText::ListedMembers members) const {
   return ReplyJsonText(JsonText::Object(members));
 }
 
-Answer ControlCall::ReplyJsonText(const JsonText& json) const {
-  return Reply(JsonResponse(json.text()));
+Answer ControlCall::ReplyJsonText(JsonText json) const {
+  return Reply(JsonResponse(std::move(json).text()));
 }
 
 Answer ControlCall::ReplyDone(const absl::Status& outcome) const {

@@ -26,8 +26,8 @@ struct ControlCall {
 
   Answer Reply(web::HttpResponse response) const;
   Answer ReplyText(int status, std::string text) const;
-  Answer ReplyJson(const JsonText::Members& members) const;
-  Answer ReplyJsonText(const JsonText& json) const;
+  Answer ReplyJson(JsonText::ListedMembers members) const;
+  Answer ReplyJsonText(JsonText json) const;
   Answer ReplyDone(const absl::Status& outcome) const;
 
   // For an answer that takes as long as reading `rows` rows. If that is long, `compute` runs on the

@@ -40,16 +40,6 @@ JsonText TablesJson(const store::Database& account) {
   return JsonText::Array(tables);
 }
 
-// Those that were started, and those that became workers by writing to a table.
-JsonText WorkersJson(const ControlledParts& parts) {
-  const std::vector<std::string> started = parts.workers.Names();
-  std::set<std::string> names(started.begin(), started.end());
-  for (const std::string& key : dynamodb::IsolatedKeys(parts.store.databases())) {
-    if (Workers::IsName(key)) names.insert(key);
-  }
-  return JsonText::Array(names);
-}
-
 }  // namespace
 
 Answer Catalogue(ControlCall& call) {
@@ -58,12 +48,17 @@ Answer Catalogue(ControlCall& call) {
   Caller caller = InternalCaller();
   caller.account = access_key;
   RETURN_IF_ERROR(call.parts.dynamodb.RemoveExpired(caller));
-  const store::Store& store = call.parts.store;
-  return call.ReplyJson(
-      {{"kinds", KindsJson(store.databases())},
-       {"tables", TablesJson(dynamodb::AccountIn(store.databases(), access_key))},
-       {"access_keys", JsonText::Array(dynamodb::IsolatedKeys(store.LastingDatabases()))},
-       {"workers", WorkersJson(call.parts)}});
+  const store::Databases& databases = call.parts.store.databases();
+  // A worker has been started, or has become one by writing to a table.
+  const std::vector<std::string> started = call.parts.workers.Names();
+  std::set<std::string> workers(started.begin(), started.end());
+  std::set<std::string> access_keys;
+  for (const std::string& key : dynamodb::IsolatedKeys(databases))
+    (Workers::IsName(key) ? workers : access_keys).insert(key);
+  return call.ReplyJson({{"kinds", KindsJson(databases)},
+                         {"tables", TablesJson(dynamodb::AccountIn(databases, access_key))},
+                         {"access_keys", JsonText::Array(access_keys)},
+                         {"workers", JsonText::Array(workers)}});
 }
 
 }  // namespace dowser::server::calls

@@ -16,6 +16,7 @@ struct ControlRoute {
   std::string_view method;
   std::string_view path;  // A "*" stands for a name without slashes.
   calls::Handler* serve;
+  size_t star = path.find('*');
 };
 
 constexpr ControlRoute kControlRoutes[] = {
@@ -61,9 +62,10 @@ constexpr ControlRoute kControlRoutes[] = {
     {"GET", "/_dowser/api/spread", calls::KeySpread},
 };
 
-// What stands for the pattern's "*", if the path fits it.
-std::optional<std::string> MatchPath(std::string_view pattern, std::string_view path) {
-  const size_t star = pattern.find('*');
+// What stands for the route's "*", if the path fits it.
+std::optional<std::string> MatchPath(const ControlRoute& route, std::string_view path) {
+  const std::string_view pattern = route.path;
+  const size_t star = route.star;
   if (star == std::string_view::npos)
     return pattern == path ? std::optional<std::string>("") : std::nullopt;
   if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
@@ -83,7 +85,7 @@ Pending ServeControlApi(const ControlledParts& parts, web::HttpRequest& request,
   const std::string_view method = request.method == "HEAD" ? "GET" : request.method;
   std::string allowed;
   for (const ControlRoute& route : kControlRoutes) {
-    std::optional<std::string> name = MatchPath(route.path, request.path);
+    std::optional<std::string> name = MatchPath(route, request.path);
     if (!name) continue;
     if (route.method == method) {
       ControlCall call{parts, request, respond, *std::move(name),

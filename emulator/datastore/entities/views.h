@@ -106,6 +106,7 @@ void ForEachValueNamed(std::string_view entity, std::string_view name, const Vis
     return;
   }
   ForEachProperty(entity, [&](std::string_view property, std::string_view value) {
+    // As starts_with, which calls memcmp for each property.
     if (!IsSameName(property, {name.data(), std::min(name.size(), property.size())})) return;
     if (name.size() == property.size()) return ForEachValue(value, visit);
     if (name[property.size()] != '.') return;
