@@ -7,6 +7,7 @@ import struct
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from bench import datastore_data as data
 from bench import dynamodb_data
@@ -14,6 +15,7 @@ from bench.apis import DATASTORE, DYNAMODB, Api
 from bench.datastore_data import PROJECT
 from bench.dynamodb_data import TABLE
 from bench.harness import CONTROL_API, Connection, Running, dowser, sized, started
+from bench.scan import write_repository
 from bench.tables import Figure, Figures, print_columns
 from bench.waits import while_reading
 
@@ -133,11 +135,40 @@ def vectors(results: Results) -> None:
         results.take(f"Nearest of {VECTORS:,} vectors of {DIMENSIONS}", DATASTORE, server, find)
 
 
+def source(results: Results, folder: str) -> None:
+    """The two requests that make a server read the app's source. Each does so only once, so its CPU
+    time includes that of the other client's reads."""
+    write_repository(Path(folder), ROWS, one_in=10)
+    from_test = {"X-Dowser-Test": "test_it", "X-Dowser-Source": "tests/test_app.py:3"}
+    query = data.gql("SELECT * FROM Task ORDER BY title, rank")
+    item = dynamodb_data.item(0, 100) | {"pk": {"S": "KILN#17"}}
+
+    def run_query(connection: Connection) -> None:
+        connection.post(f"{PROJECT}:runQuery", query, from_test)
+
+    def put(connection: Connection) -> None:
+        dynamodb_data.send(connection, ("PutItem", {"TableName": TABLE, "Item": item}))
+
+    for name, api, request in (
+        ("A test's query that lacks an index", DATASTORE, run_query),
+        ("A key with a word in capitals", DYNAMODB, put),
+    ):
+        with started(dowser("--source", folder), api.first_request) as server:
+            api.load(server.connection, 100)
+            before = server.cpu_seconds()
+            wait = while_reading(api, server, partial(request, server.connection))[1]
+            row = f"{name}, with {ROWS:,} lines of source"
+            results.cpu[row] = Figure((server.cpu_seconds() - before) * 1000)
+            results.waits[row] = Figure(wait)
+
+
 def main() -> None:
     results = Results()
     with tempfile.TemporaryDirectory() as folder:
         entities(results, folder)
         items(results, folder)
+    with tempfile.TemporaryDirectory() as folder:
+        source(results, folder)
     vectors(results)
     columns = {"CPU ms": results.cpu, "Longest wait of another client, ms": results.waits}
     print_columns(f"Long requests, {ROWS:,} rows", columns)

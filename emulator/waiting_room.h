@@ -22,7 +22,7 @@ enum class Awaited {
   kLocks,       // Until the next WakeLockWaiters().
   kBackground,  // Until the second thread has done the work that it has now.
   kJob,         // Until the next WakeJobWaiters().
-  kFile,        // For a moment, since nothing tells when another process lets go of a file.
+  kFile,        // For a moment, while a file is being read, or used by another process.
 };
 
 struct Wait {

@@ -188,7 +188,7 @@ const datastore::Admission* IndexKeeper::Admit(const QueryShape& shape, const Or
     query.origin = origin;
     Replan(shape, query);
   }
-  if (query.unwritten && IsBrieflyBusy()) return nullptr;
+  if (query.admission.declared == nullptr || (query.unwritten && IsBrieflyBusy())) return nullptr;
   if (query.admission.refused) ++refused_queries_;
   return &query.admission;
 }
@@ -198,18 +198,27 @@ bool IndexKeeper::IsBrieflyBusy() const {
 }
 
 // A test may run a query that the app has built, so the app's source must rule that out.
-bool IndexKeeper::IsTestsOwn(const QueryShape& shape, SeenQuery& query) {
+std::optional<bool> IndexKeeper::IsTestsOwn(const QueryShape& shape, SeenQuery& query) {
   if (query.is_apps || query.is_tests_own) return query.is_tests_own;
-  query.is_tests_own = source_.RulesOut(shape);
+  if (!query.awaits_scan_since) query.awaits_scan_since = std::chrono::steady_clock::now();
+  const std::optional<bool> ruled_out = source_.RulesOut(shape, *query.awaits_scan_since);
+  if (!ruled_out) return std::nullopt;
+  query.awaits_scan_since.reset();
+  query.is_tests_own = *ruled_out;
   if (query.is_tests_own)
     Say("no index is needed, as only a test has the query" + query.Cause(shape));
   return query.is_tests_own;
 }
 
+// Leaves the query without an admission while the source is being scanned for it.
 void IndexKeeper::Replan(const QueryShape& shape, SeenQuery& query) {
   datastore::Plan plan = MakePlan(*declared_, shape);
-  const bool counts = !settings_.IsTestOnly(shape.kind) &&
-                      (plan.verdict == Verdict::kServed || !IsTestsOwn(shape, query));
+  bool counts = !settings_.IsTestOnly(shape.kind);
+  if (counts && plan.verdict != Verdict::kServed) {
+    const std::optional<bool> is_tests_own = IsTestsOwn(shape, query);
+    if (!is_tests_own) return;
+    counts = !*is_tests_own;
+  }
   if (counts && plan.verdict != Verdict::kServed && writes_file() && file_status_.ok()) {
     AddIndexesFor(shape, query).IgnoreError();
     plan = MakePlan(*declared_, shape);

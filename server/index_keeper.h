@@ -73,6 +73,7 @@ class IndexKeeper final : public datastore::IndexGate {
     bool is_apps = false;       // It has come from elsewhere than a test file.
     bool is_tests_own = false;  // If so, it needs no index.
     Origin origin;              // Of the request for which it was last planned.
+    std::optional<Instant> awaits_scan_since;
 
     // The end of a message about it.
     std::string Cause(const datastore::QueryShape& shape) const;
@@ -90,7 +91,7 @@ class IndexKeeper final : public datastore::IndexGate {
   absl::Status AddUnwritten();
   absl::Status AddIndexesFor(const datastore::QueryShape& shape, SeenQuery& query);
   bool IsBrieflyBusy() const;
-  bool IsTestsOwn(const datastore::QueryShape& shape, SeenQuery& query);
+  std::optional<bool> IsTestsOwn(const datastore::QueryShape& shape, SeenQuery& query);
 
   const IndexOptions options_;
   const AdviceSettings& settings_;

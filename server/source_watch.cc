@@ -1,6 +1,5 @@
 #include "server/source_watch.h"
 
-#include "absl/time/clock.h"
 #include "suggest/evidence.h"
 
 namespace dowser::server {
@@ -12,15 +11,21 @@ constexpr int kRescanPauseFactor = 50;
 
 }  // namespace
 
-bool SourceWatch::RulesOut(const datastore::QueryShape& shape) {
+std::optional<bool> SourceWatch::RulesOut(const datastore::QueryShape& shape, Instant asked_at) {
   if (options_.off || !options_.scan) return false;
-  if (const absl::Time start = absl::Now(); start >= survey_stale_at_) {
-    Evidence evidence;
-    const bool scanned = options_.scan(options_.folders, index_file_, evidence).ok();
-    survey_ = scanned ? std::move(evidence.datastore.source) : datastore::SourceSurvey();
-    survey_stale_at_ = start + kRescanPauseFactor * (absl::Now() - start);
-  }
-  return datastore::OriginFinder(survey_).RulesOut(shape);
+  if (next_.valid() && next_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    last_ = next_.get();
+  if (asked_at <= last_.stale_at) return datastore::OriginFinder(last_.survey).RulesOut(shape);
+  if (!next_.valid()) next_ = std::async(std::launch::async, &SourceWatch::RunScan, this);
+  return std::nullopt;
+}
+
+SourceWatch::Scan SourceWatch::RunScan() const {
+  const Instant start = std::chrono::steady_clock::now();
+  Evidence evidence;
+  const bool scanned = options_.scan(options_.folders, index_file_, evidence).ok();
+  return {scanned ? std::move(evidence.datastore.source) : datastore::SourceSurvey(),
+          start + kRescanPauseFactor * (std::chrono::steady_clock::now() - start)};
 }
 
 // It is read only once, so that a key keeps its labels for as long as the server runs.

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 
-#include "absl/time/time.h"
+#include "emulator/waiting_room.h"
 #include "server/options.h"
 #include "suggest/datastore/source_survey.h"
 
@@ -18,16 +19,24 @@ class SourceWatch {
   SourceWatch(SourceOptions options, std::string index_file)
       : options_(std::move(options)), index_file_(std::move(index_file)) {}
 
-  // As OriginFinder does.
-  bool RulesOut(const datastore::QueryShape& shape);
+  // As OriginFinder does. None while another thread scans the source: the question is then to be
+  // put again, with the time at which it was first put.
+  std::optional<bool> RulesOut(const datastore::QueryShape& shape, Instant asked_at);
 
   bool Spells(std::string_view word_in_capitals);
 
  private:
+  struct Scan {
+    datastore::SourceSurvey survey;
+    Instant stale_at = Instant::min();
+  };
+
+  Scan RunScan() const;
+
   const SourceOptions options_;
   const std::string index_file_;
-  datastore::SourceSurvey survey_;
-  absl::Time survey_stale_at_ = absl::InfinitePast();
+  Scan last_;
+  std::future<Scan> next_;  // Waits for its thread as it ends, so it follows what that reads.
   std::optional<SourceOptions::Words> words_;
 };
 

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
@@ -70,6 +71,20 @@ def test_a_query_that_only_a_test_has_needs_no_index(tmp_path, options):
     assert [f["subject"] for f in findings(tmp_path)] == ["Built", "Later", "Vague"]
     assert "Own" in [f["subject"] for f in findings(tmp_path, "--no-source")]
     assert "Own" not in run(tmp_path, "suggest").stdout
+
+
+@pytest.mark.second_thread
+def test_queries_that_wait_for_one_scan_each_get_their_own_verdict(tmp_path, serve):
+    for number in range(100):
+        (tmp_path / f"app{number}.py").write_text(APP.replace("Built", f"Built{number}"))
+    server = serve()
+    built = [f"Built{number}" for number in range(8)]
+    kinds = [*built, *(f"Own{number}" for number in range(8))] * 2
+    with ThreadPoolExecutor(len(kinds)) as clients:
+        list(clients.map(lambda kind: ask(server, kind, "test_it", "tests/test_app.py:3"), kinds))
+    assert sorted(re.findall(r"added (\w+)\(a, b\)", server.output())) == built
+    assert server.output().count("only a test has the query") == 8
+    assert set(origins(server)) == set(kinds)
 
 
 def test_a_word_in_capitals_is_logged_only_if_the_source_spells_it(tmp_path):
