@@ -12,10 +12,13 @@
 namespace dowser::server {
 namespace {
 
+enum class Body { kArguments, kOwnForm };
+
 struct ControlRoute {
   std::string_view method;
   std::string_view path;  // A "*" stands for a name without slashes.
   calls::Handler* serve;
+  Body body = Body::kArguments;
   size_t star = path.find('*');
 };
 
@@ -25,7 +28,7 @@ constexpr ControlRoute kControlRoutes[] = {
     {"POST", "/persist", calls::Persist},
     {"POST", "/shutdown", calls::Shutdown},
     {"GET", "/quit", calls::Quit},
-    {"PATCH", "/v1/config", calls::Configure},
+    {"PATCH", "/v1/config", calls::Configure, Body::kOwnForm},
     {"POST", "/emulator/v1/projects/*:export", calls::ExportAsFirestore},
     {"POST", "/emulator/v1/projects/*:import", calls::ImportAsFirestore},
     {"GET", "/_dowser/api/checkpoints", calls::ListCheckpoints},
@@ -57,7 +60,7 @@ constexpr ControlRoute kControlRoutes[] = {
     {"POST", "/_dowser/api/silences", calls::AddSilence},
     {"POST", "/_dowser/api/scan", calls::ScanSource},
     {"GET", "/_dowser/api/catalogue", calls::Catalogue},
-    {"POST", "/_dowser/api/entries", calls::IndexEntries},
+    {"POST", "/_dowser/api/entries", calls::IndexEntries, Body::kOwnForm},
     {"GET", "/_dowser/api/heaviest", calls::HeaviestEntity},
     {"GET", "/_dowser/api/spread", calls::KeySpread},
 };
@@ -88,8 +91,9 @@ Pending ServeControlApi(const ControlledParts& parts, web::HttpRequest& request,
     std::optional<std::string> name = MatchPath(route, request.path);
     if (!name) continue;
     if (route.method == method) {
-      ControlCall call{parts, request, respond, *std::move(name),
-                       Arguments(request.body, request.query)};
+      const std::string_view json =
+          route.body == Body::kArguments ? request.body : std::string_view();
+      ControlCall call{parts, request, respond, *std::move(name), Arguments(json, request.query)};
       Answer answer = route.serve(call);
       if (!answer.ok()) respond(web::JsonError(answer.status()));
       return std::move(answer).value_or(nullptr);
