@@ -49,12 +49,21 @@ def sections_in(link_map: Path) -> list[Section]:
 
 def use_controls(server: Running) -> None:
     """What a test runner and the console begin with."""
-    for method, path in (("GET", f"{CONTROL_API}/catalogue"), ("POST", "/reset")):
+    for method, path in (
+        ("GET", f"{CONTROL_API}/catalogue"),
+        ("PUT", f"{CONTROL_API}/checkpoints/seeded"),
+        ("POST", f"{CONTROL_API}/checkpoints/seeded/restore"),
+        ("POST", "/reset"),
+    ):
         server.connection.send(server.connection.prepare(path, b"", method=method))
 
 
-def use_datastore(server: Running) -> None:
+def seed_datastore(server: Running) -> None:
     datastore_data.load(server.connection, ROWS)
+
+
+def use_datastore(server: Running) -> None:
+    seed_datastore(server)
     with transports(server) as ways:
         for number, way in enumerate(ways):
             way.ask("lookup", {"keys": [datastore_data.key(number)]})
@@ -96,7 +105,8 @@ def main() -> None:
     starts = [section.address for section in sections]
     # Each use adds a stretch of its own, so that a server for one API leaves the other's alone.
     patterns: list[str] = []
-    for use in (lambda _: None, use_controls, use_datastore, use_dynamodb, use_console):
+    uses = (use_controls, seed_datastore, use_datastore, use_dynamodb, use_console)
+    for use in (lambda _: None, *uses):
         run = {sections[bisect(starts, address) - 1] for address in addresses_run(use)}
         patterns += sorted({section.pattern() or "" for section in run} - {"", *patterns})
     script.write_text(SCRIPT.format("\n".join(patterns)))

@@ -128,7 +128,7 @@ absl::Status Emulator::LoadData() {
 
 void Emulator::StartRouting() {
   workers_.emplace(store_, *checkpoints_, faults_);
-  store_.AddListener([this](const store::Store::Replacement&) { clean_up_.RingWithin({}); });
+  store_.AddListener([this](const store::Store::Replacement&) { clean_up_.RingSoon(); });
   const auto has_own_tables = [this](std::string_view access_key) {
     return options_.dynamodb.isolate_access_keys || Workers::IsName(access_key);
   };
@@ -156,7 +156,7 @@ void Emulator::StartRouting() {
 // What a reset leaves to be done after its answer, a little at a time.
 void Emulator::CleanUpAfterReset() {
   if (datastore_->FreeSomeGarbage()) {
-    clean_up_.RingWithin({});
+    clean_up_.RingSoon();
     return;
   }
   if (directory_) directory_->DataShrank();

@@ -75,14 +75,18 @@ Alarm::~Alarm() = default;
 void Alarm::RingBy(Instant when) {
   if (when >= due_) return;
   due_ = when;
-  timer_->expires_at(when);
   // A timer that has already fired cannot be cancelled, so its handler checks that it is wanted.
-  timer_->async_wait(
-      [this, when, alive = std::weak_ptr(timer_)](const boost::system::error_code& error) {
-        if (error || alive.expired() || due_ != when) return;
-        due_ = Instant::max();
-        ring_();
-      });
+  auto ring = [this, when, alive = std::weak_ptr(timer_)](boost::system::error_code error = {}) {
+    if (error || alive.expired() || due_ != when) return;
+    due_ = Instant::max();
+    ring_();
+  };
+  if (when == Instant::min()) {
+    boost::asio::post(timer_->get_executor(), std::move(ring));
+    return;
+  }
+  timer_->expires_at(when);
+  timer_->async_wait(std::move(ring));
 }
 
 void Alarm::RingWithin(std::chrono::nanoseconds delay) {

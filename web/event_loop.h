@@ -48,6 +48,8 @@ class Alarm {
   // Does nothing if it is already set to ring by then.
   void RingBy(Instant when);
   void RingWithin(std::chrono::nanoseconds delay);
+  // At the loop's next turn, without the cost of setting the system's timer.
+  void RingSoon() { RingBy(Instant::min()); }
 
   bool is_set() const { return due_ != Instant::max(); }
 
