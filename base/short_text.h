@@ -34,6 +34,12 @@ template <size_t Word>
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
 }
 
+// The same as compare(). Most names differ in their first bytes.
+[[gnu::always_inline]] inline int CompareNames(std::string_view a, std::string_view b) {
+  if (a.empty() || b.empty() || a[0] == b[0]) return a.compare(b);
+  return static_cast<unsigned char>(a[0]) - static_cast<unsigned char>(b[0]);
+}
+
 [[gnu::always_inline]] inline void CopyBytes(std::string_view from, char* to) {
   const size_t size = from.size();
   if (size > 16) {

@@ -75,8 +75,10 @@ class RecordLine {
 };
 
 void AppendCounter(std::string_view name, int64_t value, std::string& out) {
-  if (value != 0)
-    absl::StrAppend(&out, out.back() == '{' ? "" : ",", DoubleQuoted(name), ":", value);
+  if (value == 0) return;
+  if (out.back() != '{') out += ',';
+  AppendDoubleQuoted(name, out);
+  absl::StrAppend(&out, ":", value);
 }
 
 void AppendCounter(std::string_view prefix, const CounterFamily& family, std::string& out) {

@@ -59,7 +59,7 @@ struct Tally : Record::Counts {
 
   void Merge(const Tally& other) {
     const auto merge = [](std::string_view name, const auto& from, auto& into) {
-      MergeCounter(name, from, into);
+      if (!IsZero(from)) MergeCounter(name, from, into);
     };
     ForEachCounter(merge, other, *this);
   }

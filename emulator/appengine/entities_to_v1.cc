@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
+#include "base/short_text.h"
 #include "base/status_macros.h"
 #include "base/utf8.h"
 #include "emulator/appengine/entities.h"
@@ -74,18 +75,23 @@ class Converter::Reader {
       converter_.ToV1(entity.key(), key);
       out.key = &key;
     }
-    // An array is a property for each element. Their positions keep them in order.
-    absl::InlinedVector<std::pair<std::string_view, int>, 32> sorted;
     const int indexed = entity.indexed_size();
     const auto at = [&](int i) -> const v3::Property& {
       return i < indexed ? entity.indexed(i) : entity.unindexed(i - indexed);
     };
+    // An array is a property for each element. Their positions keep them in order.
+    using Place = std::pair<std::string_view, int>;
+    absl::InlinedVector<Place, 32> sorted;
     for (int i = 0; i < indexed + entity.unindexed_size(); ++i)
       sorted.emplace_back(at(i).name(), i);
-    std::ranges::sort(sorted);
+    std::ranges::sort(sorted, [](const Place& a, const Place& b) {
+      const int order = CompareNames(a.first, b.first);
+      return order != 0 ? order < 0 : a.second < b.second;
+    });
     out.parts.reserve(sorted.size());
     for (const auto& [name, position] : sorted) {
-      if (out.parts.empty() || out.parts.back().name != name) out.parts.emplace_back().name = name;
+      if (out.parts.empty() || !IsSameName(out.parts.back().name, name))
+        out.parts.emplace_back().name = name;
       RETURN_IF_ERROR(Property(at(position), position >= indexed, out.parts.back(), depth));
     }
     return absl::OkStatus();
@@ -134,6 +140,8 @@ class Converter::Reader {
     if (value.type != api::Value::kArrayValue)
       value = {.name = value.name, .type = api::Value::kArrayValue};
     if (is_empty_array) return absl::OkStatus();
+    constexpr size_t kUsualElements = 4;
+    value.parts.reserve(kUsualElements);
     GivenValue& element = value.parts.emplace_back();
     if (!is_of_vector) {
       element.excluded = excluded;

@@ -1,17 +1,15 @@
 #include "observe/datastore/records.h"
 
-#include <array>
-
 namespace dowser::observe {
 
-const std::string& PropertyRecord::TypeCounter(size_t type) {
+const PropertyRecord::TypeNames& PropertyRecord::TypeCounters() {
   static const auto kNames = [] {
-    std::array<std::string, datastore::kValueTypeNames.size()> names;
+    TypeNames names;
     for (size_t i = 0; i < names.size(); ++i)
       names[i].append("type_").append(datastore::kValueTypeNames[i]);
     return names;
   }();
-  return kNames[type];
+  return kNames;
 }
 
 }  // namespace dowser::observe

@@ -2,6 +2,7 @@
 
 // Datastore's records in the shape log. record.h says how to read these declarations.
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -125,13 +126,13 @@ struct PropertyRecord {
     counter("values", c.values...);
     counter("rises", c.trend.rises...);
     counter("falls", c.trend.falls...);
-    for (size_t type = 0; type < datastore::kValueTypeNames.size(); ++type) {
-      counter(TypeCounter(type), c.types[type]...);
-    }
+    const TypeNames& names = TypeCounters();
+    for (size_t type = 0; type < names.size(); ++type) counter(names[type], c.types[type]...);
   }
 
   // "type_integer" and so on.
-  static const std::string& TypeCounter(size_t type);
+  using TypeNames = std::array<std::string, datastore::kValueTypeNames.size()>;
+  static const TypeNames& TypeCounters();
 };
 
 // Properties that had several indexed values in one entity.

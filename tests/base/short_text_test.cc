@@ -29,10 +29,21 @@ TEST(ShortText, ACopyWritesExactlyItsBytes) {
   }
 }
 
+TEST(ShortText, NamesAreOrderedAsStringsAre) {
+  const std::string_view names[] = {"", "a", "ab", "b", "ba", "Z", "é", "éa", {"\0", 1}};
+  for (const std::string_view a : names) {
+    for (const std::string_view b : names) EXPECT_EQ(CompareNames(a, b) <=> 0, a <=> b);
+  }
+}
+
 TEST(ShortText, Utf8EndsAtABadByteAnywhere) {
-  for (size_t at = 0; at < kLetters.size(); ++at) {
-    EXPECT_EQ(Utf8PrefixSize(std::string(kLetters).insert(at, "\xff")), at);
-    EXPECT_TRUE(IsUtf8(std::string(kLetters).insert(at, "é")));
+  for (size_t size = 0; size <= kLetters.size(); ++size) {
+    const std::string_view text = kLetters.substr(0, size);
+    EXPECT_TRUE(IsUtf8(text));
+    for (size_t at = 0; at <= size; ++at) {
+      EXPECT_EQ(Utf8PrefixSize(std::string(text).insert(at, "\xff")), at);
+      EXPECT_TRUE(IsUtf8(std::string(text).insert(at, "é")));
+    }
   }
 }
 

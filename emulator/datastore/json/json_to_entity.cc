@@ -1,9 +1,9 @@
 #include "emulator/datastore/json/json_to_entity.h"
 
 #include <algorithm>
-#include <functional>
 #include <tuple>
 
+#include "base/short_text.h"
 #include "base/utf8.h"
 #include "emulator/datastore/entities/views.h"
 #include "emulator/datastore/json/json_fields.h"
@@ -14,7 +14,8 @@ namespace {
 
 // As in a protobuf map, the last of one name counts.
 void SortProperties(std::vector<GivenValue>& properties) {
-  if (std::ranges::adjacent_find(properties, std::greater_equal(), &GivenValue::name) ==
+  const auto is_out_of_order = [](auto a, auto b) { return CompareNames(a, b) >= 0; };
+  if (std::ranges::adjacent_find(properties, is_out_of_order, &GivenValue::name) ==
       properties.end()) {
     return;
   }
