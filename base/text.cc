@@ -126,6 +126,7 @@ std::string FromUtf16(std::string text) {
 
 std::vector<TextLine> SplitLines(std::string_view text) {
   std::vector<TextLine> lines;
+  lines.reserve(std::ranges::count(text, '\n') + 1);
   for (size_t begin = text.size() - WithoutBom(text).size(); begin < text.size();) {
     const size_t end = std::min(text.find('\n', begin), text.size() - 1) + 1;
     const absl::string_view rest =

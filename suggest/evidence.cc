@@ -89,6 +89,7 @@ void AddProvenance(const Evidence& evidence, const StatsOfQueries& listed,
 
 void LeaveOutTestOnly(Evidence& evidence) {
   const AdviceSettings& settings = evidence.settings;
+  if (settings.test_only.empty()) return;
   const auto has_test_only_name = [&](const auto& entry) {
     return settings.IsTestOnly(entry.first);
   };

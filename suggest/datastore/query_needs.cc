@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/flat_set.hpp>
+#include <boost/container/small_vector.hpp>
 #include <set>
 
 namespace dowser::datastore {
 namespace {
 
-using NameSet = std::set<std::string_view>;
+using NameSet = boost::container::small_flat_set<std::string_view, 16>;
 using Branch = std::vector<FilterShape>;
 
 // Where the evidence on production leaves room, each reading but the first departs from the

@@ -35,6 +35,7 @@ class KindSolver {
       : existing_(existing), effort_(effort) {
     Candidates candidates = CandidatesFor(needs, sizes);
     complete_ = candidates.complete;
+    sets_.reserve(existing.size() + candidates.indexes.size());
     for (const ExistingIndex& one : existing) {
       pool_.Add(*one.index);
       sets_.push_back(
