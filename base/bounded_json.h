@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/json_runs.h"
 #include "base/limits.h"
 
 namespace dowser {
@@ -31,7 +32,7 @@ class BoundedDocument : public rapidjson::Document {
   // In place of Parse(), which would not see the methods below.
   template <unsigned Flags, typename Stream>
   std::optional<JsonError> Read(Stream& stream) {
-    rapidjson::Reader reader;
+    rapidjson::GenericReader<Utf8InRuns, Utf8InRuns> reader;
     auto parse = [&](const rapidjson::Document& /*this*/) {
       return !reader.Parse<Flags | rapidjson::kParseNumbersAsStringsFlag>(stream, *this).IsError();
     };

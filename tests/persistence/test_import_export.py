@@ -58,6 +58,24 @@ def test_records_may_be_longer_than_what_is_read_at_once(serve, tmp_path):
     assert sorted(found, key=lambda item: item["id"]["N"]) == items
 
 
+@pytest.mark.parametrize(("count", "size"), [(20_000, 0), (40, 100_000)])
+def test_a_file_of_many_batches_is_imported_whole_and_in_order(serve, tmp_path, count, size):
+    def entity(number):
+        text = {"stringValue": f"{number}{'x' * size}", "excludeFromIndexes": True}
+        return {"key": sample.key("Row", number % (count - 3) + 1), "properties": {"text": text}}
+
+    records = [entity(number) for number in range(count)]
+    (tmp_path / "bad.jsonl").write_text(lines(*records, {"key": 7}))
+    (tmp_path / "good.jsonl").write_text(lines(*records))
+    server = serve("--allow-files", ".")
+    assert f"bad.jsonl:{count + 1}: " in move(server, "import", "bad.jsonl").stderr
+    move(server, "import", "good.jsonl")
+    move(server, "export", "out.jsonl")
+    exported = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    expected = records[-3:] + records[3:-3]  # The last three replace the first.
+    assert [row["properties"] for row in exported] == [row["properties"] for row in expected]
+
+
 def test_export_on_exit_and_import_data_carry_everything_on(serve):
     first = serve("--export-on-exit", "exports")
     first.stop()

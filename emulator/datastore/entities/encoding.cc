@@ -23,12 +23,13 @@ absl::Status CheckGivenVector(const GivenValue& value) {
   return valid ? absl::OkStatus() : errors::kBadVector(limits::kVectorDimensions);
 }
 
+// A property of a plain type takes no call: Properties() is flattened, up to the rarer types.
 class Encoder {
  public:
   Encoder(const Scope& scope, std::string& out, size_t expected_size)
       : scope_(scope), out_(out, expected_size) {}
 
-  absl::Status Properties(const GivenValue& entity) {
+  [[gnu::flatten]] absl::Status Properties(const GivenValue& entity) {
     for (const GivenValue& property : entity.parts) {
       RETURN_IF_ERROR(CheckWritableName(property.name, "property.name"));
       const wire::Submessage entry(out_, api::Entity::kPropertiesFieldNumber);
@@ -82,7 +83,7 @@ class Encoder {
     return errors::kNoValue(name);
   }
 
-  void Key(int field, const api::Key& key) {
+  [[gnu::noinline]] void Key(int field, const api::Key& key) {
     const wire::Submessage message(out_, field);
     AppendStoredKey(key, scope_, out_);
   }
@@ -95,7 +96,7 @@ class Encoder {
     return absl::OkStatus();
   }
 
-  absl::Status GeoPoint(double latitude, double longitude) {
+  [[gnu::noinline]] absl::Status GeoPoint(double latitude, double longitude) {
     if (!(std::abs(latitude) <= 90)) return errors::kBadLatitude();
     if (!(std::abs(longitude) <= 180)) return errors::kBadLongitude();
     const wire::Submessage message(out_, api::Value::kGeoPointValueFieldNumber);
@@ -104,7 +105,7 @@ class Encoder {
     return absl::OkStatus();
   }
 
-  absl::Status EmbeddedEntity(const GivenValue& entity) {
+  [[gnu::noinline]] absl::Status EmbeddedEntity(const GivenValue& entity) {
     if (++depth_ > limits::kEntityNesting) return errors::kNestedTooDeeply(limits::kEntityNesting);
     const wire::Submessage message(out_, api::Value::kEntityValueFieldNumber);
     if (entity.key != nullptr && !entity.key->path().empty()) {
@@ -116,7 +117,7 @@ class Encoder {
     return absl::OkStatus();
   }
 
-  absl::Status Array(const GivenValue& array, std::string_view name) {
+  [[gnu::noinline]] absl::Status Array(const GivenValue& array, std::string_view name) {
     const bool vector = array.meaning == kVectorMeaning;
     if (vector) RETURN_IF_ERROR(CheckGivenVector(array));
     if (!vector && array.excluded) return errors::kExcludedArray();

@@ -1,5 +1,6 @@
 #include "emulator/datastore/json/json_fields.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -62,8 +63,8 @@ std::optional<double> ToDouble(const JsonValue& json) {
   if (!json.IsString() || !absl::SimpleAtod(Absl(StringOf(json)), &number)) return std::nullopt;
   if (std::isinf(number) && !StringOf(json).ends_with("Infinity")) return std::nullopt;
   // Abseil also reads hexadecimal.
-  return StringOf(json).find_first_of("xX") == std::string_view::npos ? std::optional(number)
-                                                                      : std::nullopt;
+  const auto is_x = [](char c) { return c == 'x' || c == 'X'; };
+  return std::ranges::none_of(StringOf(json), is_x) ? std::optional(number) : std::nullopt;
 }
 
 std::optional<int64_t> ToVarint(const FieldLayout& field, const JsonValue& json) {

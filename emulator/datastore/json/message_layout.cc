@@ -55,11 +55,13 @@ const MessageLayout& MessageLayout::Of(const google::protobuf::Descriptor& type)
          .oneof_bit = oneof == nullptr ? 0 : uint64_t{1} << oneof->index(),
          .message = field.message_type() == nullptr ? nullptr : &Of(*field.message_type()),
          .descriptor = &field});
+    const FieldLayout*& likely = layout.likely_fields_[SlotOf(field.json_name())];
+    if (likely == nullptr) likely = &layout.fields.back();
   }
   return layout;
 }
 
-const FieldLayout* MessageLayout::FieldNamed(std::string_view name) const {
+const FieldLayout* MessageLayout::SearchFields(std::string_view name) const {
   for (const FieldLayout& field : fields) {
     if (IsSameName(field.json_name, name)) return &field;
   }

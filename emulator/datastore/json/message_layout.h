@@ -2,11 +2,13 @@
 
 // What the JSON mapping asks of protobuf's descriptors, in a form that is quick to read.
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/short_text.h"
 #include "google/protobuf/descriptor.h"
 
 namespace dowser::datastore {
@@ -32,7 +34,10 @@ struct MessageLayout {
   static const MessageLayout& Of(const google::protobuf::Descriptor& type);
 
   // By either of its names. Null if there is none.
-  const FieldLayout* FieldNamed(std::string_view name) const;
+  [[gnu::always_inline]] const FieldLayout* FieldNamed(std::string_view name) const {
+    const FieldLayout* likely = likely_fields_[SlotOf(name)];
+    return likely != nullptr && IsSameName(likely->json_name, name) ? likely : SearchFields(name);
+  }
 
   // REQUIRES: There is one.
   const FieldLayout& FieldNumbered(size_t number) const { return fields[positions[number]]; }
@@ -43,6 +48,17 @@ struct MessageLayout {
   bool is_wrapper = false;
   bool is_timestamp = false;
   const google::protobuf::Descriptor* descriptor = nullptr;
+
+ private:
+  static constexpr size_t kSlots = 32;
+
+  static size_t SlotOf(std::string_view name) {
+    return name.empty() ? 0 : (name.size() + static_cast<unsigned char>(name[0])) % kSlots;
+  }
+
+  const FieldLayout* SearchFields(std::string_view name) const;
+
+  std::array<const FieldLayout*, kSlots> likely_fields_{};  // The first whose JSON name has a slot.
 };
 
 }  // namespace dowser::datastore
