@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "base/short_text.h"
 #include "base/utf8.h"
 #include "server/control/calls.h"
 #include "web/codecs.h"
@@ -70,7 +71,7 @@ std::optional<std::string> MatchPath(const ControlRoute& route, std::string_view
   const std::string_view pattern = route.path;
   const size_t star = route.star;
   if (star == std::string_view::npos)
-    return pattern == path ? std::optional<std::string>("") : std::nullopt;
+    return IsSameName(pattern, path) ? std::optional<std::string>("") : std::nullopt;
   if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
       !path.ends_with(pattern.substr(star + 1))) {
     return std::nullopt;
@@ -81,31 +82,34 @@ std::optional<std::string> MatchPath(const ControlRoute& route, std::string_view
   return name;
 }
 
+web::HttpResponse NoRoute(std::string_view path) {
+  std::string allowed;
+  for (const ControlRoute& route : kControlRoutes) {
+    if (MatchPath(route, path)) allowed.append(allowed.empty() ? "" : ", ").append(route.method);
+  }
+  if (allowed.empty()) return web::TextResponse(404, "Not Found");
+  web::HttpResponse response = web::TextResponse(405, "Method Not Allowed");
+  response.AddHeader("Allow", allowed);
+  return response;
+}
+
 }  // namespace
 
 Pending ServeControlApi(const ControlledParts& parts, web::HttpRequest& request,
                         const web::Respond& respond) {
   const std::string_view method = request.method == "HEAD" ? "GET" : request.method;
-  std::string allowed;
   for (const ControlRoute& route : kControlRoutes) {
+    if (!IsSameName(route.method, method)) continue;
     std::optional<std::string> name = MatchPath(route, request.path);
     if (!name) continue;
-    if (route.method == method) {
-      const std::string_view json =
-          route.body == Body::kArguments ? request.body : std::string_view();
-      ControlCall call{parts, request, respond, *std::move(name), Arguments(json, request.query)};
-      Answer answer = route.serve(call);
-      if (!answer.ok()) respond(web::JsonError(answer.status()));
-      return std::move(answer).value_or(nullptr);
-    }
-    allowed.append(allowed.empty() ? "" : ", ").append(route.method);
+    const std::string_view json =
+        route.body == Body::kArguments ? request.body : std::string_view();
+    ControlCall call{parts, request, respond, *std::move(name), Arguments(json, request.query)};
+    Answer answer = route.serve(call);
+    if (!answer.ok()) respond(web::JsonError(answer.status()));
+    return std::move(answer).value_or(nullptr);
   }
-  web::HttpResponse response = web::TextResponse(404, "Not Found");
-  if (!allowed.empty()) {
-    response = web::TextResponse(405, "Method Not Allowed");
-    response.AddHeader("Allow", allowed);
-  }
-  respond(std::move(response));
+  respond(NoRoute(request.path));
   return nullptr;
 }
 
